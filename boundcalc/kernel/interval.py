@@ -52,11 +52,11 @@ class Interval(NamedTuple):
     @property
     def signs(self) -> int:
         low, high, low_open, high_open = self
-        if low > 0 or (low_open and low == 0):
+        if low > _ZERO or (low_open and low.is_zero()):
             return POSITIVE
-        if high < 0 or (high_open and high == 0):
+        if high < _ZERO or (high_open and high.is_zero()):
             return NEGATIVE
-        return NIL | (NEGATIVE if low < 0 else 0) | (POSITIVE if high > 0 else 0)
+        return NIL | (NEGATIVE if low < _ZERO else 0) | (POSITIVE if high > _ZERO else 0)
 
     @property
     def bounded(self) -> bool:

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from math import floor, lcm
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
@@ -45,7 +46,7 @@ class Poly:
 
     @lazy
     def _digest(self) -> int:
-        return hash((frozenset(self.parts), sum(hash(c.p) + 3 * hash(c.q) for c in self.parts.values())))
+        return hash((frozenset(self.parts), sum([int(c.p) for c in self.parts.values()])))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Poly) and self.parts == other.parts
@@ -66,14 +67,14 @@ class Poly:
         return self.scaled(-1)
 
     def __mul__(self, other: Poly) -> Poly:
-        if (count := len(self) * len(other)) > MAX_PRODUCTS:
+        if (count := len(self.parts) * len(other.parts)) > MAX_PRODUCTS:
             raise TooLarge("a product is too long to expand")
         parts: dict[Monomial, Any] = {}
         for left, a in self.parts.items():
             if count > 50:
                 pulse()
             for right, b in other.parts.items():
-                for monomial, c in _times(left, right).parts.items():
+                for monomial, c in _times(left, right) if left and right else ((left or right, _ONE),):
                     c = a * b if c is _ONE else a * b * c
                     parts[monomial] = parts[monomial] + c if monomial in parts else c
         return Poly({m: c for m, c in parts.items() if c})
@@ -100,7 +101,7 @@ class Poly:
 
     @lazy
     def free(self) -> frozenset[str]:
-        return frozenset().union(*(atom.free for atom in self.atoms))
+        return frozenset().union(*[atom.free for atom in self.atoms])
 
     @lazy
     def atoms(self) -> tuple[Term, ...]:
@@ -108,11 +109,13 @@ class Poly:
 
     @lazy
     def ordered(self) -> list[tuple[Monomial, Any]]:
-        return sorted(self.parts.items(), key=lambda part: spelled(part[0]).rank if part[0] else (0, 0))
+        return sorted(self.parts.items(), key=_part_rank)
 
     @lazy
     def term(self) -> Term:
-        term = total(spelled(m) if c == 1 else num(c) * spelled(m) if m else num(c) for m, c in self.ordered)
+        term = total(
+            [spelled(m) if c == 1 else num(c) * spelled(m) if m else num(c) for m, c in self.ordered]
+        )
         term.poly = self
         return term
 
@@ -138,14 +141,21 @@ class Poly:
 NOUGHT, UNIT = Poly({}), Poly({(): _ONE})
 
 
-def _rank(atom: Term) -> Any:
-    return atom.rank
+_rank = attrgetter("rank")
+
+
+def _first_rank(pair: tuple[Term, Power]) -> Any:
+    return pair[0].rank
+
+
+def _part_rank(part: tuple[Monomial, Any]) -> Any:
+    return spelled(part[0]).rank if part[0] else (0, 0)
 
 
 @lru_cache(maxsize=1 << 13)
 def _parted(monomial: Monomial, name: str) -> tuple[Monomial, Monomial]:
-    inside = tuple(pair for pair in monomial if name in pair[0].free)
-    return inside, tuple(pair for pair in monomial if pair not in inside)
+    inside = tuple([pair for pair in monomial if name in pair[0].free])
+    return inside, tuple([pair for pair in monomial if name not in pair[0].free])
 
 
 def constant(value: Any) -> Poly:
@@ -179,9 +189,13 @@ def exponent(atom: Term) -> Poly | None:
 
 @lru_cache(maxsize=1 << 13)
 def spelled(monomial: Monomial) -> Term:
-    factors = [a if k == 1 else a ** num(as_rational(k)) for a, k in monomial if exponent(a) is None]
-    logarithm = add(m.scaled(as_rational(k)) for a, k in monomial if (m := exponent(a)) is not None)
-    if logarithm:
+    factors, exponents = [], []
+    for atom, power in monomial:
+        if (inner := exponent(atom)) is None:
+            factors.append(atom if power == 1 else atom ** num(as_rational(power)))
+        else:
+            exponents.append(inner.scaled(as_rational(power)))
+    if exponents and (logarithm := add(exponents)):
         factors.append(E if logarithm == UNIT else make("exp", logarithm.term))
     return product(factors)
 
@@ -210,8 +224,8 @@ def _from_powers(powers: Monomial) -> Poly:
             power -= whole
         if power:
             kept.append((atom, power.numerator if power.denominator == 1 else power))
-    monomial = tuple(sorted(kept, key=lambda pair: pair[0].rank))
-    return multiply([Poly({monomial: _ONE}), *(p for p in unfolded if p != UNIT)])
+    rest = Poly({tuple(sorted(kept, key=_first_rank)): _ONE})
+    return multiply([rest, *(p for p in unfolded if p != UNIT)]) if unfolded else rest
 
 
 @lru_cache(maxsize=1 << 13)
@@ -220,11 +234,8 @@ def atom_poly(atom: Term) -> Poly:
 
 
 @lru_cache(maxsize=1 << 13)
-def _times(left: Monomial, right: Monomial) -> Poly:
-    powers = dict(left)
-    for atom, power in right:
-        powers[atom] = powers.get(atom, 0) + power
-    return from_powers(powers.items())
+def _times(left: Monomial, right: Monomial) -> Iterable[tuple[Monomial, Any]]:
+    return from_powers(_accumulate(dict(left), right).items()).parts.items()
 
 
 def as_atom(poly: Poly) -> Term:
@@ -248,47 +259,90 @@ def factor(poly: Poly) -> tuple[Any, Monomial]:
 
     Irreducible factors appear as compound atoms. c is 0 if the numerator cancels.
     """
-    if len({a for m in poly.parts for a, k in m if k < 0 and a.op == "add"}) > MAX_DENOMINATORS:
-        raise TooLarge("too many denominators to clear")
     powers: dict[Term, Power] = {}
-    while len(poly) > 1 or (poly and () not in poly.parts):
-        rows = [dict(monomial) for monomial in poly.parts]
-        common = {a: least for a in poly.atoms if (least := min(row.get(a, 0) for row in rows))}
-        if not common:
-            break
-        for atom, least in common.items():
-            powers[atom] = powers.get(atom, 0) + least
-        poly = add(
-            from_powers((a, row.get(a, 0) - common.get(a, 0)) for a in poly.atoms).scaled(c)
-            for row, c in zip(rows, poly.parts.values(), strict=True)
-        )
-    if not poly:
+    while len(poly.parts) > 1 and (common := _least_powers(poly)):
+        _accumulate(powers, common.items())
+        poly = _divided(poly, common)
+    if not poly.parts:
         return fmpq(0), ()
-    content, pieces = _irreducibles(poly) if len(poly) > 1 else (poly.constant, [])
-    for piece, count in pieces:
-        scale, piece = piece.primitive
-        content *= scale**count
-        powers[piece.term] = powers.get(piece.term, 0) + count
-    return content, tuple(sorted(((a, k) for a, k in powers.items() if k), key=lambda pair: pair[0].rank))
+    if len(poly.parts) == 1:
+        ((monomial, content),) = poly.parts.items()
+        _accumulate(powers, monomial)
+    else:
+        content, pieces = _irreducibles(poly)
+        for piece, count in pieces:
+            scale, piece = piece.primitive
+            content *= scale**count
+            _accumulate(powers, [(piece.term, count)])
+    return content, tuple(sorted([pair for pair in powers.items() if pair[1]], key=_first_rank))
+
+
+def _accumulate(powers: dict[Term, Power], more: Iterable[tuple[Term, Power]]) -> dict[Term, Power]:
+    for atom, power in more:
+        powers[atom] = powers.get(atom, 0) + power
+    return powers
+
+
+def _columns(poly: Poly) -> dict[Term, list[Power]]:
+    """The powers of each atom, in the terms that have it."""
+    columns: dict[Term, list[Power]] = {}
+    for monomial in poly.parts:
+        for atom, power in monomial:
+            columns.setdefault(atom, []).append(power)
+    return columns
+
+
+def _least_powers(poly: Poly) -> dict[Term, Power]:
+    count = len(poly.parts)
+    return {a: least for a, ks in _columns(poly).items() if (least := min(ks)) < 0 or len(ks) == count}
+
+
+def _divided(poly: Poly, common: dict[Term, Power]) -> Poly:
+    """Term by term over a growing denominator, since expanding the whole one for each term is cubic."""
+    plain = [(a, -k) for a, k in common.items() if k > 0 or a.op != "add"]
+    if len(common) - len(plain) > MAX_DENOMINATORS:
+        raise TooLarge("too many denominators to clear")
+    over: dict[Monomial, list[Poly]] = {}
+    for monomial, c in poly.parts.items():
+        below = tuple([(a, k) for a, k in monomial if k < 0 and a.op == "add"])
+        above = _accumulate(dict(monomial), [*plain, *((a, -k) for a, k in below)])
+        over.setdefault(below, []).append(from_powers(above.items()).scaled(c))
+    cleared: dict[Term, Power] = {}
+    numerator, denominator = NOUGHT, UNIT
+    for below, tops in over.items():
+        shared = any(a in cleared for a, _ in below)
+        rest = _accumulate(dict(cleared), below)
+        news = [(a, -k) for a, k in rest.items() if k < 0]
+        cofactor = from_powers((a, k) for a, k in rest.items() if k > 0) if shared else denominator
+        growth = from_powers(news)
+        numerator, denominator = numerator * growth + add(tops) * cofactor, denominator * growth
+        _accumulate(cleared, news)
+    return numerator
 
 
 def _irreducibles(poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
-    atoms, rows = poly.atoms, [dict(monomial) for monomial in poly.parts]
-    steps = [lcm(*(row.get(a, 0).denominator for row in rows)) for a in atoms]
-    vectors = [tuple(int(row.get(a, 0) * n) for a, n in zip(atoms, steps, strict=True)) for row in rows]
-    columns = list(zip(*vectors, strict=True))
-    plainly_prime = any(sum(column) == 1 for column in columns)
-    height = max(c.height_bits() for c in poly.parts.values())
+    columns = _columns(poly)
+    if any(len(column) == 1 and column[0].numerator == 1 for column in columns.values()):
+        return _ONE, [(poly, 1)]  # linear in an atom that only one term has
+    atoms = poly.atoms
+    steps = [lcm(*[k.denominator for k in columns[a]]) for a in atoms]
+    degree = sum([max(columns[a]) * n for a, n in zip(atoms, steps, strict=True)])
     # FLINT cannot be interrupted, so it gets only what it factors in moments.
-    if plainly_prime or len(rows) > 300 or sum(map(max, columns)) > 80 or height > 2000:
+    if len(poly) > 300 or degree > 80 or max([c.height_bits() for c in poly.parts.values()]) > 2000:
         return _ONE, [(poly, 1)]
-    ring = fmpq_mpoly_ctx.get(("x", len(atoms)))
-    content, pieces = ring.from_dict(dict(zip(vectors, poly.parts.values(), strict=True))).factor()
+    vectors = {
+        tuple([int(row.get(a, 0) * n) for a, n in zip(atoms, steps, strict=True)]): c
+        for row, c in zip(map(dict, poly.parts), poly.parts.values(), strict=True)
+    }
+    content, pieces = fmpq_mpoly_ctx.get(("x", len(atoms))).from_dict(vectors).factor()
+    if len(pieces) == 1 and pieces[0][1] == 1:
+        return _ONE, [(poly, 1)]
 
     def restored(vector: Any) -> Poly:
-        return from_powers((a, Fraction(int(k), n)) for a, k, n in zip(atoms, vector, steps, strict=True))
+        pairs = zip(atoms, map(int, vector), steps, strict=True)
+        return from_powers([(a, Fraction(k, n) if k % n else k // n) for a, k, n in pairs if k])
 
-    return content, [(add(restored(v).scaled(c) for v, c in p.terms()), int(k)) for p, k in pieces]
+    return content, [(add([restored(v).scaled(c) for v, c in p.terms()]), int(k)) for p, k in pieces]
 
 
 def whole_power(poly: Poly, count: int) -> Poly:
@@ -304,10 +358,7 @@ def _over(top: Poly, bottom: Poly) -> Poly:
     (a, above), (b, below) = factor(top), factor(bottom)
     if not b:
         raise Undecided("division by zero")
-    powers = dict(above)
-    for atom, power in below:
-        powers[atom] = powers.get(atom, 0) - power
-    return from_powers(powers.items()).scaled(a / b)
+    return from_powers(_accumulate(dict(above), [(atom, -k) for atom, k in below]).items()).scaled(a / b)
 
 
 def quotient(top: Poly, bottom: Poly) -> Poly:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import reduce
+from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 
-from flint import arb, ctx, fmpq_poly
+from flint import arb, ctx, fmpq, fmpq_poly
 
 from .ball import Number, rational, value
 from .errors import Undecided, Undefined
@@ -63,6 +63,7 @@ def precisions(term: Term) -> tuple[int, ...]:
     return PRECISIONS[:-1] if slow else PRECISIONS
 
 
+@cache
 def ray(signs: int) -> Interval:
     """The smallest interval that holds all numbers with these signs."""
     low, high = DOWN if signs & NEGATIVE else arb(0), UP if signs & POSITIVE else arb(0)
@@ -100,8 +101,8 @@ class Signs(Box):
 
     def range_of(self, poly: Poly) -> Interval:
         with ctx.workprec(PRECISION):
-            parts = (scaled(self.enclose(spelled(m)), c) for m, c in poly.ordered)
-            return reduce(plus, parts) if poly else ray(NIL)
+            parts = [scaled(self.enclose(spelled(m)), c) for m, c in poly.ordered]
+            return reduce(plus, parts) if parts else ray(NIL)
 
     def of(self, poly: Poly) -> int:
         if (number := poly.constant) is not None:
@@ -138,10 +139,8 @@ class Signs(Box):
         """What each fact says of its non-constant part."""
         parts: dict[Term, Interval] = {}
         for poly, signs in self.known.items():
-            offset = constant(poly.parts.get((), 0))
-            content, part = (poly - offset).primitive
-            rest = plus(ray(signs if content > 0 else mirrored(signs)), around(-offset.constant / content))
-            parts[part.term] = meet(parts.get(part.term, rest), rest)
+            part, span = _without_constant(poly, signs)
+            parts[part] = meet(parts[part], span) if part in parts else span
         return parts
 
     def _directly(self, poly: Poly) -> int:
@@ -153,11 +152,14 @@ class Signs(Box):
 
     def _worked_out(self, poly: Poly) -> int:
         signs = self._directly(poly)
-        for method in (self._by_factors, self._by_precision, self._by_roots, self._by_facts, self._by_ends):
-            if _settled(signs):
-                break
+        if _settled(signs):
+            return signs
+        methods = self._by_factors, self._by_precision, self._by_roots, self._by_facts, self._by_ends
+        for method in [self._by_facts] if _is_linear(poly) else methods:
             with suppress(Undecided, Undefined):
                 signs &= method(poly)
+            if _settled(signs):
+                break
         return signs
 
     def _by_factors(self, poly: Poly) -> int:
@@ -175,8 +177,10 @@ class Signs(Box):
 
     def _by_roots(self, poly: Poly) -> int:
         """A polynomial in one atom keeps its sign on a range that holds none of its roots."""
+        if len(poly.atoms) != 1 or len(poly) < 3:
+            return ANY
         powers = [monomial[0][1] if monomial else 0 for monomial in poly.parts]
-        if len(poly.atoms) != 1 or len(poly) < 3 or not all(k in range(MAX_DEGREE) for k in powers):
+        if not all(type(k) is int and 0 <= k < MAX_DEGREE for k in powers):
             return ANY
         coefficients = dict(zip(powers, poly.parts.values(), strict=True))
         whole = fmpq_poly([coefficients.get(k, 0) for k in range(int(max(powers)) + 1)]).numer()
@@ -217,7 +221,7 @@ class Signs(Box):
         return [
             (poly, signs)
             for poly, signs in self.known.items()
-            if signs != NONZERO and not (len(poly.atoms) == 1 and poly.term.size <= 5 and _is_range(poly))
+            if signs != NONZERO and not (_is_linear(poly) and _is_range(poly))
         ]
 
     def _by_ends(self, poly: Poly) -> int:
@@ -241,9 +245,22 @@ class Signs(Box):
         return ANY
 
 
+@lru_cache(maxsize=1 << 10)
+def _without_constant(poly: Poly, signs: int) -> tuple[Term, Interval]:
+    offset = poly.parts.get((), fmpq(0))
+    content, part = (poly - constant(offset) if offset else poly).primitive
+    with ctx.workprec(PRECISION):
+        return part.term, plus(ray(signs if content > 0 else mirrored(signs)), around(-offset / content))
+
+
 def _is_range(poly: Poly) -> bool:
-    slope = poly.parts.get(((poly.atoms[0], 1),))
-    return poly.atoms[0].op == "var" and slope in (1, -1, 2, -2) and len(poly) == 1 + (() in poly.parts)
+    return poly.parts[((poly.atoms[0], 1),)] in (1, -1, 2, -2)
+
+
+def _is_linear(poly: Poly) -> bool:
+    """Whether it is a*x + b, for rational a and b."""
+    atoms = poly.atoms
+    return len(atoms) == 1 and atoms[0].op == "var" and poly.parts.keys() <= {(), ((atoms[0], 1),)}
 
 
 def _narrowed(a: Interval, b: Interval) -> Interval:

@@ -21,7 +21,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
-from weakref import WeakValueDictionary
+from weakref import ref
 from zlib import crc32
 
 from flint import fmpq
@@ -32,7 +32,7 @@ OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 RELATIONS = frozenset(OPPOSITE)
 BINDERS = frozenset({"sum", "forall"})
 
-_interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_NO_NAMES: frozenset[str] = frozenset()
 
 
 class Term:
@@ -90,13 +90,40 @@ class Term:
         return f"{self.op}({', '.join(map(repr, self.args))})" if self.args else self.op
 
 
-def _leaf(op: str, key: tuple[Any, ...], value: Any, free: frozenset[str]) -> Term:
-    term = _interned[key] = Term()
-    term.op, term.args, term.value, term.free = op, (), value, free
-    term.size = term.depth = 1
+class _Entry(ref[Term]):
+    """`WeakValueDictionary` would do, at twice the cost of building a term."""
+
+    __slots__ = ("key",)
+    key: tuple[Any, ...]
+
+    def withdraw(self) -> None:
+        if self.table.get(self.key) is self:
+            del self.table[self.key]
+
+    table: dict[tuple[Any, ...], _Entry] = {}
+
+
+_known = _Entry.table.get
+
+
+def _new(key: tuple[Any, ...], op: str, args: tuple[Term, ...], value: Any, digest: int) -> Term:
+    term, size, depth = Term(), 1, 0
+    free = frozenset((value,)) if op == "var" else _NO_NAMES
+    for arg in args:
+        if not arg.free <= free:
+            free = free | arg.free if free else arg.free
+        size += arg.size
+        if arg.depth > depth:
+            depth = arg.depth
+        digest = hash((digest, arg.rank[1]))
+    if op in BINDERS:
+        free = (args[0].free - args[1].free) | args[2].free | args[3].free
+    term.op, term.args, term.value, term.free = op, args, value, free
+    term.size, term.depth, term.rank = size, depth + 1, (size, digest)
     term.poly = term.normal = None
-    # Doubled, because Python hashes -1 and -2 alike.
-    term.rank = (1, crc32(value.encode()) if op == "var" else hash((2 * key[0], key[1])))
+    entry = _Entry(term, _Entry.withdraw)
+    entry.key = key
+    _Entry.table[key] = entry
     return term
 
 
@@ -106,36 +133,26 @@ def num(numerator: Any, denominator: int = 1) -> Term:
     if denominator != 1:
         value = value / denominator
     key = (int(value.p), int(value.q))
-    return _interned.get(key) or _leaf("num", key, value, frozenset())
+    if (entry := _known(key)) and (term := entry()):
+        return term
+    return _new(key, "num", (), value, hash((2 * key[0], key[1])))  # doubled: Python hashes -1 and -2 alike
 
 
 def var(name: str) -> Term:
-    return _interned.get(("var", name)) or _leaf("var", ("var", name), name, frozenset({name}))
+    if (entry := _known(("var", name))) and (term := entry()):
+        return term
+    return _new(("var", name), "var", (), name, crc32(name.encode()))
 
 
 def make(op: str, *args: Term) -> Term:
     key = (op, args)
-    term = _interned.get(key)
-    if term is None:
-        term = _interned[key] = Term()
-        free: frozenset[str] = frozenset()
-        size, depth, digest = 1, 0, crc32(op.encode())
-        for arg in args:
-            if not arg.free <= free:
-                free = free | arg.free if free else arg.free
-            size += arg.size
-            depth = max(depth, arg.depth)
-            digest = hash((digest, arg.rank[1]))
-        if op in BINDERS:
-            free = (args[0].free - args[1].free) | args[2].free | args[3].free
-        term.op, term.args, term.value, term.free = op, args, None, free
-        term.size, term.depth, term.rank = size, depth + 1, (size, digest)
-        term.poly = term.normal = None
-    return term
+    if (entry := _known(key)) and (term := entry()):
+        return term
+    return _new(key, op, args, None, crc32(op.encode()))
 
 
 def lift(value: Term | int) -> Term:
-    return value if isinstance(value, Term) else num(value)
+    return value if isinstance(value, Term) else num(value) if value else ZERO
 
 
 ZERO, ONE, HALF = num(0), num(1), num(1, 2)
@@ -198,17 +215,18 @@ def fold(term: Term, visit: Callable[[Term, list[T]], T], memo: dict[Term, T] | 
 
 def subterms(term: Term, *, inside_binders: bool = False) -> Iterator[Term]:
     """Each distinct subterm once, arguments before the node that uses them."""
-    seen: set[Term] = set()
-    stack = [(term, False)]
-    while stack:
-        node, finished = stack.pop()
-        if finished:
-            yield node
-        elif node not in seen:
-            seen.add(node)
-            stack.append((node, True))
-            args = node.args[2:] if node.op in BINDERS and not inside_binders else node.args
-            stack.extend((arg, False) for arg in reversed(args))
+    found: dict[Term, None] = {}
+    _gather(term, inside_binders, found)
+    return iter(found)
+
+
+def _gather(node: Term, inside_binders: bool, found: dict[Term, None]) -> None:
+    for arg in node.args[2:] if node.op in BINDERS and not inside_binders else node.args:
+        if not arg.args:
+            found[arg] = None
+        elif arg not in found:
+            _gather(arg, inside_binders, found)
+    found[node] = None
 
 
 def fresh(stem: str, taken: Iterable[str]) -> Term:

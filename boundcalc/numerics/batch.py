@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ..kernel.ball import COMPARE, MAX_SUM_TERMS, pulse
 from ..kernel.functions import FUNCTIONS
-from ..kernel.terms import INF, ONE, RELATIONS, Term, fold, make, var
+from ..kernel.terms import INF, ONE, RELATIONS, Term, fold, make
 
 Floats = NDArray[np.float64]
 _SERIES_TERMS = 4096  # an infinite sum has a value here only if it has settled by then
@@ -24,7 +24,7 @@ _SERIES_TERMS = 4096  # an infinite sum has a value here only if it has settled 
 def evaluate(term: Term, values: Mapping[str, Any]) -> Floats:
     """The term at each point, with nan where it is undefined.
 
-    >>> from ..kernel.terms import make
+    >>> from ..kernel.terms import make, var
     >>> evaluate(make("sqrt", var("x")), {"x": np.array([4.0, -1.0])})
     array([ 2., nan])
     """
@@ -54,7 +54,7 @@ class Batch:
 
     def __init__(self, values: Mapping[str, Any], max_terms: int = MAX_SUM_TERMS) -> None:
         self.values = {name: np.asarray(v, dtype=float) for name, v in values.items()}
-        self.memo: dict[Term, Any] = {var(name): v for name, v in self.values.items()}
+        self.memo: dict[Term, Any] = {}
         self.max_terms = max_terms
 
     def value(self, term: Term) -> Any:
@@ -71,6 +71,8 @@ class Batch:
         op = node.op
         if op in _ARITHMETIC:
             return _ARITHMETIC[op](*args)
+        if op == "var":
+            return self.values[node.value]
         if op == "num":
             return as_float(node.value)
         if op == "sum":
@@ -122,7 +124,7 @@ def _hoisted(body: Term, index: str) -> tuple[Term, Term]:
 
 
 def _unless(undefined: Any, result: Any) -> Any:
-    return np.where(undefined, np.nan, result) if undefined.any() else result
+    return np.where(undefined, np.nan, result) if np.count_nonzero(undefined) else result
 
 
 def _power(base: Any, power: Any) -> Any:

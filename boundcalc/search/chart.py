@@ -72,8 +72,10 @@ def chart(context: Context, names: Iterable[str]) -> tuple[Axis, ...]:
 
 def logarithm(axis: Axis, coordinate: Any, reach: float) -> Any:
     """The logarithm of the distance that a coordinate stands for, up to `reach` either way."""
-    inner = np.clip(coordinate / EDGE, -1, 1) if axis.has_low or axis.has_high else 2 * np.abs(coordinate) - 1
-    return 3 * inner + (reach - 3) * inner**7
+    limited = axis.has_low or axis.has_high
+    inner = np.minimum(np.maximum(coordinate / EDGE, -1), 1) if limited else 2 * abs(coordinate) - 1
+    cube = inner * inner * inner
+    return inner * (3 + (reach - 3) * cube * cube)
 
 
 def between(low: Any, high: Any, distance: Any, sign: Any) -> Any:
@@ -87,9 +89,8 @@ def between(low: Any, high: Any, distance: Any, sign: Any) -> Any:
 
 def placed(axes: tuple[Axis, ...], coordinates: Floats, reach: float) -> dict[str, Floats]:
     """The points at these coordinates, one row an axis. Use it under `np.errstate(all="ignore")`."""
-    values: dict[str, Floats] = {}
+    batch = Batch({}, max_terms=200)
     for axis, coordinate in zip(axes, coordinates, strict=True):
-        batch = Batch(values, max_terms=200)
         low = reduce(np.fmax, (batch.value(x.value.term) for x in axis.lows), float(axis.span.low))
         high = reduce(np.fmin, (batch.value(x.value.term) for x in axis.highs), float(axis.span.high))
         distance = np.exp(logarithm(axis, coordinate, reach))
@@ -100,7 +101,7 @@ def placed(axes: tuple[Axis, ...], coordinates: Floats, reach: float) -> dict[st
             x = np.where(coordinate <= -EDGE, low, x)
         if axis.reaches(axis.highs):
             x = np.where(coordinate >= EDGE, high, x)
-        values[axis.name] = (
-            np.clip(np.round(x), np.ceil(low - 1e-9), np.floor(high + 1e-9)) if axis.whole else x
-        )
-    return values
+        if axis.whole:
+            x = np.minimum(np.maximum(x.round(), np.ceil(low - 1e-9)), np.floor(high + 1e-9))
+        batch.values[axis.name] = x
+    return batch.values

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb
@@ -15,81 +14,12 @@ from ..kernel.errors import Undecided, Undefined
 from ..kernel.interval import NEGATIVE, NIL, POSITIVE
 from ..kernel.poly import Poly
 from ..kernel.signs import Fact
-from ..kernel.terms import RELATIONS, Term, var
-from ..numerics.batch import Batch, Floats
+from ..kernel.terms import Term
+from ..numerics.batch import Floats
 from .chart import chart, placed
+from .noise import Noisy, Reading
 
 SIZE, REACH = 320, 16.0
-_ROWS = 3
-_JITTER = 1 + 2e-15 * np.random.default_rng(0).choice([-1, 1], (61, _ROWS, 1)) * np.random.default_rng(
-    1
-).uniform(1, 3, (61, _ROWS, 1))
-_JITTER[:, 0] = 1
-_COUNTING = frozenset({"floor", "ceil", "factorial", "binomial", "polygamma"})
-
-
-class Reading(NamedTuple):
-    value: Floats
-    noise: Floats  # inf where the value says nothing
-
-    @property
-    def positive(self) -> Any:
-        return self.value > self.noise
-
-    @property
-    def negative(self) -> Any:
-        return self.value < -self.noise
-
-    @property
-    def signs(self) -> int:
-        """The signs seen clearly. NIL stands for all that is lost in rounding."""
-        return (
-            (POSITIVE if self.positive.any() else 0)
-            | (NEGATIVE if self.negative.any() else 0)
-            | (NIL if ((np.abs(self.value) <= self.noise) & np.isfinite(self.noise)).any() else 0)
-        )
-
-
-class Noisy(Batch):
-    """Three evaluations at once, two with each result nudged: their spread shows the rounding error."""
-
-    def __init__(self, values: Mapping[str, Floats], max_terms: int = 200) -> None:
-        super().__init__(values, max_terms)
-        self.plain = Batch(values, max_terms)
-        self.plain.max_cells = 2 * max_terms
-        self.size = len(next(iter(values.values()))) if values else 1
-        for name, column in self.values.items():
-            self.memo[var(name)] = column * _JITTER[var(name).rank[1] % 61]
-
-    def visit(self, node: Term, args: list[Any]) -> Any:
-        if node.op == "num" and node.value.q <= 2:
-            return super().visit(node, args)
-        if node.op == "sum":
-            return self.plain.value(node) * _JITTER[node.rank[1] % 61] ** 8
-        if node.op in _COUNTING:
-            args = [a[0] if np.ndim(a) == 2 else a for a in args]
-        elif node.op == "pow" and np.ndim(args[1]) == 2:
-            args = [args[0], args[1][0]]
-        return super().visit(node, args) * _JITTER[node.rank[1] % 61]
-
-    def read(self, term: Term) -> Reading:
-        rows = self.value(term)
-        if np.shape(rows) != (_ROWS, self.size):
-            rows = np.broadcast_to(rows, (_ROWS, self.size))
-        noise = 200 * (np.abs(rows[1] - rows[0]) + np.abs(rows[2] - rows[0])) + 1e-290
-        return Reading(rows[0], np.where(noise == noise, noise, np.inf))
-
-    def allows(self, formula: Term) -> Any:
-        """Where a formula is true, or false only by what may be rounding."""
-        if formula.op not in RELATIONS:
-            parts = [self.allows(part) for part in formula.args] or [np.full(self.size, formula.op == "and")]
-            return np.all(parts, axis=0) if formula.op == "and" else np.any(parts, axis=0)
-        left, right = formula.args
-        gap, noise = self.read(left - right if formula.op[0] != "<" else right - left)
-        slack = np.where(np.isfinite(noise), noise, 0)
-        if formula.op in ("==", "!="):
-            return np.abs(gap) <= slack if formula.op == "==" else np.abs(gap) > 0
-        return gap >= -slack if "=" in formula.op else gap > 0
 
 
 @lru_cache(maxsize=64)
@@ -115,21 +45,22 @@ class Cloud(Noisy):
                 kept &= np.isfinite(column)
             for hypothesis in (*(fact.formula for fact in context.facts), *context.choices):
                 kept &= trial.allows(hypothesis)
-            if 4 * kept.sum() > min(SIZE, trial.size):
+            if 4 * np.count_nonzero(kept) > min(SIZE, trial.size):
                 break
-        chosen = np.flatnonzero(kept)
+        chosen = kept.nonzero()[0]
         chosen = chosen[:: max(1, len(chosen) // SIZE)]
         super().__init__({name: column[chosen] for name, column in trial.values.items()})
         self.size = len(chosen)
         self._readings: dict[Term, Reading] = {}
 
     def of(self, poly: Poly) -> Reading:
-        if poly.term not in self._readings:
-            reading = self.read(poly.term)
-            if self.size and poly and (reading.positive | reading.negative).sum() < min(self.size, 6):
-                reading = self._sharpened(poly.term, reading)
-            self._readings[poly.term] = reading
-        return self._readings[poly.term]
+        term = poly.term
+        if term not in self._readings:
+            reading = self.read(term)
+            if self.size and poly and sum(reading.counts) < min(self.size, 6):
+                reading = self._sharpened(term, reading)
+            self._readings[term] = reading
+        return self._readings[term]
 
     def signs(self, poly: Poly) -> int:
         return self.of(poly).signs

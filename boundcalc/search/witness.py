@@ -18,7 +18,7 @@ from ..kernel.interval import NIL
 from ..kernel.terms import RELATIONS, Term, substitute, subterms
 from ..numerics.batch import Floats
 from .chart import EDGE, Axis, between, logarithm
-from .cloud import Noisy
+from .noise import Noisy
 from .numbers import exact_term, roundings
 
 Point = dict[str, Term]
@@ -30,12 +30,16 @@ _FAVOURITES = [
 _UNUSABLE = (Undecided, Undefined, ZeroDivisionError, ValueError, OverflowError)
 
 
+def is_strict(formula: Term) -> bool:
+    """Whether a tie can be a failure."""
+    return formula.op in ("<", ">", "!=") if formula.op in RELATIONS else any(map(is_strict, formula.args))
+
+
 class Prospector:
     def __init__(self, claim: Claim, axes: tuple[Axis, ...]) -> None:
         self.claim, self.axes = claim, axes
-        ops = {node.op for node in subterms(claim.statement)}
-        self.strict = bool(ops & {"<", ">", "!="})  # so that a tie is a failure
-        self.slow = "sum" in ops
+        self.strict = is_strict(claim.statement)
+        self.slow = any(node.op == "sum" for node in subterms(claim.statement))
 
     def witness(self, spot: Floats, reach: float) -> Point | None:
         """Fixes each variable at the shortest number that keeps the failure, the later ones following."""

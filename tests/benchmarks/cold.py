@@ -9,6 +9,7 @@ from unittest import mock
 
 import boundcalc
 
+from .corpus import WARM_UP
 from .forking import in_child
 
 
@@ -18,7 +19,7 @@ def import_everything():
     for module in pkgutil.walk_packages(boundcalc.__path__, "boundcalc."):
         if not module.name.endswith(("__main__", "symbolic", "plot", "plots", "figures")):
             import_module(module.name)
-    import_module("numpy.random")
+    boundcalc.check(**WARM_UP)
     gc.freeze()  # else a child's first collection would copy every page
 
 

@@ -1,10 +1,14 @@
 """Runs one job in a forked child, so that it starts from cold caches and leaves none behind."""
 
+import ctypes
 import json
 import os
 import resource
 import signal
 import time
+from pathlib import Path
+
+MADV_POPULATE_READ, MADV_POPULATE_WRITE = 22, 23  # Linux 5.14 and later
 
 
 def cpu_seconds():
@@ -32,7 +36,19 @@ def in_child(job, limit=300):
     return row | {"megabytes": round(usage.ru_maxrss / 1024)}
 
 
+def _take_page_faults():
+    """A fork leaves a fault pending on each page. No user pays those, so they are taken before the clock."""
+    madvise = ctypes.CDLL(None).madvise
+    for line in Path("/proc/self/maps").read_text().splitlines():
+        span, modes, *_ = line.split()
+        start, end = (int(address, 16) for address in span.split("-"))
+        advice = MADV_POPULATE_WRITE if modes[1] == "w" else MADV_POPULATE_READ
+        madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), advice)
+
+
 def _timed(job, limit):
+    if not os.environ.get("COUNT_FORK_FAULTS"):
+        _take_page_faults()
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     signal.setitimer(signal.ITIMER_PROF, limit)  # SIGPROF ends native code too

@@ -1,0 +1,88 @@
+"""The ways to `refuted` and `undefined`: a point where the statement fails, or has no value."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from ..kernel.calculus import defined
+from ..kernel.checker import obligations
+from ..kernel.context import Context
+from ..kernel.ground import holds
+from ..kernel.sequent import Sequent
+from ..kernel.terms import INF, PI, RELATIONS, Term, negate, rel, substitute, subterms
+from .goal import factors_of
+from .hunt import Hunt
+from .inquiry import Inquiry, Task, guarded
+from .prover import Prover
+from .proving import admissible_points
+from .witness import Point
+
+
+def refuting(inquiry: Inquiry, quick: bool) -> Task:
+    tried: list[Point] = []
+    for count, point in enumerate(inquiry.hunt.slices(quick=quick)):
+        if point is not None and point not in tried:
+            tried.append(point)
+            yield from guarded(_refuted_at(inquiry, point))
+        yield None
+        if count == 12:
+            yield from _at_zeros(inquiry)
+    if not quick and any(n.op == "sum" and n.args[3] is INF for n in subterms(inquiry.claim.statement)):
+        for point in islice(filter(None, admissible_points(inquiry)), 5):
+            if point not in tried:
+                tried.append(point)
+                yield from guarded(_refuted_at(inquiry, point))
+
+
+def _refuted_at(inquiry: Inquiry, point: Point) -> Task:
+    """Where evaluation cannot tell, as for most infinite sums, the failure is proved."""
+    yield inquiry.checked("refuted", point)
+    if holds(substitute(inquiry.claim.statement, point)) is None:
+        prover = Prover(inquiry.graph, obligations("refuted", inquiry.claim, point))
+        for proof in islice(guarded(prover.slices()), 300):
+            yield None if proof is None else inquiry.checked("refuted", point, proof)
+
+
+def _at_zeros(inquiry: Inquiry) -> Task:
+    """A dip too narrow to sample often sits where some subterm vanishes."""
+    sums = [node for node in subterms(inquiry.claim.statement) if node.op == "add" and node.free]
+    for node in sums[:8]:
+        context = inquiry.hunt.context.assume(rel(node, "==", 0))
+        if not context.absurd:
+            for point in guarded(Hunt(inquiry.claim, context).slices(quick=True)):
+                yield None if point is None else inquiry.checked("refuted", point)
+
+
+def undefining(inquiry: Inquiry) -> Task:
+    """Leaves its find in `inquiry.undefined`, since a refutation would be the better verdict."""
+    claim = inquiry.claim
+    for quick in (True, False):
+        for condition in defined(claim.statement):
+            context = inquiry.hunt.context
+            while condition.op == "forall":
+                context, condition, _ = context.within(condition)
+            proof = inquiry.graph.node(Sequent(context, condition)).proof
+            if proof or condition.op not in (*RELATIONS, "or"):
+                continue
+            broken = replace(claim, statement=condition)
+            for place in guarded(_failing_places(context, condition)):
+                for point in islice(guarded(Hunt(broken, place, claim.variables).slices(quick=quick)), 40):
+                    inquiry.undefined = None if point is None else inquiry.checked("undefined", point)
+                    if inquiry.undefined:
+                        return
+                    yield None
+
+
+def _failing_places(context: Context, condition: Term) -> Iterator[Context]:
+    """Where a condition fails. Sampling never lands on a zero, so each factor is solved for by itself."""
+    if condition.op != "!=":
+        yield context.assume(negate(condition))
+        return
+    for part in factors_of(context.fact(condition).poly):
+        zeros = [rel(part.term, "==", 0)]
+        if part.term.op in ("sin", "cos"):
+            quarters = range(-4 + (part.term.op == "cos"), 9, 2)
+            zeros = [rel(part.term.args[0], "==", quarter * PI / 2) for quarter in quarters]
+        yield from (place for zero in zeros if not (place := context.assume(zero)).absurd)
