@@ -13,7 +13,7 @@ from flint import arb, ctx, fmpq, fmpz
 
 from .errors import TooLarge, Undecided, Undefined
 from .functions import FUNCTIONS, domain
-from .terms import INF, OPPOSITE, RELATIONS, TRUE, Term, fold, var
+from .terms import INF, OPPOSITE, RELATIONS, TRUE, Term, fold
 
 Number: TypeAlias = Any  # fmpq or arb
 
@@ -71,7 +71,7 @@ class Point:
 
     def __init__(self, values: Mapping[str, Number], terms_left: int = MAX_SUM_TERMS) -> None:
         self.values = values
-        self.memo = {var(name): number for name, number in values.items()}
+        self.memo: dict[Term, Number] = {}
         self.terms_left = terms_left
 
     def value(self, term: Term) -> Number:
@@ -99,7 +99,9 @@ class Point:
         if op == "e" or op == "pi":
             return arb.const_e() if op == "e" else arb.pi()
         if op == "var":
-            raise Undecided(f"{node.value} has no value")
+            if node.value not in self.values:
+                raise Undecided(f"{node.value} has no value")
+            return self.values[node.value]
         if op == "div" and args[1] != 0:  # the commonest case, without a detour through `domain`
             return _shortened(args[0] / args[1])
         # `floor` has no condition, so checking that a number is whole does not come back here.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from .errors import Undecided
-from .functions import FUNCTIONS, domain, log
+from .functions import FUNCTIONS, PARTIAL, domain, log
 from .terms import (
     FALSE,
     INF,
@@ -71,6 +71,8 @@ def conditions(term: Term) -> tuple[tuple[Term, Term], ...]:
     """
     found: dict[Term, Term] = {}
     for node in subterms(term):
+        if node.op not in PARTIAL:
+            continue
         parts = conjuncts(domain(node))
         if node.op == "sum":
             parts += [make("forall", inner, *node.args[1:]) for inner in defined(node.args[0])]
@@ -81,7 +83,7 @@ def conditions(term: Term) -> tuple[tuple[Term, Term], ...]:
 
 
 def defined(*terms: Term) -> list[Term]:
-    return list(dict.fromkeys(formula for term in terms for _, formula in conditions(term)))
+    return list({formula: None for term in terms for _, formula in conditions(term)})
 
 
 @lru_cache(maxsize=1 << 10)

@@ -37,9 +37,9 @@ def _replay(judgement: Judgement) -> None:
     if verdict != "vacuous":
         require(sorted(point) == claim.variables, "the point does not give each variable one value")
         for value in point.values():
+            is_closed = is_term(value) and not value.free
             require(
-                is_term(value) and not value.free and holds(rel(value, "==", value)),
-                "a value is not a number",
+                is_closed and (not value.args or holds(rel(value, "==", value))), "a value is not a number"
             )
         require(holds(claim.admissible(point)), "the point does not meet the hypotheses")
     if verdict == "undefined" or (verdict == "refuted" and not proof):

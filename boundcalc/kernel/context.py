@@ -61,8 +61,8 @@ class Context(Normaliser):
         self.signs = Signs(self.ranges, self.known)
         self._limits: dict[str, list[tuple[Fact, Limit | None]]] = {}
 
-    def sign(self, poly: Poly) -> int:
-        return self.signs.of(poly)
+    def sign(self, poly: Poly, enough: int = 0) -> int:
+        return self.signs.of(poly, enough)
 
     def series(self, node: Term) -> Term | None:
         inside, body, index = self.within(node)
@@ -73,7 +73,7 @@ class Context(Normaliser):
         return Fact(self.normal(left) - self.normal(right), SIGNS[relation.op]).upright()
 
     def shows(self, fact: Fact) -> bool:
-        return not self.sign(fact.poly) & ~fact.signs
+        return not self.sign(fact.poly, fact.signs) & ~fact.signs
 
     def excludes(self, fact: Fact) -> bool:
         """Whether a fact, solved for a variable, would put it beyond one of its limits."""
@@ -173,7 +173,7 @@ class Context(Normaliser):
             return Context(self.integers, self.facts, (*self.choices, formula), self.known, self.ranges)
         if formula.op not in RELATIONS:
             return self
-        if formula.args[1].op == "var" and formula is is_whole(formula.args[1]):
+        if formula.args[1].op == "var" and _says_whole(formula):
             return self._with_integer(formula.args[1].value)
         context = self
         for condition in defined(formula):
@@ -193,11 +193,14 @@ class Context(Normaliser):
         return Context(self.integers | {name}, self.facts, self.choices, self.known, ranges)
 
     def _with_fact(self, fact: Fact, is_fact: bool) -> Context:
-        possible = self.sign(fact.poly)
+        possible = self.sign(fact.poly, fact.signs)
         if not possible & ~fact.signs:
             return self
         if not possible & fact.signs:
             return self._with(FALSE, is_fact)
+        if fact.poly.line:  # the commonest kind, with nothing to take apart
+            content, poly = fact.poly.primitive
+            return self._with_simplest(Fact(poly if content > 0 else -poly, fact.signs), is_fact)
         poly, signs = self.signs.reduced(fact)
         if signs in (POSITIVE, NONNEGATIVE) and (both := self._each_branch(poly)):
             return self._with_fact(Fact(both[0], signs), is_fact)._with_fact(Fact(both[1], signs), is_fact)
@@ -207,7 +210,10 @@ class Context(Normaliser):
             if weak:
                 stricter = self._with_fact(Fact(weak[0], NONZERO), is_fact)
                 return stricter._with_fact(Fact(poly, signs), is_fact)
-        poly, signs = Fact(poly, signs & self.sign(poly) or signs).upright()
+        return self._with_simplest(Fact(poly, signs), is_fact)
+
+    def _with_simplest(self, fact: Fact, is_fact: bool) -> Context:
+        poly, signs = Fact(fact.poly, fact.signs & self.sign(fact.poly) or fact.signs).upright()
         if signs == POSITIVE and self.is_whole(poly):
             poly, signs = poly - UNIT, NONNEGATIVE
         if (logs := self._as_logarithms(poly)) is not None:
@@ -246,13 +252,11 @@ class Context(Normaliser):
             facts = (*(old for old in facts if not _outdoes(fact, old)), fact)
         known = {**self.known, primitive: signs}
         context = Context(self.integers, facts, self.choices, known, self._narrowed([fact]))
-        before = self.ranges
-        for _ in range(2):
+        before, ties = self.ranges, [old for old in facts if len(old.poly.free) > 1]
+        for _ in range(2 if ties else 0):
             moved = {name for name, span in context.ranges.items() if span != before.get(name)}
             before = context.ranges
-            ranges = context._narrowed(
-                old for old in facts if len(old.poly.free) > 1 and old.poly.free & moved
-            )
+            ranges = context._narrowed(old for old in ties if old.poly.free & moved)
             if ranges != before:
                 context = Context(self.integers, facts, self.choices, known, ranges)
         return context
@@ -294,11 +298,15 @@ def _extended(context: Context, formulas: Iterable[Term], are_facts: bool) -> Co
 def assuming(hypotheses: Iterable[Term], integers: Iterable[str] = ()) -> Context:
     """The context of some hypotheses. Simple ones go first, since they help to read the others."""
     parts = {part for h in (*hypotheses, *(is_whole(var(n)) for n in integers)) for part in conjuncts(h)}
+    return EMPTY.assume(*sorted(parts, key=_order))
 
-    def order(part: Term) -> tuple[object, ...]:
-        return not (part.args and part is is_whole(part.args[-1])), len(part.free), part.op == "!=", part.rank
 
-    return EMPTY.assume(*sorted(parts, key=order))
+def _order(hypothesis: Term) -> tuple[object, ...]:
+    return not _says_whole(hypothesis), len(hypothesis.free), hypothesis.op == "!=", hypothesis.rank
+
+
+def _says_whole(formula: Term) -> bool:
+    return formula.op == "==" and formula is is_whole(formula.args[1])
 
 
 def simplify(term: Term, hypotheses: Iterable[Term] = (), integers: Iterable[str] = ()) -> Term:

@@ -178,6 +178,7 @@ FUNCTIONS: dict[str, Function] = {
                    latex=r"\operatorname{kl}"),
 }
 # fmt: on
+PARTIAL = frozenset({*FUNCTIONS, "div", "pow", "sum"})  # the operations that can lack a value
 
 
 def domain(node: Term) -> Term:

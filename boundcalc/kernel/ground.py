@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import lru_cache
 
 from flint import ctx, fmpq
 
@@ -61,6 +62,7 @@ def enclose(term: Term, bits: int) -> Number:
     raise Undecided("no precision within the limit settles this value")
 
 
+@lru_cache(maxsize=256)
 def _relation(formula: Term) -> bool | None:
     for prec in precisions(formula):
         try:

@@ -16,7 +16,7 @@ from flint import arb, ctx, fmpq
 from .ball import Number, Point, rational
 from .errors import Undecided, Undefined
 from .functions import FUNCTIONS, exp, log
-from .terms import INF, ZERO, Term, fold, make, var
+from .terms import INF, ZERO, Term, fold, make
 
 # What is known of a sign is the set of signs still possible.
 NEGATIVE, NIL, POSITIVE = 1, 2, 4
@@ -260,7 +260,7 @@ class Box:
 
     def __init__(self, ranges: Mapping[str, Interval]) -> None:
         self.ranges = ranges
-        self.memo = {var(name): interval for name, interval in ranges.items()}
+        self.memo: dict[Term, Interval] = {}
 
     def enclose(self, term: Term) -> Interval:
         return fold(term, self._visit, self.memo)
@@ -280,7 +280,7 @@ class Box:
         if op == "pow":
             return self._power(node, *args)
         if op == "var":
-            return LINE
+            return self.ranges.get(node.value, LINE)
         if op in ("e", "pi"):
             return _constant(node, None)
         if op == "sum":

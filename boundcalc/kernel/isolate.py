@@ -8,7 +8,7 @@ from .errors import Undecided
 from .functions import exp, log
 from .interval import NEGATIVE, NONNEGATIVE, NONPOSITIVE, POSITIVE, RELATION, mirrored
 from .normal import Normaliser
-from .poly import NOUGHT, UNIT, Poly, as_rational, base_poly, exponent, from_powers, quotient
+from .poly import NOUGHT, UNIT, Poly, as_rational, base_poly, constant, exponent, from_powers, quotient
 from .signs import Fact
 from .terms import Term, num, rel, var
 
@@ -25,6 +25,9 @@ class Limit(NamedTuple):
 
 def isolate(context: Normaliser, fact: Fact, name: str) -> Limit | None:
     """What a fact says of a variable: equivalent to it, under the other hypotheses."""
+    if fact.poly.line and name in fact.poly.free:
+        slope, offset = fact.poly.line
+        return Limit(constant(-offset / slope), fact.signs if slope > 0 else mirrored(fact.signs))
     try:
         for _ in range(8):
             peeled = _peel(context, fact, name)
@@ -38,7 +41,7 @@ def isolate(context: Normaliser, fact: Fact, name: str) -> Limit | None:
 
 def _peel(context: Normaliser, fact: Fact, name: str) -> Fact | Limit | None:
     def has(poly: Poly, signs: int) -> bool:
-        return not context.sign(poly) & ~signs
+        return not context.sign(poly, signs) & ~signs
 
     groups = fact.poly.collected(name)
     rest = groups.pop((), NOUGHT)

@@ -49,8 +49,8 @@ class Normaliser(ABC):
         self._questions = 0  # how often a form has depended on the hypotheses
 
     @abstractmethod
-    def sign(self, poly: Poly) -> int:
-        """The signs that `poly` may take where it is defined."""
+    def sign(self, poly: Poly, enough: int = 0) -> int:
+        """The signs that `poly` may take where it is defined. No more is sought than `enough`."""
 
     @abstractmethod
     def series(self, node: Term) -> Term | None:
@@ -88,7 +88,7 @@ class Normaliser(ABC):
 
     def _is(self, poly: Poly, signs: int) -> bool:
         self._questions += poly.constant is None
-        return not self.sign(poly) & ~signs
+        return not self.sign(poly, signs) & ~signs
 
     def _rewritten(self, term: Term) -> Poly:
         op = term.op

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import floor, lcm
 from operator import attrgetter
 from typing import Any, TypeAlias
@@ -25,12 +25,28 @@ Power: TypeAlias = int | Fraction
 Monomial: TypeAlias = tuple[tuple[Term, Power], ...]  # sorted by rank
 
 MAX_PRODUCTS, MAX_DENOMINATORS = 60_000, 200
-_ONE = fmpq(1)
+_ZERO, _ONE = fmpq(0), fmpq(1)
 _COMPOUND = frozenset({"add", "mul", "num", "cos"})  # atoms whose high powers unfold
 
 
+class _Root(Fraction):
+    """A fractional power. Monomials are hashed all the time, and a `Fraction` is slow at that."""
+
+    def __hash__(self) -> int:
+        return self._digest
+
+    @lazy
+    def _digest(self) -> int:
+        return super().__hash__()
+
+
+@lru_cache(maxsize=1 << 10)
+def _power(numerator: int, denominator: int) -> Power:
+    return _Root(numerator, denominator) if numerator % denominator else numerator // denominator
+
+
 def as_power(number: Any) -> Power:
-    return int(number.p) if number.q == 1 else Fraction(int(number.p), int(number.q))
+    return _power(int(number.p), int(number.q))
 
 
 def as_rational(power: Power) -> Any:
@@ -61,10 +77,10 @@ class Poly:
         return add([self, other])
 
     def __sub__(self, other: Poly) -> Poly:
-        return add([self, -other])
+        return add([self, -other]) if other.parts else self
 
     def __neg__(self) -> Poly:
-        return self.scaled(-1)
+        return Poly({m: -c for m, c in self.parts.items()})
 
     def __mul__(self, other: Poly) -> Poly:
         if (count := len(self.parts) * len(other.parts)) > MAX_PRODUCTS:
@@ -77,7 +93,7 @@ class Poly:
                 for monomial, c in _times(left, right) if left and right else ((left or right, _ONE),):
                     c = a * b if c is _ONE else a * b * c
                     parts[monomial] = parts[monomial] + c if monomial in parts else c
-        return Poly({m: c for m, c in parts.items() if c})
+        return _without_zeros(parts)
 
     def __pow__(self, count: int) -> Poly:
         if count < 2:
@@ -90,14 +106,14 @@ class Poly:
         return half * half * self if count % 2 else half * half
 
     def scaled(self, factor: Any) -> Poly:
-        if factor == 1:
+        if factor is _ONE or factor == 1:
             return self
         return Poly({m: c * factor for m, c in self.parts.items()} if factor else {})
 
     @property
     def constant(self) -> Any:
         """Its value if it is a rational number, else None."""
-        return self.parts.get(()) if len(self.parts) == 1 else None if self.parts else fmpq(0)
+        return self.parts.get(()) if len(self.parts) == 1 else None if self.parts else _ZERO
 
     @lazy
     def free(self) -> frozenset[str]:
@@ -106,6 +122,16 @@ class Poly:
     @lazy
     def atoms(self) -> tuple[Term, ...]:
         return tuple(sorted({atom for monomial in self.parts for atom, _ in monomial}, key=_rank))
+
+    @lazy
+    def line(self) -> tuple[Any, Any] | None:
+        """`(a, b)` if it is a*x + b for a variable x, and rational a and b."""
+        if len(self.parts) != 1 + (() in self.parts):
+            return None
+        match max(self.parts, key=len):
+            case ((atom, 1),) as monomial if atom.op == "var":
+                return self.parts[monomial], self.parts.get((), _ZERO)
+        return None
 
     @lazy
     def ordered(self) -> list[tuple[Monomial, Any]]:
@@ -122,12 +148,10 @@ class Poly:
     @lazy
     def primitive(self) -> tuple[Any, Poly]:
         """`(c, p)` with self = c*p, p having coprime whole coefficients, the first of them positive."""
-        content = fmpq(0)
-        for c in self.parts.values():
-            content = content.gcd(c)
-        if self.parts and (self.parts.get(()) or self.ordered[0][1]) < 0:
+        content = reduce(fmpq.gcd, self.parts.values(), _ZERO)
+        if self.parts and (self.parts.get(()) or self.ordered[0][1]).p < 0:
             content = -content
-        return (content, self) if content in (0, 1) else (content, self.scaled(1 / content))
+        return content, self if not content or content == _ONE else self.scaled(_ONE / content)
 
     def collected(self, name: str) -> dict[Monomial, Poly]:
         """Group by the part of each monomial that depends on a variable."""
@@ -159,7 +183,7 @@ def _parted(monomial: Monomial, name: str) -> tuple[Monomial, Monomial]:
 
 
 def constant(value: Any) -> Poly:
-    return UNIT.scaled(value)
+    return Poly({(): fmpq(value)}) if value else NOUGHT
 
 
 def add(polys: Iterable[Poly]) -> Poly:
@@ -167,7 +191,11 @@ def add(polys: Iterable[Poly]) -> Poly:
     for poly in polys:
         for monomial, c in poly.parts.items():
             parts[monomial] = parts[monomial] + c if monomial in parts else c
-    return Poly({m: c for m, c in parts.items() if c})
+    return _without_zeros(parts)
+
+
+def _without_zeros(parts: dict[Monomial, Any]) -> Poly:
+    return Poly(parts if all(parts.values()) else {m: c for m, c in parts.items() if c})
 
 
 def multiply(polys: Iterable[Poly]) -> Poly:
@@ -223,7 +251,7 @@ def _from_powers(powers: Monomial) -> Poly:
                 unfolded.append(atom.poly**whole)
             power -= whole
         if power:
-            kept.append((atom, power.numerator if power.denominator == 1 else power))
+            kept.append((atom, power if type(power) is int else _power(*power.as_integer_ratio())))
     rest = Poly({tuple(sorted(kept, key=_first_rank)): _ONE})
     return multiply([rest, *(p for p in unfolded if p != UNIT)]) if unfolded else rest
 
@@ -279,7 +307,7 @@ def factor(poly: Poly) -> tuple[Any, Monomial]:
 
 def _accumulate(powers: dict[Term, Power], more: Iterable[tuple[Term, Power]]) -> dict[Term, Power]:
     for atom, power in more:
-        powers[atom] = powers.get(atom, 0) + power
+        powers[atom] = powers[atom] + power if atom in powers else power
     return powers
 
 
@@ -340,7 +368,7 @@ def _irreducibles(poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
 
     def restored(vector: Any) -> Poly:
         pairs = zip(atoms, map(int, vector), steps, strict=True)
-        return from_powers([(a, Fraction(k, n) if k % n else k // n) for a, k, n in pairs if k])
+        return from_powers([(a, _power(k, n)) for a, k, n in pairs if k])
 
     return content, [(add([restored(v).scaled(c) for v, c in p.terms()]), int(k)) for p, k in pieces]
 

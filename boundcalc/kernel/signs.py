@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache, reduce
 from typing import NamedTuple
@@ -97,21 +98,21 @@ class Signs(Box):
     def __init__(self, ranges: dict[str, Interval], known: dict[Poly, int]) -> None:
         super().__init__(ranges)
         self.known = known  # by primitive polynomial
-        self._found: dict[Poly, int] = {}
+        self._found: dict[Poly, tuple[int, tuple[Callable[[Signs, Poly], int], ...]]] = {}
 
     def range_of(self, poly: Poly) -> Interval:
         with ctx.workprec(PRECISION):
             parts = [scaled(self.enclose(spelled(m)), c) for m, c in poly.ordered]
             return reduce(plus, parts) if parts else ray(NIL)
 
-    def of(self, poly: Poly) -> int:
+    def of(self, poly: Poly, enough: int = 0) -> int:
+        """It stops short of its best once only the signs in `enough` are left."""
         if (number := poly.constant) is not None:
             return _of_number(number)
         content, primitive = poly.primitive
-        signs = self._found.get(primitive)
-        if signs is None:
-            signs = self._found[primitive] = self._worked_out(primitive)
-        return signs if content > 0 else mirrored(signs)
+        if content.p > 0:
+            return self._worked_out(primitive, enough)
+        return mirrored(self._worked_out(primitive, mirrored(enough)))
 
     def reduced(self, fact: Fact) -> Fact:
         """A simpler polynomial with the same sign: without the factors of known, nonzero sign."""
@@ -126,6 +127,8 @@ class Signs(Box):
         return Fact(from_powers(kept).scaled({NEGATIVE: -1, NIL: 0, POSITIVE: 1}[sign]), fact.signs)
 
     def _visit(self, node: Term, args: list[Interval]) -> Interval:
+        if node.op == "var" and node.value in self.ranges:
+            return self.ranges[node.value]
         if node.op in ("pow", "log") and (inner := node.args[0].poly) is not None and len(inner) > 1:
             args = [
                 _narrowed(args[0], ray(self._directly(inner)) if args[0].signs & NIL else args[0]),
@@ -150,16 +153,16 @@ class Signs(Box):
         signs = self.known.get(primitive, ANY) & self.range_of(primitive).signs
         return signs if content > 0 else mirrored(signs)
 
-    def _worked_out(self, poly: Poly) -> int:
-        signs = self._directly(poly)
-        if _settled(signs):
-            return signs
-        methods = self._by_factors, self._by_precision, self._by_roots, self._by_facts, self._by_ends
-        for method in [self._by_facts] if _is_linear(poly) else methods:
+    def _worked_out(self, poly: Poly, enough: int) -> int:
+        signs, untried = self._found.get(poly) or (
+            self._directly(poly),
+            _FOR_LINES if poly.line else _METHODS,
+        )
+        while untried and signs & ~enough and not _settled(signs):
             with suppress(Undecided, Undefined):
-                signs &= method(poly)
-            if _settled(signs):
-                break
+                signs &= untried[0](self, poly)
+            untried = untried[1:]
+        self._found[poly] = signs, untried
         return signs
 
     def _by_factors(self, poly: Poly) -> int:
@@ -221,7 +224,7 @@ class Signs(Box):
         return [
             (poly, signs)
             for poly, signs in self.known.items()
-            if signs != NONZERO and not (_is_linear(poly) and _is_range(poly))
+            if signs != NONZERO and not (poly.line and abs(poly.line[0]) in (1, 2))
         ]
 
     def _by_ends(self, poly: Poly) -> int:
@@ -245,22 +248,16 @@ class Signs(Box):
         return ANY
 
 
+_METHODS = Signs._by_factors, Signs._by_precision, Signs._by_roots, Signs._by_facts, Signs._by_ends
+_FOR_LINES = (Signs._by_facts,)
+
+
 @lru_cache(maxsize=1 << 10)
 def _without_constant(poly: Poly, signs: int) -> tuple[Term, Interval]:
     offset = poly.parts.get((), fmpq(0))
     content, part = (poly - constant(offset) if offset else poly).primitive
     with ctx.workprec(PRECISION):
         return part.term, plus(ray(signs if content > 0 else mirrored(signs)), around(-offset / content))
-
-
-def _is_range(poly: Poly) -> bool:
-    return poly.parts[((poly.atoms[0], 1),)] in (1, -1, 2, -2)
-
-
-def _is_linear(poly: Poly) -> bool:
-    """Whether it is a*x + b, for rational a and b."""
-    atoms = poly.atoms
-    return len(atoms) == 1 and atoms[0].op == "var" and poly.parts.keys() <= {(), ((atoms[0], 1),)}
 
 
 def _narrowed(a: Interval, b: Interval) -> Interval:

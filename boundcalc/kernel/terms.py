@@ -129,13 +129,15 @@ def _new(key: tuple[Any, ...], op: str, args: tuple[Term, ...], value: Any, dige
 
 def num(numerator: Any, denominator: int = 1) -> Term:
     """An exact rational, from an `int`, `fmpz` or `fmpq`."""
-    value = numerator if type(numerator) is fmpq else fmpq(numerator)
-    if denominator != 1:
-        value = value / denominator
-    key = (int(value.p), int(value.q))
+    if type(numerator) is int and denominator == 1:
+        key = numerator, 1
+    else:
+        numerator = fmpq(numerator) / denominator if denominator != 1 else numerator
+        key = int(numerator.numerator), int(numerator.denominator)
     if (entry := _known(key)) and (term := entry()):
         return term
-    return _new(key, "num", (), value, hash((2 * key[0], key[1])))  # doubled: Python hashes -1 and -2 alike
+    # Doubled, because Python hashes -1 and -2 alike.
+    return _new(key, "num", (), fmpq(numerator), hash((2 * key[0], key[1])))
 
 
 def var(name: str) -> Term:
@@ -182,7 +184,10 @@ def conjuncts(formula: Term) -> list[Term]:
 
 
 def all_of(parts: Iterable[Term]) -> Term:
-    return _join("and", dict.fromkeys(c for part in parts for c in conjuncts(part)), TRUE)
+    found: list[Term] = []
+    for part in parts:
+        found += conjuncts(part)
+    return found[0] if len(found) == 1 else _join("and", dict.fromkeys(found), TRUE)
 
 
 def any_of(parts: Iterable[Term]) -> Term:
@@ -259,4 +264,6 @@ def replace(term: Term, changes: Mapping[Term, Term]) -> Term:
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
     """Put terms for variables, by name."""
+    if term.free.isdisjoint(values):
+        return term
     return replace(term, {var(name): value for name, value in values.items() if name in term.free})

@@ -110,7 +110,9 @@ class Cursor:
 
     def accept(self, *kinds: str) -> bool:
         """Step over the next tokens if they are of these kinds, in this order."""
-        if self.token.kind != kinds[0] or any(self.peek(i).kind != k for i, k in enumerate(kinds)):
+        if self.token.kind != kinds[0]:
+            return False
+        if len(kinds) > 1 and any(self.peek(i).kind != k for i, k in enumerate(kinds)):
             return False
         for _ in kinds:
             self.advance()

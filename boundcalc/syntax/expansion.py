@@ -81,7 +81,8 @@ class Expander:
             for bound, _, term in parts[0].inherited:
                 if index in term.free:
                     raise InputError(f"unsupported: {bound} in a sum needs {plain(term)} throughout")
-        return Expanded(make(node.op, *(p.term for p in parts)), _merged(p.inherited for p in parts))
+        terms, inherited = zip(*parts, strict=True)
+        return Expanded(make(node.op, *terms), _merged(inherited) if any(inherited) else ())
 
     def _refuse_varying(self, term: Term, index: str, place: str) -> None:
         for name in sorted(term.free):
@@ -112,6 +113,8 @@ class Expander:
 
     def _member(self, name: str) -> Expanded | None:
         """`eta_(t+1)` or `eta_1`, where `let` defines `eta_t` by a formula in `t`."""
+        if not self.values:
+            return None
         stem, marks, subscripts = name_parts(name)
         if len(subscripts) != 1 or (subscripts[0].isalpha() and len(subscripts[0]) > 1):
             return None

@@ -13,6 +13,7 @@ from .printing import plain
 from .spelling import GREEK_NAMES, SHORT_GREEK
 
 _RUN_TOGETHER = ("log", "ln", "sqrt", "exp", "sin", "cos")
+_APPLIED_TO_NUMBER = re.compile("(log|ln|sqrt)([0-9]+)")
 _LONGEST_RUN = 40
 
 
@@ -44,7 +45,7 @@ def refuse_split_names(scope: Scope, variables: Set[str]) -> None:
 def refuse_joined_names(unconstrained: Set[str], variables: Set[str]) -> None:
     """`ab` beside `a` and `b`, or `logn` beside `n`, is seldom a new variable."""
     for name in sorted(unconstrained - GREEK_NAMES - SHORT_GREEK.keys()):
-        if applied := re.fullmatch("(log|ln|sqrt)([0-9]+)", name):
+        if applied := _APPLIED_TO_NUMBER.fullmatch(name):
             raise InputError(
                 f"ambiguous: {name} is a variable here; write {applied[1]}({applied[2]}) for the number"
             )

@@ -3,6 +3,7 @@ r"""Names of variables: `\hat\mu_{i,t}` is `mu_hat_i_t`, and `a_{t+1}` is `a_(t+
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from .cursor import Cursor
 from .limits import MAX_NAME, MAX_NESTING
@@ -10,12 +11,13 @@ from .spelling import CLOSERS, CLOSING, GREEK_NAMES, MARKS, SHORT_GREEK
 from .tokens import TOUCHING, Token
 
 _SUBSCRIPT_WORDS = frozenset({"name", "word", "function", "number", "inf", "star", "prime", "in"})
+_PART = re.compile(r"\([^()]*\)|[^_()]+")
 _RUN_OF_INDICES = re.compile(r"..|(?!min)[ijklmnst]+")  # N_{it} is N_{i,t}; Delta_min has no index
 
 
 def name_parts(name: str) -> tuple[str, list[str], list[str]]:
     """The stem, marks and subscripts of a name."""
-    stem, *rest = re.findall(r"\([^()]*\)|[^_()]+", name)
+    stem, *rest = _PART.findall(name)
     return stem, [part for part in rest if part in MARKS], [part for part in rest if part not in MARKS]
 
 
@@ -31,6 +33,7 @@ def indices(name: str) -> set[str]:
     return set(words).union(*letters)
 
 
+@lru_cache(maxsize=1 << 10)
 def twin_key(name: str) -> str:
     """The same for two spellings that a reader would take for one name.
 

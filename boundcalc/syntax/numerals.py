@@ -15,6 +15,8 @@ _TOO_LARGE = f"too large: the exponent of a number may be at most {MAX_EXPONENT:
 
 def decimal_value(text: str) -> Term:
     """The exact value of a numeral such as `-2.5e-3`."""
+    if len(text) < 20 and text.isascii() and text.isdigit():
+        return num(int(text))
     mantissa, _, exponent = text.lower().partition("e")
     if len(exponent) > 20 or abs(int(exponent or 0)) > MAX_EXPONENT:
         raise InputError(_TOO_LARGE)

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..kernel.claim import Claim, is_whole
 from ..kernel.errors import InputError, Undecided, Undefined
-from ..kernel.terms import FALSE, TRUE, Term, all_of, conjuncts, substitute, subterms, var
+from ..kernel.terms import FALSE, TRUE, Term, all_of, conjuncts, make, substitute, subterms, var
 from . import guards
 from .chains import Row, read_row
 from .conditions import Condition
@@ -21,6 +21,8 @@ from .names import twin_key
 from .parser import Parser, require_formula, require_term
 from .printing import plain
 from .values import is_sympy, read_any, read_name, read_value, suggestion
+
+_LISTED_NAME = re.compile(r"(?:\{[^{}]*\}|\([^()]*\)|[^\s,])+")
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,7 @@ def read_together(
 def read_integers(integers: Any) -> list[str]:
     names: list[Any] = []
     for item in listed(integers):
-        names += re.findall(r"(?:\{[^{}]*\}|\([^()]*\)|[^\s,])+", item) if isinstance(item, str) else [item]
+        names += _LISTED_NAME.findall(item) if isinstance(item, str) else [item]
     return list(map(read_name, names))
 
 
@@ -162,10 +164,15 @@ def _whole_variable(formula: Term) -> str | None:
 
 def _constraining(formula: Term) -> Term:
     """The formula without `n is an integer`, which `integers` says, and `x == x`, which says nothing."""
-    idle = {
-        c for c in conjuncts(formula) if c.op == "==" and c.args[0].op == "var" and c.args[0] is c.args[1]
-    }
-    return all_of(c for c in conjuncts(formula) if c not in idle and not _whole_variable(c))
+    return all_of([c for c in conjuncts(formula) if c.op != "==" or not (_is_idle(c) or _whole_variable(c))])
+
+
+def _is_idle(equation: Term) -> bool:
+    return equation.args[0].op == "var" and equation.args[0] is equation.args[1]
+
+
+def _restated(condition: Condition, term: Term) -> Condition:
+    return condition if term is condition.term else replace(condition, term=term)
 
 
 class _Reading:
@@ -229,8 +236,8 @@ class _Reading:
         asked = [*self.where, *(Condition(is_whole(var(name))) for name in integers)]
         hypotheses = [self.expander.expand(condition.term) for condition in asked]
         inherited = list({c.term: c for part in statements + hypotheses for c in part.inherited}.values())
-        conditions = [replace(c, term=h.term) for c, h in zip(asked, hypotheses, strict=True)]
-        conditions += [replace(c.stated, term=c.term) for c in inherited]
+        conditions = [_restated(c, h.term) for c, h in zip(asked, hypotheses, strict=True)]
+        conditions += [_restated(c.stated, c.term) for c in inherited]
 
         used = [s.term for s in statements] + [h.term for h in hypotheses[: len(self.where)]]
         variables = frozenset().union(*(term.free for term in used + [c.term for c in inherited]))
@@ -240,22 +247,13 @@ class _Reading:
         self._refuse_broken(inherited, integers, given)
 
         whole = {name for c in conditions for part in conjuncts(c.term) if (name := _whole_variable(part))}
-        kept = {
-            term: replace(c, term=term) for c in conditions if (term := _constraining(c.term)) is not TRUE
-        }
-        shared = Problem(
-            Claim(TRUE, self._hypotheses(conditions, given), frozenset((whole & variables) - given.keys())),
-            TRUE,
-            tuple(dict.fromkeys(t for c in self.where if (t := _constraining(c.term)) is not TRUE)),
-            tuple(kept.values()),
-            tuple(self.lets.shown),
-            given,
-            self.lets.opaque,
-        )
-        filled = [within_limits(substitute(statement.term, given)) for statement in statements]
+        kept = {term: _restated(c, term) for c in conditions if (term := _constraining(c.term)) is not TRUE}
+        domain = self._hypotheses(conditions, given), frozenset((whole & variables) - given.keys())
+        where = tuple(dict.fromkeys(t for c in self.where if (t := _constraining(c.term)) is not TRUE))
+        shared = where, tuple(kept.values()), tuple(self.lets.shown), given, self.lets.opaque
         return [
-            replace(shared, claim=replace(shared.claim, statement=statement), statement=original)
-            for statement, original in zip(filled, written, strict=True)
+            Problem(Claim(within_limits(substitute(statement.term, given)), *domain), original, *shared)
+            for statement, original in zip(statements, written, strict=True)
         ]
 
     def _names(self, written: list[Term]) -> set[str]:
@@ -264,16 +262,18 @@ class _Reading:
         names = {*self.expander.values, *self.lets.opaque}.union(*(term.free for term in terms))
         for parameters, body in self.expander.functions.values():
             names |= body.free - set(parameters)
-        keywords = {
-            n.args[0].value for t in terms for n in subterms(t, inside_binders=True) if n.op == "keyword"
-        }
+        nodes = subterms(make("and", *terms), inside_binders=True)
+        keywords = {node.args[0].value for node in nodes if node.op == "keyword"}
         return {name for name in names - keywords if "." not in name}
 
     def _refuse_absent(
         self, integers: list[str], given: dict[str, Term], names: set[str], written: list[Term]
     ) -> None:
         indices = {
-            n.args[1].value for term in written for n in subterms(term, inside_binders=True) if n.op == "sum"
+            n.args[1].value
+            for term in (written if integers else ())
+            for n in subterms(term, inside_binders=True)
+            if n.op == "sum"
         }
         for what, listing, known in (("integers", integers, names | indices), ("given", given, names)):
             for name in listing:

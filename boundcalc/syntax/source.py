@@ -11,6 +11,8 @@ from .spelling import SYMBOLS
 _SHOWN = 72
 _ESCAPES = {"\a": "a", "\b": "b", "\f": "f", "\v": "v", "\t": "t", "\n": "n", "\r": "r", "\x1b": "e"}
 _ESCAPED = re.compile(f"([{''.join(_ESCAPES)}])([A-Za-z]*)")
+_INTACT = re.compile(r"\\[abfnrtv\\]")
+_DOUBLED = re.compile(r"(?<!\\)\\(\\[A-Za-z]{2,})")
 _LAYOUT_COMMAND = re.compile(r"\\(text[a-z]*|tag|right|rm|nonumber|notag|nolimits|newcommand|renewcommand)")
 
 
@@ -28,7 +30,7 @@ def error_at(text: str, start: int, end: int, message: str) -> InputError:
 
 def refuse_eaten_backslash(text: str) -> None:
     r"""Python and TOML turn the `\f` of "\frac" into a form feed, which must not pass for a space."""
-    is_raw = re.search(r"\\[abfnrtv\\]", text)  # then its tabs and line breaks are real ones
+    is_raw = _INTACT.search(text)  # then its tabs and line breaks are real ones
     for match in _ESCAPED.finditer(text):
         command = f"\\{_ESCAPES[match[1]]}{match[2]}"
         is_command = command in SYMBOLS or _LAYOUT_COMMAND.fullmatch(command)
@@ -47,6 +49,6 @@ def refuse_damaged(text: str) -> None:
             f"too long: the formula has {len(text):,} characters, and the limit is {MAX_LENGTH:,}"
         )
     refuse_eaten_backslash(text)
-    for match in re.finditer(r"(?<!\\)\\(\\[A-Za-z]{2,})", text):
+    for match in _DOUBLED.finditer(text):
         if match[1] in SYMBOLS or match[1] == r"\left":
             raise error_at(text, *match.span(), f"doubled backslash: write {match[1]}")

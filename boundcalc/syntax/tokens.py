@@ -74,11 +74,13 @@ _UNMARKED = {*OPERATORS, *GREEK_NAMES, *VARIANTS, "eps", "min", "max", "abs", "f
 _UNMARKED |= {"sum", "binomial", "factorial", "loggamma"}
 _LETTERS = re.compile("|".join(sorted((w for w in _UNMARKED if len(w) > 2), key=len, reverse=True)) + "|.")
 _PRONOUNCEABLE = re.compile(r"[A-Za-z][aeiou][a-z]|([a-z])\1[a-z]|[a-z]([a-z])\2|[a-z]{5}")  # Reg, gap, err
+_DIGIT_GROUPS = re.compile(r"\{,\}|\\,|_")
+_LATEX_MARKS = frozenset("\\${}")
 _PHRASE = re.compile(r"(for|where|if|when|whenever|with|provided)( (all|any|every|each|that))?")
 
 
 def is_latex(text: str) -> bool:
-    return any(mark in text for mark in "\\${}")
+    return not _LATEX_MARKS.isdisjoint(text)
 
 
 def tokenize(text: str, latex: bool) -> list[Token]:
@@ -93,8 +95,8 @@ def tokenize(text: str, latex: bool) -> list[Token]:
             gap = max(gap, SPACED if group == "space" else APART)
             continue
         start, end = match.span()
-        if group == "symbol" and match[0] in SYMBOLS:  # the commonest case, by the shortest way
-            tokens.append(Token(*SYMBOLS[match[0]], start, end, gap))
+        if single := _single(group, match[0]):
+            tokens.append(Token(*single, start, end, gap))
             gap = TOUCHING
             continue
         pieces = list(_pieces(match))
@@ -109,14 +111,17 @@ def tokenize(text: str, latex: bool) -> list[Token]:
     return [*tokens, Token("end", "", stop, stop, SPACED)]
 
 
+def _single(group: str | None, text: str) -> Piece | None:
+    """The commonest matches, each of which is one token."""
+    if group == "number":
+        return "number", _DIGIT_GROUPS.sub("", text).replace("−", "-")
+    return _word(text) if group == "word" else SYMBOLS.get(text) if group == "symbol" else None
+
+
 def _pieces(match: re.Match[str]) -> Iterator[Piece]:
     group, text = match.lastgroup, match[0]
-    if group == "number":
-        yield "number", re.sub(r"\{,\}|\\,|_", "", text).replace("−", "-")
-    elif group == "quantifier":
+    if group == "quantifier":
         yield "for", "for"
-    elif group == "word":
-        yield _word(text)
     elif group == "letters":
         yield from _letters(text, match.string[match.end() : match.end() + 5])
     elif group == "text":
