@@ -71,15 +71,21 @@ LINE = Interval(DOWN, UP, True, True)
 RAY = Interval(_ZERO, UP, False, True)
 
 
+def _outward(low: Any, high: Any, low_open: bool = False, high_open: bool = False) -> Interval:
+    """From two balls. It is the innermost step of most proofs, so it calls nothing that it can spell out."""
+    low, high = low.lower() if low.is_finite() else DOWN, high.upper() if high.is_finite() else UP
+    return tuple.__new__(Interval, (low, high, low_open, high_open))
+
+
 def around(number: Number) -> Interval:
     ball = arb(number)
-    return Interval(below(ball), above(ball))
+    return _outward(ball, ball)
 
 
 def meet(a: Interval, b: Interval) -> Interval:
     low = a if a.low > b.low or (a.low_open and a.low == b.low) else b
     high = a if a.high < b.high or (a.high_open and a.high == b.high) else b
-    return Interval(low.low, high.high, low.low_open, high.high_open)
+    return low if low is high else Interval(low.low, high.high, low.low_open, high.high_open)
 
 
 def hull(a: Interval, b: Interval) -> Interval:
@@ -98,11 +104,11 @@ def whole_numbers(a: Interval) -> Interval:
 
 
 def plus(a: Interval, b: Interval) -> Interval:
-    return Interval(below(a[0] + b[0]), above(a[1] + b[1]), a[2] or b[2], a[3] or b[3])
+    return _outward(a[0] + b[0], a[1] + b[1], a[2] or b[2], a[3] or b[3])
 
 
 def minus(a: Interval) -> Interval:
-    return Interval(below(-a.high), above(-a.low), a.high_open, a.low_open)
+    return _outward(-a.high, -a.low, a.high_open, a.low_open)
 
 
 def _corner(x: Any, x_open: bool, y: Any, y_open: bool) -> tuple[Any, bool]:
@@ -117,17 +123,18 @@ def times(a: Interval, b: Interval) -> Interval:
         if b.high <= _ZERO:
             return minus(times(a, minus(b)))
         return hull(times(a, meet(b, RAY)), minus(times(a, meet(minus(b), RAY))))
-    low, low_open = _corner(a[0], a[2], *((b[0], b[2]) if a[0] >= _ZERO else (b[1], b[3])))
-    high, high_open = _corner(a[1], a[3], *((b[0], b[2]) if a[1] <= _ZERO else (b[1], b[3])))
-    return Interval(below(low), above(high), low_open, high_open)
+    for_low, for_high = 0 if a[0] >= _ZERO else 1, 0 if a[1] <= _ZERO else 1  # which end of b goes with each
+    low, low_open = _corner(a[0], a[2], b[for_low], b[for_low + 2])
+    high, high_open = _corner(a[1], a[3], b[for_high], b[for_high + 2])
+    return _outward(low, high, low_open, high_open)
 
 
 def scaled(a: Interval, factor: Any) -> Interval:
     """By a nonzero rational."""
     if factor == 1:
         return a
-    low, high, low_open, high_open = a if factor > 0 else (a.high, a.low, a.high_open, a.low_open)
-    return Interval(below(low * factor), above(high * factor), low_open, high_open)
+    low, high, low_open, high_open = a if factor.p > 0 else (a.high, a.low, a.high_open, a.low_open)
+    return _outward(low * factor, high * factor, low_open, high_open)
 
 
 def reciprocal(a: Interval) -> Interval:
@@ -158,7 +165,7 @@ def raised(a: Interval, power: Any) -> Interval:
     def at(x: Any) -> Any:
         return x if x.is_zero() or not x.is_finite() else x.sqrt() if 2 * power == 1 else x**power
 
-    return meet(Interval(below(at(a.low)), above(at(a.high)), a.low_open, a.high_open), RAY)
+    return meet(_outward(at(a.low), at(a.high), a.low_open, a.high_open), RAY)
 
 
 def _constant(term: Term | None, infinity: Any) -> Interval:
@@ -200,10 +207,10 @@ def _wave(name: str, a: Interval) -> Interval:
     if not a.bounded:
         return Interval(-_ONE, _ONE)
     ends = [getattr(x, name)() for x in a[:2]]
-    image = hull(*(Interval(below(y), above(y), o, o) for y, o in zip(ends, a[2:], strict=True)))
+    image = hull(*(_outward(y, y, o, o) for y, o in zip(ends, a[2:], strict=True)))
     turns = [x / (2 * arb.pi()) - fmpq(name == "sin", 4) for x in a[:2]]
     for extreme, phase in ((_ONE, 0), (-_ONE, fmpq(1, 2))):
-        if not whole_numbers(Interval(below(turns[0] - phase), above(turns[1] - phase), *a[2:])).empty:
+        if not whole_numbers(_outward(turns[0] - phase, turns[1] - phase, *a[2:])).empty:
             image = hull(image, Interval(extreme, extreme))
     if a.low == a.high:
         image = Interval(image.low, image.high)
@@ -229,7 +236,7 @@ def _by_ball(function: Callable[..., Any], *args: Interval) -> Interval:
 def _closed_ends(function: Callable[[Any], Any], a: Interval, trend: int) -> Interval:
     """For a function that is monotone on `a`."""
     start, stop = (function(x) if x.is_finite() else arb("nan") for x in a[:2][::trend])
-    return Interval(below(start), above(stop))
+    return _outward(start, stop)
 
 
 def _special(op: str, args: list[Interval]) -> Interval:

@@ -32,7 +32,7 @@ _COMPOUND = frozenset({"add", "mul", "num", "cos"})  # atoms whose high powers u
 class _Root(Fraction):
     """A fractional power. Monomials are hashed all the time, and a `Fraction` is slow at that."""
 
-    def __hash__(self) -> int:
+    def __hash__(self) -> int:  # type: ignore[override]
         return self._digest
 
     @lazy

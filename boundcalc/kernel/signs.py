@@ -129,12 +129,10 @@ class Signs(Box):
     def _visit(self, node: Term, args: list[Interval]) -> Interval:
         if node.op == "var" and node.value in self.ranges:
             return self.ranges[node.value]
-        if node.op in ("pow", "log") and (inner := node.args[0].poly) is not None and len(inner) > 1:
-            args = [
-                _narrowed(args[0], ray(self._directly(inner)) if args[0].signs & NIL else args[0]),
-                *args[1:],
-            ]
-        found = super()._visit(node, args)
+        inner = node.args[0].poly if node.op in ("pow", "log") else None
+        if inner is not None and len(inner) > 1 and args[0].signs & NIL:
+            args = [_narrowed(args[0], ray(self._directly(inner))), *args[1:]]
+        found = Box._visit(self, node, args)
         return _narrowed(found, self._parts[node]) if node in self._parts else found
 
     @lazy
@@ -151,7 +149,7 @@ class Signs(Box):
             return _of_number(number)
         content, primitive = poly.primitive
         signs = self.known.get(primitive, ANY) & self.range_of(primitive).signs
-        return signs if content > 0 else mirrored(signs)
+        return signs if content.p > 0 else mirrored(signs)
 
     def _worked_out(self, poly: Poly, enough: int) -> int:
         signs, untried = self._found.get(poly) or (
