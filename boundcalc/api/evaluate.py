@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from ..catalog import Bound, catalog
-from ..catalog.procedures.base import Answer, Procedure
+from ..catalog.inputs import as_terms
+from ..catalog.procedures.base import Answer
 from ..catalog.registry import FAMILIES
 from ..catalog.values import DIGITS, Values, certify
 from ..kernel.errors import InputError
@@ -18,6 +20,7 @@ from ..report.model import Report
 from ..report.result import Result
 from ..syntax import Condition, Problem, plain, read_expression
 from ..syntax.lets import assignments
+from ..syntax.values import plain_rational
 from .problems import resolve
 
 _ID = re.compile(r"[A-Za-z_]\w*\.\w+")
@@ -32,10 +35,14 @@ class Evaluation(Result):
     """
 
     subject: Bound | Term
-    given: Mapping[str, Any]
+    filled: Mapping[str, Any]  # `given`, but a rational may be an `fmpq`
     conditions: list[Condition]
     values: Values
     lets: tuple[tuple[Term, Term], ...] = ()
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return as_terms(self.filled)
 
     @property
     def value(self) -> Any:
@@ -86,10 +93,12 @@ def evaluate(
     -5.0000e-81
     """
     subject = id_or_formula
-    if isinstance(subject, str) and _ID.fullmatch(subject.strip()) and not let and not where:
-        subject = catalog[subject]
-    if isinstance(subject, Bound) and not let and not where:
-        return _evaluate_bound(subject, given, digits)
+    if not let and not where:
+        known = _recognised(subject) if isinstance(subject, str) else subject
+        if isinstance(known, Bound):
+            return _evaluate_bound(known, given, digits)
+        if isinstance(known, Problem) and (at := _rationals(given, known.term.free)) is not None:
+            return Evaluation(known.statement, at, [], certify(lambda: Answer(known.term, at=at), digits))
     if isinstance(subject, str) and subject.strip() in FAMILIES and not given:
         raise InputError(f"{subject} is a family of bounds; `boundcalc list {subject.strip()}` shows its ids")
 
@@ -128,8 +137,33 @@ def refuse_unmet(problem: Problem) -> None:
 
 
 def _evaluate_bound(bound: Bound, given: Any, digits: int) -> Evaluation:
-    filled = bound.fill(dict(assignments(given, "given")))
-    if isinstance(filled.body, Procedure):
-        defaults = filled.body.defaults(filled.given)
-        filled = filled.fill({name: defaults[name] for name in filled.parameters if name in defaults})
-    return Evaluation(filled, filled.given, filled.stated_conditions, filled.values(digits))
+    bound = bound.fill(given if type(given) is dict else dict(assignments(given, "given")))
+    if not isinstance(bound.body, Term):
+        defaults = bound.body.defaults(bound.given)
+        if assumed := {name: defaults[name] for name in bound.parameters if name in defaults}:
+            bound = bound.fill(assumed)
+    return Evaluation(bound, bound.filled, bound.stated_conditions, bound.values(digits))
+
+
+@lru_cache(maxsize=128)
+def _recognised(text: str) -> Bound | Problem | None:
+    """The bound of an id, or a reading of a formula that serves for any numbers.
+
+    None if the formula brings conditions, or cannot be read until it is known which names are given.
+    """
+    if _ID.fullmatch(text.strip()):
+        return catalog[text]
+    try:
+        problem = read_expression(text, resolve=resolve)
+    except InputError:
+        return None
+    return None if problem.conditions or problem.integers else problem
+
+
+def _rationals(given: Any, names: frozenset[str]) -> dict[str, Any] | None:
+    """`given` as `fmpq`s, in the usual case that it has just these names and a plain number for each."""
+    given = {} if given is None else given
+    if type(given) is not dict or given.keys() != names:
+        return None
+    at = {name: number for name, value in given.items() if (number := plain_rational(value)) is not None}
+    return at if len(at) == len(names) else None

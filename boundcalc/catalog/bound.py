@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
-from ..kernel.ball import Point
-from ..kernel.claim import is_whole
-from ..kernel.errors import InputError, Undecided, Undefined
+from flint import fmpq
+
+from ..kernel.errors import InputError
+from ..kernel.lazy import lazy
 from ..kernel.terms import INF, Term, all_of, conjuncts, num, substitute, var
 from ..syntax import (
     Condition,
@@ -24,9 +24,10 @@ from ..syntax import (
     read_value,
     to_sympy,
 )
-from .inputs import MEANINGS, read_number, read_structured
-from .procedures.balls import compare, is_true
-from .procedures.base import Answer, Procedure, numbers
+from .checking import refuse_broken
+from .inputs import MEANINGS, as_terms, read_scalar, read_structured
+from .procedures.balls import compare
+from .procedures.base import Answer, Procedure
 from .source import Source
 from .values import DIGITS, Values, certify
 
@@ -79,7 +80,7 @@ class Bound:
         self.infinite_at = {name: num(value) for name, value in (infinite_at or {}).items()}
         self.solves = solves  # a relation, and the unknown whose threshold this bound is printed for
         self._trivial = None if trivial is None else read_value(trivial)
-        self.given: dict[str, Any] = {}
+        self.filled: dict[str, Any] = {}  # `given`, with an `fmpq` for each rational
         if isinstance(expr, Term | Procedure):  # the catalogue's own entries, which are read already
             self.body: Term | Procedure = expr
             self._stated, self.integers = tuple(conditions), frozenset(integers)
@@ -93,7 +94,12 @@ class Bound:
     def name(self) -> str:
         return self.id or "the bound"
 
-    @cached_property
+    @lazy
+    def given(self) -> dict[str, Any]:
+        """The values put in so far: a closed term for each number."""
+        return as_terms(self.filled)
+
+    @lazy
     def variables(self) -> frozenset[str]:
         """Every scalar of the formula and its conditions, filled in or not."""
         own = self.body.free if isinstance(self.body, Term) else self.body.scalars
@@ -102,7 +108,7 @@ class Bound:
     @property
     def parameters(self) -> tuple[str, ...]:
         """The names that still need a value."""
-        return tuple(name for name in self._inputs() if name not in self.given)
+        return tuple([name for name in self._inputs() if name not in self.filled])
 
     @property
     def stated_conditions(self) -> list[Condition]:
@@ -189,14 +195,17 @@ class Bound:
 
     def fill(self, values: Mapping[Any, Any]) -> Bound:
         """The bound with these values put in. Raises InputError if they break a condition."""
-        bound = object.__new__(type(self))
-        vars(bound).update(vars(self), given=dict(self.given))
+        filled, inputs, structured = self.filled.copy(), self._inputs(), self._structured()
         for key, value in values.items():
-            name = self._parameter(key)
-            if name in bound.given:
+            name = key if type(key) is str and key in inputs else self._parameter(key, inputs)
+            if name in filled:
                 raise InputError(f"{name} is given twice")
-            bound.given[name] = (read_structured if name in self._structured() else read_number)(name, value)
-        bound._check()
+            filled[name] = (read_structured if name in structured else read_scalar)(name, value)
+        bound = object.__new__(type(self))
+        bound.__dict__ = vars(self).copy()
+        bound.filled = filled
+        vars(bound).pop("given", None)
+        refuse_broken(bound.name, bound.integers, bound.stated_conditions, bound._scalars())
         return bound
 
     def values(self, digits: int = DIGITS) -> Values:
@@ -212,23 +221,20 @@ class Bound:
         if self._infinite():
             return Answer(INF)
         if isinstance(self.body, Term):
-            return Answer(self.body, at=self.given)
+            return Answer(self.body, at=self.filled)
         return self.body.compute(self.given | self._numbers())
 
     def _structured(self) -> Sequence[str]:
         return () if isinstance(self.body, Term) else self.body.structured
 
-    @cached_property
+    @lazy
     def _alphabetical(self) -> list[str]:
         return sorted(self.variables, key=lambda name: (name.lower(), name))
 
     def _inputs(self) -> list[str]:
         return self._alphabetical if isinstance(self.body, Term) else self.body.parameters(self.given)
 
-    def _parameter(self, key: Any) -> str:
-        inputs = self._inputs()
-        if key in inputs:
-            return str(key)
+    def _parameter(self, key: Any, inputs: list[str]) -> str:
         if isinstance(self.body, Procedure) and self.body.arms == read_name(key):
             raise InputError(
                 f"{self.name} takes {key} from the length of {self.body.structured[0]}; leave it out"
@@ -237,33 +243,23 @@ class Bound:
             raise InputError(f"{self.name} has no parameters, but {key} is given")
         return match_name(key, inputs, f"a parameter of {self.name}")
 
+    def _scalars(self) -> dict[str, Any]:
+        """Those of `filled` that are one number, and the number of arms."""
+        if isinstance(self.body, Term):
+            return self.filled
+        scalars = {name: value for name, value in self.filled.items() if name not in self.body.structured}
+        if self.body.arms and self.body.structured[0] in self.filled:
+            scalars[self.body.arms] = fmpq(len(self.filled[self.body.structured[0]]))
+        return scalars
+
     def _numbers(self) -> dict[str, Term]:
-        values = numbers(self.given)
-        if isinstance(self.body, Procedure) and self.body.arms and self.body.structured[0] in self.given:
-            values[self.body.arms] = num(len(self.given[self.body.structured[0]]))
-        return values
+        return as_terms(self._scalars())
 
     def _infinite(self) -> set[str]:
         """The names whose value makes the bound infinite. Only a whole evaluation may have any."""
         if not self.infinite_at or self.parameters:
             return set()
-        return {n for n, at in self.infinite_at.items() if n in self.given and not compare(self.given[n], at)}
-
-    def _check(self) -> None:
-        values = self._numbers()
-        point = Point({name: value.value for name, value in values.items() if value.op == "num"})
-        for name in sorted(self.integers & values.keys()):
-            if not (values[name].op == "num" and values[name].value.q == 1 or _holds(is_whole(values[name]))):
-                given = plain(values[name])
-                raise InputError(f"{name} is an integer in {self.name}, but is given as {given}")
-        for condition in self.stated_conditions:
-            if _plainly_holds(condition.term, point):
-                continue
-            for part in conjuncts(condition.term):
-                if part.free <= values.keys() and not _holds(substitute(part, values)):
-                    at = ", ".join(f"{name} = {plain(values[name])}" for name in sorted(part.free))
-                    why = f" ({condition.origin}: {condition.reason})" if condition.reason else ""
-                    raise InputError(f"{self.name} needs {condition}, which fails{at and ' at '}{at}{why}")
+        return {name for name, at in self.infinite_at.items() if _equals(self.filled.get(name), at)}
 
     def __repr__(self) -> str:
         heading = ": ".join(part for part in (self.id or f"{self.side} bound", self.title) if part)
@@ -299,21 +295,8 @@ def spelled(value: Any, longest: int = 12) -> str:
     return value if isinstance(value, str) else str(Formula(value))
 
 
-def _plainly_holds(formula: Term, point: Point) -> bool:
-    """The usual case, settled without building a term for the numbers."""
-    try:
-        return formula.free <= point.values.keys() and bool(point.truth(formula))
-    except (Undefined, Undecided):
-        return False
-
-
-def _holds(formula: Term) -> bool:
-    try:
-        return is_true(formula)
-    except Undefined:
-        return False
-    except Undecided as error:
-        raise InputError(f"cannot check {plain(formula)}: {error}") from None
+def _equals(scalar: Any, number: Term) -> bool:
+    return not compare(scalar, number) if isinstance(scalar, Term) else bool(scalar == number.value)
 
 
 def _texts(texts: str | Iterable[str]) -> list[str]:

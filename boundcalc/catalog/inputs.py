@@ -6,11 +6,13 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from flint import fmpq
+
 from ..kernel.errors import InputError, Undecided, Undefined
 from ..kernel.ground import enclose
-from ..kernel.terms import ZERO, Term
+from ..kernel.terms import ZERO, Term, num
 from ..syntax import plain, read_value
-from ..syntax.values import suggestion
+from ..syntax.values import plain_rational, suggestion
 from .procedures.balls import compare
 from .procedures.divergences import FAMILIES
 
@@ -22,6 +24,19 @@ MEANINGS = {
     "family": f"one of {', '.join(FAMILIES)}",
 }
 _BRACKETS = {"[": "]", "(": ")", "{": "}"}
+
+
+def read_scalar(name: str, value: Any) -> Any:
+    """An `fmpq` if it is written as one, since a term for it is dear to build; else a closed term."""
+    if (number := plain_rational(value)) is not None:
+        return number
+    term = read_number(name, value)
+    return term.value if term.op == "num" else term
+
+
+def as_terms(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The same values, with a term for each `fmpq`."""
+    return {name: num(value) if type(value) is fmpq else value for name, value in values.items()}
 
 
 def read_number(name: str, value: Any) -> Term:

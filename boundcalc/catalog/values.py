@@ -3,44 +3,53 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from ..kernel.errors import InputError, TooLarge, Undecided, Undefined
 from ..kernel.terms import INF, Term
 from ..syntax import plain
 from .procedures.base import Answer, Quantity
 
+if TYPE_CHECKING:
+    from ..numerics.precise import Certified
+
 DIGITS = 15
 
 
-class Values(NamedTuple):
-    """If the weights are the whole answer, `value` lists them and `enclosure` lists theirs."""
+class Values:
+    """If the weights are the whole answer, `value` lists them and `enclosure` lists theirs.
 
-    value: Any
-    enclosure: Any
-    exact: Any = None  # an `fmpq`, if the value is known to be rational
-    weights: list[Any] | None = None
+    `exact` is an `fmpq`, if the value is known to be rational.
+    """
+
+    def __init__(self, number: Certified | None, weights: list[Certified] | None) -> None:
+        self._number, self._weights = number, weights
+        self.weights = None if weights is None else [weight.value for weight in weights]
+        self.value: Any = number.value if number else self.weights
+        self.exact: Any = number.exact if number else None
+
+    @property
+    def enclosure(self) -> Any:
+        return self._number.enclosure if self._number else [w.enclosure for w in self._weights or ()]
 
 
 def certify(compute: Callable[[], Answer], digits: int) -> Values:
     """Raises InputError where there is no value, or none can be had within the limits."""
-    from ..numerics.precise import INFINITE, Certified, certified, from_enclosure, read_digits
+    # Imported late, so that browsing loads no mpmath, and in the form that is cheapest to repeat.
+    import boundcalc.numerics.precise as precise
 
     def number(quantity: Quantity) -> Certified:
         if quantity is INF:
-            return INFINITE
+            return precise.INFINITE
         if isinstance(quantity, Term):
-            return certified(quantity, digits, at=answer.at)
-        return from_enclosure(quantity, digits)
+            return precise.certified(quantity, digits, at=at)
+        return precise.from_enclosure(quantity, digits)
 
-    digits = read_digits(digits)
+    digits = precise.read_digits(digits)
     try:
-        answer = compute()
-        parts = [number(weight) for weight in answer.weights or ()]
-        weights = None if answer.weights is None else [part.value for part in parts]
-        if answer.value is None:
-            return Values(weights, [part.enclosure for part in parts], None, weights)
-        return Values(*number(answer.value), weights)
+        value, weights, at = compute()
+        parts = None if weights is None else list(map(number, weights))
+        return Values(None if value is None else number(value), parts)
     except Undefined as error:
         raise InputError(
             f"{plain(error.term)} has no real value: it needs {plain(error.condition)}"

@@ -7,25 +7,49 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Mapping
-from functools import reduce
+from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 import mpmath
-from flint import arb, ctx
+from flint import arb, ctx, fmpq
 from mpmath import libmp
 
 from ..kernel.functions import FUNCTIONS
 from ..kernel.ground import enclose
 from ..kernel.terms import INF, Term, fold, num, substitute
-from .reals import Raw, raw
+from .reals import Raw, raw, raw_fraction
 
 _SUMMED_TERMS = 2_000  # a longer sum is left to Arb alone
 _local = threading.local()
 
 
-def approximate(term: Term, at: Mapping[str, Any], bits: int) -> Raw:
-    """The value at a point of `fmpq`s. The term must be defined there; no digit is guaranteed."""
-    return _Walk(bits, at).value(term)
+def approximate(term: Term, at: Mapping[str, Any], bits: int, parts: Mapping[Term, Any]) -> Raw:
+    """The value at a point of `fmpq`s. The term must be defined there; no digit is guaranteed.
+
+    `parts` may hold values of subterms. Only those that are fractions by plain arithmetic are taken from it.
+    """
+    walk = _Walk(bits, at)
+    for part in _arithmetic_parts(term) if parts else ():
+        if type(number := parts.get(part)) is fmpq:
+            walk.memo[part] = raw_fraction(number, bits)
+    return walk.value(term)
+
+
+@lru_cache(maxsize=128)
+def _arithmetic_parts(term: Term) -> tuple[Term, ...]:
+    """The largest proper subterms that need only the four operations and powers by a written integer."""
+    found: dict[Term, None] = {}
+
+    def is_arithmetic(node: Term, args: list[bool]) -> bool:
+        is_whole_power = node.op == "pow" and node.args[1].op == "num" and node.args[1].value.q == 1
+        if (node.op in _ARITHMETIC or is_whole_power) and all(args):
+            return True
+        found.update(dict.fromkeys(compress(node.args, args)))
+        return False
+
+    fold(term, is_arithmetic)
+    return tuple(found)
 
 
 class _Walk:
@@ -38,33 +62,30 @@ class _Walk:
 
     def _visit(self, node: Term, args: list[Raw]) -> Any:
         op, bits = node.op, self.bits
-        if op == "num" or op == "var":
-            number = node.value if op == "num" else self.at[node.value]
-            top, bottom = int(number.numerator), int(number.denominator)
-            return libmp.from_int(top) if bottom == 1 else libmp.from_rational(top, bottom, bits)
-        if op == "add":
-            return libmp.mpf_sum(args, bits)
-        if op == "mul":
-            return reduce(lambda x, y: libmp.mpf_mul(x, y, bits), args)
-        if op == "sum":
-            return self._sum(node)
         # Rounding may carry an argument past the edge of its domain. The general route takes real parts.
         if op in _DIRECT and not (op in ("log", "sqrt", "pow") and args[0][0]):
             return _DIRECT[op](*args, bits)
-        return self._general(node, args)
+        if op == "add":
+            return libmp.mpf_sum(args, bits)
+        if op == "mul":
+            product = args[0]
+            for factor in args[1:]:
+                product = libmp.mpf_mul(product, factor, bits)
+            return product
+        if op == "num" or op == "var":
+            return raw_fraction(node.value if op == "num" else self.at[node.value], bits)
+        return self._sum(node) if op == "sum" else self._general(node, args)
 
     def _general(self, node: Term, raw_args: list[Raw]) -> Any:
         if not hasattr(_local, "context"):
             _local.context = mpmath.MPContext()
         mp, op = _local.context, node.op
-        mp.prec = self.bits
+        if mp.prec != self.bits:
+            mp.prec = self.bits
         args = list(map(mp.make_mpf, raw_args))
-        is_whole = mp.almosteq(args[-1], mp.nint(args[-1]), mp.ldexp(1, -self.bits // 2))
-        if op in ("floor", "ceil") and is_whole:
+        if op in ("floor", "ceil") and _is_whole(mp, args[0]):
             return self._from_kernel(node)  # only exact reasoning settles a tie
-        if op == "pow":
-            result = args[0] ** (mp.nint(args[1]) if is_whole else args[1])
-        elif op in _OWN:
+        if op in _OWN:
             result = _OWN[op](mp, *args)
         elif FUNCTIONS[op].mpmath:
             result = getattr(mp, FUNCTIONS[op].mpmath)(*args)
@@ -85,7 +106,7 @@ class _Walk:
         if last - first >= self.terms:
             return self._from_kernel(node)
         share = self.terms // max(1, last - first + 1)
-        walks = (_Walk(self.bits, {**self.at, index.value: k}, share) for k in range(first, last + 1))
+        walks = (_Walk(self.bits, {**self.at, index.value: fmpq(k)}, share) for k in range(first, last + 1))
         return libmp.mpf_sum([walk.value(body) for walk in walks], self.bits)
 
 
@@ -94,14 +115,33 @@ def _binomial(mp: Any, n: Any, k: Any) -> Any:
     return mp.binomial(n, k) if 0 <= k <= n else mp.zero
 
 
+def _is_whole(mp: Any, x: Any) -> Any:
+    return mp.almosteq(x, mp.nint(x), mp.ldexp(1, -mp.prec // 2))
+
+
+def _kl(p: Raw, q: Raw, bits: int) -> Any:
+    terms = []
+    for a, b in (p, q), (libmp.mpf_sub(libmp.fone, p, bits), libmp.mpf_sub(libmp.fone, q, bits)):
+        if a != libmp.fzero:  # the size of the ratio, since rounding may carry it below 0
+            terms.append(
+                libmp.mpf_mul(a, libmp.mpf_log(libmp.mpf_abs(libmp.mpf_div(a, b, bits)), bits), bits)
+            )
+    return libmp.mpf_sum(terms, bits)
+
+
+_ARITHMETIC = frozenset({"num", "var", "add", "mul", "neg", "div"})
 _DIRECT: dict[str, Callable[..., Raw]] = {
-    op: getattr(libmp, f"mpf_{op}") for op in ("e", "pi", "neg", "div", "pow", "log", "exp", "sqrt")
+    **{
+        op: getattr(libmp, f"mpf_{op}")
+        for op in ("e", "pi", "neg", "abs", "div", "pow", "log", "exp", "sqrt")
+    },
+    "min": lambda x, y, _: y if libmp.mpf_lt(y, x) else x,
+    "max": lambda x, y, _: y if libmp.mpf_gt(y, x) else x,
+    "kl": _kl,
 }
 _OWN: dict[str, Callable[..., Any]] = {
-    "min": lambda mp, x, y: min(x, y),
-    "max": lambda mp, x, y: max(x, y),
+    "pow": lambda mp, x, y: x ** (mp.nint(y) if _is_whole(mp, y) else y),
     "binomial": _binomial,
     "polygamma": lambda mp, order, x: mp.psi(int(mp.nint(order)), x),
     "Wm1": lambda mp, x: mp.lambertw(x, -1),
-    "kl": lambda mp, p, q: mp.fsum(a * mp.log(a / b) for a, b in ((p, q), (1 - p, 1 - q)) if a),
 }

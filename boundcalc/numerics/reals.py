@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import mpmath
 from flint import arb, ctx, fmpq, fmpz
-from mpmath.libmp import MPZ
+from mpmath.libmp import MPZ, from_man_exp
 
 from ..kernel.terms import Term
 from ..syntax.numerals import decimal_value
@@ -17,40 +17,41 @@ from ..syntax.numerals import decimal_value
 Number = Any  # fmpq or arb
 Raw = tuple[int, Any, int, int]  # mpmath's sign, mantissa, exponent and bit count
 
-_TEN, _TEN_BALL = fmpq(10), arb(10)
+_TEN, _TEN_BALL, _LOG2_TEN = fmpz(10), arb(10), math.log2(10)
 _MODERATE = 4096  # a power of ten that is cheap to write out
 
 
 class Real(mpmath.mpf):  # type: ignore[misc]
     """An `mpf` that prints its certified digits. Arithmetic on it gives an ordinary `mpf`.
 
-    >>> Real(mpmath.mpf(1)._mpf_, "1.000")
+    >>> Real(mpmath.mpf(1)._mpf_, Rounded(1000, -3), False)
     1.000
     """
 
-    __slots__ = ("_text",)
-    _text: str
+    __slots__ = ("_decimal", "_is_exact")
+    _decimal: Rounded
+    _is_exact: bool
 
-    def __new__(cls, raw: Raw, text: str) -> Real:
+    def __new__(cls, raw: Raw, decimal: Rounded, is_exact: bool) -> Real:
         real: Real = object.__new__(cls)
-        real._mpf_, real._text = raw, text
+        real._mpf_, real._decimal, real._is_exact = raw, decimal, is_exact
         return real
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Real, (self._mpf_, self._text)
+        return Real, (self._mpf_, self._decimal, self._is_exact)
 
     def __repr__(self) -> str:
-        return self._text
+        return self._decimal.text(self._is_exact)
 
     __str__ = __repr__
 
     @property
     def term(self) -> Term:
         """The printed digits, which are what it stands for when it is given to another call."""
-        return decimal_value(self._text)
+        return decimal_value(str(self))
 
     def __format__(self, spec: str) -> str:
-        return format(Decimal(self._text), spec) if spec else self._text
+        return format(Decimal(str(self)), spec) if spec else str(self)
 
 
 class Rounded(NamedTuple):
@@ -75,48 +76,12 @@ class Rounded(NamedTuple):
             return f"{sign}0.{'0' * -size}{digits}"
         return f"{sign}{digits[:size]}.{digits[size:]}".rstrip(".")
 
-    def binary(self, side: Callable[[Any], Any]) -> Any:
+    def binary(self, side: Callable[[Any], Any]) -> Raw:
         """The decimal itself if binary can hold it, as with 2 or 0.5; else one side of a ball round it."""
         if 0 <= self.exponent < _MODERATE:
-            return arb(self.significand * 10**self.exponent)
-        scale = _TEN_BALL ** fmpz(abs(self.exponent))
-        return side(self.significand / scale if self.exponent < 0 else self.significand * scale)
-
-
-def bits_for(digits: int) -> int:
-    return math.ceil(digits * math.log2(10)) + 24
-
-
-def raw(exact: Any) -> Raw:
-    """An Arb ball's midpoint, in mpmath's form."""
-    mantissa, exponent = exact.mid().man_exp()
-    whole = int(mantissa)  # odd or zero, as mpmath needs it
-    return int(whole < 0), MPZ(abs(whole)), int(exponent), whole.bit_length()
-
-
-def _power_of_ten(x: Any) -> int:
-    """The floor of log10 |x|, or one less."""
-    mantissa, exponent = x.mid().man_exp()
-    size = exponent + mantissa.bit_length() - 1
-    if abs(size) < 10**6:  # where a double's logarithm is never wrong about the floor
-        return math.floor(int(size) * math.log10(2))
-    with ctx.workprec(64 + size.bit_length()):
-        return int((size * arb(2).log() / arb(10).log()).lower().floor().unique_fmpz())
-
-
-def _scaled_ends(x: Number, exponent: int) -> tuple[Any, Any, Any]:
-    """Bounds on `x / 10^exponent`, as two numerators and their denominator."""
-    if type(x) is fmpq:
-        scaled = x / _TEN**exponent
-        return scaled.numerator, scaled.numerator, scaled.denominator
-    if abs(exponent) < _MODERATE:  # the rounding error of a power grows with its exponent
-        scaled = x * _TEN_BALL**-exponent
-    else:
-        with ctx.workprec(ctx.prec + exponent.bit_length()):
-            scaled = x * _TEN_BALL ** fmpz(-exponent)
-    (low, low_power), (high, high_power) = scaled.lower().man_exp(), scaled.upper().man_exp()
-    power = int(min(low_power, high_power, 0))
-    return int(low) << int(low_power) - power, int(high) << int(high_power) - power, 1 << -power
+            return raw(arb(self.significand * _TEN**self.exponent))
+        scale = _ten_to(abs(self.exponent))
+        return raw(side(self.significand / scale if self.exponent < 0 else self.significand * scale))
 
 
 class Digits(NamedTuple):
@@ -127,28 +92,91 @@ class Digits(NamedTuple):
     nearest: tuple[Rounded, Rounded]
 
 
+def bits_for(digits: int) -> int:
+    return math.ceil(digits * _LOG2_TEN) + 24
+
+
+def raw(exact: Any) -> Raw:
+    """An Arb ball's midpoint, in mpmath's form."""
+    mantissa, exponent = exact.mid().man_exp()
+    whole = int(mantissa)  # odd or zero, as mpmath needs it
+    return int(whole < 0), MPZ(abs(whole)), int(exponent), whole.bit_length()
+
+
+def raw_fraction(number: Any, bits: int) -> Any:
+    """An `fmpq` in mpmath's form, rounded down past `bits` bits and never within its whole part."""
+    top, bottom = int(number.p), int(number.q)
+    shift = 0 if bottom == 1 else max(0, bits + 2 + bottom.bit_length() - top.bit_length())
+    return from_man_exp((MPZ(top) << shift) // bottom, -shift)
+
+
 def round_each_way(x: Number, digits: int) -> Digits:
     """`x` is a rational or a narrow ball; the working precision must exceed `digits`."""
     if x == 0:
         zero = Rounded(fmpz(0), 0)
         return Digits(zero, zero, (zero, zero))
-    exponent = _power_of_ten(arb(x)) + 1 - digits
-    low, high, bottom = _scaled_ends(x, exponent)
-    full = 10**digits
-    while min(abs(low), abs(high)) >= full * bottom:
-        bottom, exponent = bottom * 10, exponent + 1
-    whole, rest = divmod(low, bottom)
-    top = rest + high - low
-    # As a rule both ends lie between two neighbours, on one side of the tie, and nothing carries.
-    if rest and top < bottom and (2 * top < bottom or 2 * rest > bottom) and -full < whole < full - 1:
-        down, up = Rounded(fmpz(whole), exponent), Rounded(fmpz(whole + 1), exponent)
-        return Digits(down, up, (down, down) if 2 * top < bottom else (up, up))
+    exponent, full = _power_of_ten(x) + 1 - digits, _TEN**digits
+    low, high = _in_quarters(x, exponent)
+    below = _rounded(low, exponent, full)
+    if low == high:
+        return below
+    above = _rounded(high, exponent, full)
+    return Digits(below.down, above.up, (below.nearest[0], above.nearest[0]))
 
-    def decimal(end: Any, direction: int) -> Rounded:
-        shift = int(abs(end) >= full * bottom)
-        scaled = fmpq(end, bottom * 10**shift)
-        whole = scaled.ceil() if direction > 0 else scaled.floor() if direction < 0 else scaled.round()
-        carry = int(abs(whole) == full)
-        return Rounded(whole // 10**carry, exponent + shift + carry)
 
-    return Digits(decimal(low, -1), decimal(high, 1), (decimal(low, 0), decimal(high, 0)))
+def _ten_to(power: int) -> Any:
+    if abs(power) < _MODERATE:  # the rounding error of a power grows with its exponent
+        return _TEN_BALL**power
+    with ctx.workprec(ctx.prec + power.bit_length()):
+        return _TEN_BALL ** fmpz(power)
+
+
+def _power_of_ten(x: Number) -> int:
+    """The floor of log10 |x|, or one less."""
+    if type(x) is fmpq:
+        size: int = x.p.bit_length() - x.q.bit_length() - 1
+    else:
+        mantissa, exponent = x.mid().man_exp()
+        size = int(exponent) + mantissa.bit_length() - 1
+    if abs(size) < 10**6:  # where a double's logarithm is never wrong about the floor
+        return math.floor(size / _LOG2_TEN)
+    with ctx.workprec(64 + size.bit_length()):
+        return int((size * arb(2).log() / arb(10).log()).lower().floor().unique_fmpz())
+
+
+def _in_quarters(x: Number, exponent: int) -> tuple[Any, Any]:
+    """Each end of `x / 10^exponent` as a count of quarters that rounds as the end does.
+
+    The count is even for a multiple of 1/2, and odd for anything strictly between two such multiples.
+    """
+    if type(x) is fmpq:
+        top, bottom = (x.p * _TEN**-exponent, x.q) if exponent < 0 else (x.p, x.q * _TEN**exponent)
+        halves, rest = divmod(2 * top, bottom)
+        quarters = 2 * halves + bool(rest)
+        return quarters, quarters
+    twice = 2 * x * _ten_to(-exponent)
+    halves = twice.floor().unique_fmpz()
+    if halves is not None and halves < twice < halves + 1:
+        quarters = 2 * halves + 1
+        return quarters, quarters
+    low, high = (
+        end.floor().unique_fmpz() + end.ceil().unique_fmpz() for end in (twice.lower(), twice.upper())
+    )
+    return low, high
+
+
+def _rounded(quarters: Any, exponent: int, full: Any) -> Digits:
+    """`quarters/4 * 10^exponent`, with significands below `full` in size. A tie goes to the even one."""
+    while abs(quarters) >= 4 * full:
+        halves, rest = divmod(quarters, 20)
+        quarters, exponent = 2 * halves + bool(rest), exponent + 1
+    whole, rest = divmod(quarters, 4)
+    down = up = _carried(whole, exponent, full)
+    if rest:
+        up = _carried(whole + 1, exponent, full)
+    nearest = up if rest == 3 or (rest == 2 and whole % 2) else down
+    return Digits(down, up, (nearest, nearest))
+
+
+def _carried(whole: Any, exponent: int, full: Any) -> Rounded:
+    return Rounded(whole // 10, exponent + 1) if abs(whole) == full else Rounded(whole, exponent)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import numbers
 import sys
 from collections.abc import Iterable
@@ -109,8 +110,8 @@ def read_any(value: object, scope: Scope | None = None) -> Term:
         return parse_any(value, scope)
     if isinstance(value, Term):
         return value
-    if type(value) is int or type(value) is Fraction:  # the commonest, ahead of the slower tests
-        return num(fmpq(value.numerator, value.denominator))
+    if (number := plain_rational(value)) is not None:
+        return num(number)
     if isinstance(term := getattr(value, "term", None), Term):
         return term
     if is_sympy(value):
@@ -121,6 +122,19 @@ def read_any(value: object, scope: Scope | None = None) -> Term:
             " put the formula in quotes, or use sympy's Eq and Ne"
         )
     return _read_number(value)
+
+
+def plain_rational(value: object) -> fmpq | None:
+    """The commonest kinds of number, read without the slower tests and without building a term.
+
+    >>> plain_rational(0.1), plain_rational("0.1")
+    (1/10, None)
+    """
+    if type(value) is int or type(value) is Fraction:
+        return fmpq(*value.as_integer_ratio())
+    if type(value) is float and math.isfinite(value):
+        return fmpq(*Decimal(repr(value)).as_integer_ratio())
+    return None
 
 
 def _read_number(value: Any) -> Term:

@@ -9,6 +9,7 @@ import pytest
 import sympy
 
 import boundcalc as bc
+from boundcalc.kernel.ball import COMPARE
 from boundcalc.syntax import Condition
 
 
@@ -144,6 +145,39 @@ def test_tables_as_people_write_them(table):
 def test_bad_input_names_its_cause(subject, given, message):
     with pytest.raises(bc.InputError, match=message):
         bc.evaluate(subject, given)
+
+
+@pytest.mark.parametrize("op", ["<", "<=", ">", ">=", "==", "!="])
+@pytest.mark.parametrize("form", ["x {} 1/3", "1/3 {} x", "3*x {} 1"])
+@pytest.mark.parametrize("nudge", [-1, 0, 1])
+def test_a_condition_is_checked_exactly_at_its_edge(op, form, nudge):
+    bound, x = bc.Bound("3*x", conditions=form.format(op)), Fraction(1, 3) + Fraction(nudge, 10**80)
+    if COMPARE[op](-nudge if form.endswith("x") else nudge, 0):
+        assert bound(x=x) == pytest.approx(1)
+    else:
+        with pytest.raises(bc.InputError, match="which fails"):
+            bound(x=x)
+
+
+def test_a_formula_that_was_read_before_takes_new_numbers_and_keeps_its_refusals():
+    assert [bc.evaluate("x^2/y", {"x": x, "y": 0.25}).value for x in (1, 2, "sqrt(3)")] == [4, 16, 12]
+    for given, message in [
+        ({"x": 1, "y": 0}, "no real value"),
+        ({"x": 1}, "needs a value for y"),
+        ({"x": 1, "y": 1, "z": 1}, "occurs nowhere"),
+        ({"x": 1, "y": True}, "value of y"),
+    ]:
+        with pytest.raises(bc.InputError, match=message):
+            bc.evaluate("x^2/y", given)
+    assert bc.evaluate("2*ogd.step", {"H": 1, "t": 1}).value == 2
+    with pytest.raises(bc.InputError, match="H > 0"):
+        bc.evaluate("2*ogd.step", {"H": -1, "t": 1})
+
+
+def test_a_result_and_a_filled_bound_survive_pickling():
+    result = bc.evaluate(hoeffding()(delta=0.05), {"n": 10}, 30)
+    copy = pickle.loads(pickle.dumps(result))
+    assert repr(copy) == repr(result) and copy.enclosure == result.enclosure
 
 
 def test_infinity_only_where_the_catalogue_says_so():

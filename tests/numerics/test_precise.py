@@ -15,9 +15,14 @@ from boundcalc.kernel.errors import Undecided, Undefined
 from boundcalc.kernel.functions import FUNCTIONS
 from boundcalc.kernel.terms import num, substitute
 from boundcalc.numerics import precise
+from boundcalc.numerics.multiprecision import approximate
 from boundcalc.numerics.precise import certified, from_enclosure
 from boundcalc.numerics.reals import round_each_way
 from boundcalc.syntax import parse_term
+
+
+def with_ends(result):
+    return result.value, result.enclosure
 
 
 def printed(text, digits=10, rounding="nearest"):
@@ -59,26 +64,40 @@ def test_mpmath_and_arb_agree_on_each_function(name):
     special = {"factorial": "factorial(9)", "binomial": "binomial(9, 4)", "polygamma": "polygamma(1, 0.3)"}
     special["Wm1"] = "Wm1(-0.3)"
     call = special.get(name, f"{name}({'0.3' if FUNCTIONS[name].arity == 1 else '0.3, 0.6'})")
-    value, (low, high), _ = certified(parse_term(f"pi + {call}"), 60)
+    value, (low, high) = with_ends(certified(parse_term(f"pi + {call}"), 60))
     assert low < value < high and len(str(value)) == 61
 
 
-def test_a_disagreement_is_never_printed(monkeypatch):
-    monkeypatch.setattr(precise, "approximate", lambda term, at, bits: mpmath.mpf(3)._mpf_)
+@pytest.mark.parametrize("wrong", ["3", "3.14159265359", "-3.141592653589793", "0", "inf", "nan"])
+def test_a_disagreement_is_never_printed(monkeypatch, wrong):
+    monkeypatch.setattr(precise, "approximate", lambda *_: mpmath.mpf(wrong)._mpf_)
     with pytest.raises(Undecided, match="do not agree"):
-        printed("pi")
+        printed("pi", 12)
 
 
 @settings(max_examples=200, derandomize=True, deadline=None, database=None)
 @given(st.fractions(max_denominator=10**6), st.integers(-30, 30), st.integers(1, 12))
 def test_rounding_is_to_the_nearest_and_outward(fraction, power, digits):
     true = fraction * Fraction(10) ** power
-    value, ends, _ = certified(num(true.numerator, true.denominator), digits, real=True)
+    value, ends = with_ends(certified(num(true.numerator, true.denominator), digits, real=True))
     shown, low, high = (Fraction(str(x)) for x in (value, *ends))
     assert low <= true <= high and ends.low <= value <= ends.high
     assert abs(shown - true) == min(true - low, high - true)
     assert high - low <= abs(true) * Fraction(10) ** (1 - digits)
     assert len(Decimal(str(value)).as_tuple().digits) <= digits
+
+
+def test_an_exponent_longer_than_the_precision():
+    value, ends = with_ends(certified(parse_term("exp(-1e60)"), 1))
+    with mpmath.workdps(100):
+        true = mpmath.exp(-(mpmath.mpf(10) ** 60))
+        assert ends.low < true < ends.high and str(value).split("e") == mpmath.nstr(true, 1).split(".0e")
+
+
+def test_mpmath_takes_only_plain_arithmetic_from_the_enclosure():
+    term, wrong = parse_term("floor(log(x)) + sqrt(4*x)"), fmpq(100)
+    parts = dict.fromkeys(term.args, wrong) | {parse_term("4*x"): fmpq(36)}
+    assert approximate(term, {"x": fmpq(9)}, 64, parts) == mpmath.mpf(8)._mpf_
 
 
 def test_directed_rounding_lands_on_the_safe_side():
@@ -130,7 +149,10 @@ def test_refusals():
 )
 def test_a_value_at_a_point_is_that_of_the_closed_term(text, x):
     term, at = parse_term(text), {"x": parse_term(x)}
-    assert repr(certified(term, 30, at=at)) == repr(certified(substitute(term, at), 30))
+    expected = repr(with_ends(certified(substitute(term, at), 30)))
+    assert repr(with_ends(certified(term, 30, at=at))) == expected
+    if at["x"].op == "num":
+        assert repr(with_ends(certified(term, 30, at={"x": at["x"].value}))) == expected
 
 
 def test_a_fault_at_a_point_is_named_with_its_numbers():
@@ -157,7 +179,7 @@ def test_rounding_a_ball_agrees_with_decimal_near_ties_and_carries(halves, nudge
 @pytest.mark.parametrize("rounding", ["nearest", "up", "down"])
 @pytest.mark.parametrize("number", [2, -3, 0.5, 0.375, 2**-10, 10**40, -7 * 10**100])
 def test_a_value_that_binary_can_hold_equals_what_it_prints(number, rounding):
-    value, ends, _ = certified(parse_term(str(number)), rounding=rounding, real=True)
+    value, ends = with_ends(certified(parse_term(str(number)), rounding=rounding, real=True))
     assert value == ends.low == ends.high == number
 
 

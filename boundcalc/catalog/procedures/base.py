@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ...kernel.terms import Term
 from ...syntax import Condition
@@ -16,11 +15,10 @@ Enclosure: TypeAlias = Callable[[int], Any]  # bits -> a ball with that many rel
 Quantity: TypeAlias = Term | Enclosure  # the term INF is infinity
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     value: Quantity | None  # None where the weights are the answer
     weights: Sequence[Quantity] | None = None
-    at: Mapping[str, Term] | None = None  # the values of the variables, if `value` has any
+    at: Mapping[str, Any] | None = None  # an `fmpq` or a closed term for each variable of `value`
 
 
 def numbers(given: Given) -> dict[str, Term]:
@@ -65,4 +63,4 @@ class Procedure(ABC):
         """Its value, once every input is given and every condition holds."""
         term = self.expand(given)
         assert term is not None
-        return Answer(term, at=numbers(given))
+        return Answer(term, at={n: v.value if v.op == "num" else v for n, v in numbers(given).items()})
