@@ -5,6 +5,7 @@ import tempfile
 from functools import partial
 
 import numpy as np
+from flint import arb, ctx
 
 import boundcalc as bc
 
@@ -41,10 +42,19 @@ def over_gaps(name, arms):
     bc.evaluate(name, {"gaps": [0, *means(arms - 1)], "delta": 0.05})
 
 
+def bare_logarithms(count, digits):
+    """The yardstick for digits: Arb's log alone, of numbers as long as the precision."""
+    with ctx.workdps(digits):
+        for k in range(count):
+            (arb(k + 2) + arb(1) / 7).log()
+
+
 CASES = [  # name, the smaller size, the job
     ("digits of a formula", 1000, lambda n: bc.evaluate(WIDTH, CONFIDENCE | {"N": 100}, n)),
     ("digits of a formula, to the limit", 10_000, lambda n: bc.evaluate(WIDTH, CONFIDENCE | {"N": 100}, n)),
+    ("digits of one log in Arb", 10_000, partial(bare_logarithms, 1)),
     ("digits of T*", 500, lambda n: bc.characteristic_time([0.5, 0.45, 0.43, 0.4], digits=n)),
+    ("digits of 1,000 logs in Arb", 500, partial(bare_logarithms, 1000)),
     ("digits of a threshold", 100, lambda n: str(bc.solve("x >= 8*log(x)", "x", "x > 1", digits=n).value)),
     ("claims in a file", 100, claims_in_a_file),
     ("steps of a derivation", 10, derivation),

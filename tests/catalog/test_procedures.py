@@ -7,7 +7,7 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 import pytest
-from flint import arb
+from flint import arb, ctx
 
 import boundcalc as bc
 from boundcalc.catalog.procedures.balls import root
@@ -97,3 +97,17 @@ def test_a_root_is_enclosed_or_refused():
         root(lambda x: x.atan() + 2)
     with pytest.raises(Undecided):
         root(lambda x: arb(0, 1))
+
+
+@pytest.mark.parametrize("lost_bits", [0, 3000])
+def test_a_long_root_is_enclosed_with_few_steps_at_full_precision(lost_bits):
+    precisions = []
+
+    def rising(x):
+        precisions.append(ctx.prec)
+        return (x.exp() + 2**lost_bits - 2**lost_bits).log() - arb(3).log() + x**3 - arb(3).log() ** 3
+
+    with ctx.workprec(20_000):
+        found = root(rising)
+        assert found.overlaps(arb(3).log()) and found.rel_accuracy_bits() > 19_900 - lost_bits
+    assert precisions.count(20_000) <= 7

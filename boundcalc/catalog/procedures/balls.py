@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import cmp_to_key
 from typing import Any
 
@@ -18,6 +19,7 @@ from ...syntax import plain
 _GUARD_BITS = 48
 _MOST_EXTRA_BITS = 1 << 14  # spent on cancellation, such as between means that nearly tie
 _MOST_STEPS = 300
+_CHEAP_BITS = 1000  # up to here, a step costs little more than the Python round it
 
 
 def ball(term: Term, **point: Any) -> Any:
@@ -72,8 +74,28 @@ def root(rising: Callable[[Any], Any], guess: Any = 0) -> Any:
     Secant steps propose it, and a certain sign at each end of the ball proves it. The steps converge
     soonest if the slope is near 1, so callers take logarithms of both the variable and the value.
     """
-    x, slope, reach = arb(guess).mid(), arb(1), arb(2)
-    y = _finite(rising(x))
+    x, slope = arb(guess).mid(), arb(1)
+    for precision in _ladder(ctx.prec):  # each rung doubles the digits, so only the last few steps are dear
+        with ctx.workprec(precision), suppress(Undecided):
+            x, _, slope = _secant(rising, x, slope)
+    x, y, slope = _secant(rising, x, slope)
+    radius = (4 * abs(y) / slope + _ulp(x)).upper()
+    for _ in range(4):
+        if rising(x - radius) < 0 < rising(x + radius):
+            return arb(x, radius)
+        radius *= 16
+    raise Undecided("the root is not isolated at this precision")
+
+
+def _ladder(precision: int) -> list[int]:
+    """The lower precisions that lead up to this one."""
+    below = precision // 2 + _GUARD_BITS
+    return [*_ladder(below), below] if precision > _CHEAP_BITS else []
+
+
+def _secant(rising: Callable[[Any], Any], x: Any, slope: Any) -> tuple[Any, Any, Any]:
+    """A point as near the zero as the working precision tells, the value there, and the latest slope."""
+    y, reach = _finite(rising(x)), arb(2)
     low = high = None
     for _ in range(_MOST_STEPS):
         step = (y / slope).mid()
@@ -90,12 +112,7 @@ def root(rising: Callable[[Any], Any], guess: Any = 0) -> Any:
         if secant > 0 and secant.rel_accuracy_bits() > 4:
             slope = secant.mid()
         x, y = after, value
-    radius = (4 * abs(y) / slope + _ulp(x)).upper()
-    for _ in range(4):
-        if rising(x - radius) < 0 < rising(x + radius):
-            return arb(x, radius)
-        radius *= 16
-    raise Undecided("the root is not isolated at this precision")
+    return x, y, slope
 
 
 def _ulp(x: Any) -> Any:
