@@ -87,14 +87,19 @@ class ExactCount(Procedure):
         width, half_gap = relation.args
 
         def crossing() -> list[Any]:
-            return [root(lambda s: 2 * (ball(half_gap) / ball(width, N=s.exp())).log()).exp()]
+            level = ball(half_gap)
+            guess = -2 * level.log() if level > 0 else 0  # as if the width were 1/sqrt(N)
+            return [root(lambda s: 2 * (level / ball(width, N=s.exp())).log(), guess).exp()]
 
         (real,) = refined(crossing, 16)
         mantissa, exponent = real.mid().man_exp()
         bits = int(mantissa.bit_length() + exponent) + 8
         if not real.rad() < 0.25:
             (real,) = refined(crossing, bits)
-        with ctx.workprec(bits + 8):  # the crossing is within 3/4 of this integer, on one side or the other
+        with ctx.workprec(bits + 8):
+            if (above := real.ceil().unique_fmpz()) is not None:
+                return num(above)
+            # The crossing is within 3/4 of this integer, on one side or the other.
             nearest = (real.mid() + 0.5).mid().floor().unique_fmpz()
         return num(nearest if is_true(substitute(relation, {"N": num(nearest)})) else nearest + 1)
 

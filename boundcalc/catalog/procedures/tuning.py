@@ -6,7 +6,8 @@ discarded until all that may hold the minimum lie in one box where it is, and Ne
 
 from __future__ import annotations
 
-from typing import Any, TypeAlias
+from itertools import product
+from typing import Any, NamedTuple, TypeAlias
 
 from flint import arb, arb_mat, ctx
 
@@ -56,15 +57,28 @@ class TunedRegret(OverBernoulliArms):
         return Answer(lambda bits: refined(solve, bits)[0])
 
 
+class _Divergence(NamedTuple):
+    """`k` is kl(p, q) at p = mu + x and q = best - y. It falls at the rate `a` with x, and `b` with y."""
+
+    k: Any
+    a: Any
+    b: Any
+    p: Any
+    q: Any
+    up: Any  # log(q/p)
+    down: Any  # log((1 - p)/(1 - q))
+
+
 class _Count:
     def __init__(self, exploration: Any, mean: Any, best: Any) -> None:
-        self.exploration, self.mean, self.best = exploration, mean, best
+        self.exploration, self.mean, self.best, self.gap = exploration, mean, best, best - mean
 
     def infimum(self) -> Any:
         box = self._convex_box()
         x, y = (_middle(side) for side in box)
+        settled = arb(2) ** (-ctx.prec * 3 // 4)  # the error that a step leaves is about its square
         for _ in range(ctx.prec.bit_length() + 8):
-            parts = self._divergence(x, y)
+            parts = self._divergence(x, y)[:3]
             xx, xy, yy = self._hessian(x, y, *parts)
             step = (
                 arb_mat([[xx, xy], [xy, yy]])
@@ -72,20 +86,22 @@ class _Count:
                 .solve(arb_mat([[slope.mid()] for slope in self._gradient(x, y, *parts)]), nonstop=True)
             )
             x, y = _clipped(x - step[0, 0], box[0]), _clipped(y - step[1, 0], box[1])
+            if abs(step[0, 0] / x) + abs(step[1, 0] / y) < settled:
+                break
         # A convex function lies above its tangent plane, so the minimum is at most this far below.
-        slopes = self._gradient(x, y, *self._divergence(x, y))
+        slopes = self._gradient(x, y, *self._divergence(x, y)[:3])
         drop = sum(abs(slope) * (high - low) for slope, (low, high) in zip(slopes, box, strict=True))
         value = self._value(x, y)
         return value.union(value - drop)
 
     def _convex_box(self) -> Box:
-        gap = (self.best - self.mean).upper()
+        gap = self.gap.upper()
         boxes: list[Box] = [((arb(0), gap), (arb(0), gap))]
         ceiling = self._value((gap / 4).mid(), (gap / 4).mid()).upper()
         if not ceiling.is_finite():
             raise Undecided("the gap is lost at this precision")
         for _ in range(min(ctx.prec // 2, _LAST_PRECISION)):
-            boxes = [(across, up) for x, y in boxes for across in _halves(x) for up in _halves(y)]
+            boxes = [part for x, y in boxes for part in product(_halves(x), _halves(y))]
             boxes = [box for box in boxes if self._may_hold_minimum(box, ceiling)]
             if len(boxes) > _MOST_BOXES:
                 break
@@ -102,38 +118,25 @@ class _Count:
     def _may_hold_minimum(self, box: Box, ceiling: Any) -> bool:
         """The divergence and both its slopes shrink as either slack grows, so corners bound them."""
         (x0, x1), (y0, y1) = box
-        if x0 + y0 >= self.best - self.mean:
+        if x0 + y0 >= self.gap or (slacks := 1 / (2 * x1 * x1) + 2 / (y1 * y1)) > ceiling:
             return False
-        k0, a0, b0 = self._divergence(x0, y0)
-        slacks = 1 / (2 * x1 * x1) + 2 / (y1 * y1)
-        if slacks > ceiling or slacks + self.exploration / k0 > ceiling or self._is_off_the_valley(box):
+        near = self._divergence(x0, y0)
+        if slacks + self.exploration / near.k > ceiling:
             return False
-        if not self._inside(x1, y1):
+        far = self._divergence(x1, y1) if self._inside(x1, y1) else None
+        if _is_off_the_valley(box, near, far):
+            return False
+        if far is None:
             return True
-        k1, a1, b1 = self._divergence(x1, y1)
-        most, least = self._gradient(x1, y1, k1, a0, b0), self._gradient(x0, y0, k0, a1, b1)
-        return not any(slope < 0 for slope in most) and not any(slope > 0 for slope in least)
-
-    def _is_off_the_valley(self, box: Box) -> bool:
-        """At a stationary point, e2^3/(4*e1^3) is the ratio of the divergence's two slopes.
-
-        That ratio is a weighted mean of two logarithmic quotients, each monotone in both slacks. It always
-        lies in [(1 - q)/(1 - p), q/p], which serves for a box that reaches past p = q.
-        """
-        (x0, x1), (y0, y1) = box
-        p, q = self.mean + x0, self.best - y0
-        least, most = (1 - q) / (1 - p), q / p
-        if self._inside(x1, y1):
-            near, far = _quotients(p, q), _quotients(self.mean + x1, self.best - y1)
-            weight = q.union(self.best - y1)
-            least = most = (1 - weight) * near[0].union(far[0]) + weight * near[1].union(far[1])
-        return bool(y0**3 > 4 * x1**3 * most or y1**3 < 4 * x0**3 * least)
+        if any(slope < 0 for slope in self._gradient(x1, y1, far.k, near.a, near.b)):
+            return False
+        return not any(slope > 0 for slope in self._gradient(x0, y0, near.k, far.a, far.b))
 
     def _is_convex(self, box: Box) -> bool:
         (x0, x1), (y0, y1) = box
         if not self._inside(x1, y1):
             return False
-        corners = zip(self._divergence(x0, y0), self._divergence(x1, y1), strict=True)
+        corners = zip(self._divergence(x0, y0)[:3], self._divergence(x1, y1)[:3], strict=True)
         k, a, b = (near.union(far) for near, far in corners)
         xx, xy, yy = self._hessian(x0.union(x1), y0.union(y1), k, arb(0), arb(0))
         # The Hessian is this plus a multiple of (a, b)(a, b)^T, whose own determinant is exactly 0.
@@ -142,16 +145,16 @@ class _Count:
         return bool(xx + weight * a * a > 0 and determinant > 0)
 
     def _inside(self, x: Any, y: Any) -> bool:
-        return bool(x + y < self.best - self.mean)
+        return bool(x + y < self.gap)
 
-    def _divergence(self, x: Any, y: Any) -> tuple[Any, Any, Any]:
-        """kl(mu + x, best - y), and how fast it falls with x and with y."""
+    def _divergence(self, x: Any, y: Any) -> _Divergence:
         p, q = self.mean + x, self.best - y
-        up, down = (q / p).log(), ((1 - p) / (1 - q)).log()
-        return (1 - p) * down - p * up, up + down, (q - p) / (q * (1 - q))
+        not_p, not_q = 1 - p, 1 - q
+        up, down = (q / p).log(), (not_p / not_q).log()
+        return _Divergence(not_p * down - p * up, up + down, (q - p) / (q * not_q), p, q, up, down)
 
     def _value(self, x: Any, y: Any) -> Any:
-        return self.exploration / self._divergence(x, y)[0] + 1 / (2 * x * x) + 2 / (y * y)
+        return self.exploration / self._divergence(x, y).k + 1 / (2 * x * x) + 2 / (y * y)
 
     def _gradient(self, x: Any, y: Any, k: Any, a: Any, b: Any) -> tuple[Any, Any]:
         scale = self.exploration / (k * k)
@@ -166,8 +169,25 @@ class _Count:
         )
 
 
-def _quotients(p: Any, q: Any) -> tuple[Any, Any]:
-    return (q / p).log() * q / (q - p), ((1 - p) / (1 - q)).log() * (1 - q) / (q - p)
+def _is_off_the_valley(box: Box, near: _Divergence, far: _Divergence | None) -> bool:
+    """At a stationary point, e2^3/(4*e1^3) is the ratio of the divergence's two slopes.
+
+    That ratio is a weighted mean of two logarithmic quotients, each monotone in both slacks. It always
+    lies in [(1 - q)/(1 - p), q/p], which serves for a box that reaches past p = q and so has no `far`.
+    """
+    (x0, x1), (y0, y1) = box
+    if far is None:
+        least, most = (1 - near.q) / (1 - near.p), near.q / near.p
+    else:
+        first, second = map(arb.union, _quotients(near), _quotients(far))
+        weight = near.q.union(far.q)
+        least = most = (1 - weight) * first + weight * second
+    return bool(y0**3 > 4 * x1**3 * most or y1**3 < 4 * x0**3 * least)
+
+
+def _quotients(at: _Divergence) -> tuple[Any, Any]:
+    apart = at.q - at.p
+    return at.up * at.q / apart, at.down * (1 - at.q) / apart
 
 
 def _middle(side: Range) -> Any:
@@ -175,7 +195,8 @@ def _middle(side: Range) -> Any:
 
 
 def _halves(side: Range) -> list[Range]:
-    return [(side[0], _middle(side)), (_middle(side), side[1])]
+    middle = _middle(side)
+    return [(side[0], middle), (middle, side[1])]
 
 
 def _hull(sides: list[Range]) -> Range:
