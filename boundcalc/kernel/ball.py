@@ -20,6 +20,7 @@ Number: TypeAlias = Any  # fmpq or arb
 MAX_EXACT_BITS = 1 << 18  # a larger rational becomes a ball
 MAX_SUM_TERMS = 1_000_000
 _LONG_SUM = 2000
+_HALF = fmpq(1, 2)
 COMPARE: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt,
     "<=": operator.le,
@@ -80,7 +81,7 @@ class Point:
     def truth(self, formula: Term) -> bool | None:
         """Three-valued: None where the balls overlap. Raises `Undefined` if any term is."""
         if formula.op in RELATIONS:
-            left, right = map(self.value, formula.args)
+            left, right = self.value(formula.args[0]), self.value(formula.args[1])
             if COMPARE[formula.op](left, right):
                 return True
             return False if COMPARE[OPPOSITE[formula.op]](left, right) else None
@@ -104,11 +105,14 @@ class Point:
             return self.values[node.value]
         if op == "div" and args[1] != 0:  # the commonest case, without a detour through `domain`
             return _shortened(args[0] / args[1])
+        is_inside = op == "exp" or (op in ("log", "sqrt", "pow") and args[0] > 0)
         # `floor` has no condition, so checking that a number is whole does not come back here.
-        if (condition := _domain(node)) is not TRUE and not (met := self.truth(condition)):
+        if not is_inside and (condition := _domain(node)) is not TRUE and not (met := self.truth(condition)):
             raise Undecided("too near the edge of a domain") if met is None else Undefined(node, condition)
         if op == "pow":
             result = _power(*args)
+        elif op == "sqrt":
+            result = _power(args[0], _HALF)
         elif op == "sum":
             result = self._sum(node)
         else:
@@ -123,7 +127,7 @@ class Point:
         function = FUNCTIONS[node.op]
         if ctx.prec > 1000:
             pulse()
-        if all(type(a) is fmpq for a in args) and (exact := _exactly(node.op, *args)) is not None:
+        if type(args[0]) is type(args[-1]) is fmpq and (exact := _exactly(node.op, *args)) is not None:
             return exact
         if function.ball:
             return function.ball(*map(arb, args))
@@ -201,8 +205,6 @@ def _exactly(op: str, x: Any, y: Any = None) -> Any:
         return min(x, y) if op == "min" else max(x, y)
     if op in ("floor", "ceil"):
         return fmpq(x.floor() if op == "floor" else x.ceil())
-    if op == "sqrt":
-        return _power(x, fmpq(1, 2))
     if op == "factorial" and x * x.height_bits() < MAX_EXACT_BITS:
         return fmpq(fmpz.fac_ui(int(x)))
     if op == "binomial":

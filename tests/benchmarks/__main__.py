@@ -21,6 +21,7 @@ from .tables import show
 SECTIONS = (
     "claims",
     "inversions",
+    "solver",
     "session",
     "start",
     "values",

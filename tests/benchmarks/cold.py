@@ -1,4 +1,4 @@
-"""Times a call with boundcalc imported but unused, so that no cache holds anything of an earlier call."""
+"""Times a call in a fork of a process that has decided one unrelated claim, so that its caches are cold."""
 
 import gc
 import pkgutil
@@ -23,16 +23,16 @@ def import_everything():
     gc.freeze()  # else a child's first collection would copy every page
 
 
-def cold(job, limit=300):
+def cold(job, limit=300, *, paged_in=False):
     """The row that `job` returns. Its timeouts run on CPU time, like the peers', so load changes nothing."""
     import_everything()
     with mock.patch("time.monotonic", time.thread_time):
-        return in_child(job, limit)
+        return in_child(job, limit, paged_in=paged_in)
 
 
-def quickest(job, runs=3):
+def quickest(job, runs=3, *, paged_in=False):
     """The best of several cold runs, or of one if it is slow."""
-    rows = [cold(job)]
+    rows = [cold(job, paged_in=paged_in)]
     if rows[0]["seconds"] < 1:
-        rows += [cold(job) for _ in range(runs - 1)]
+        rows += [cold(job, paged_in=paged_in) for _ in range(runs - 1)]
     return min(rows, key=lambda row: row["seconds"])

@@ -42,7 +42,7 @@ CASES = {
 
 def rows(options):
     for name, call in chosen(options, CASES.items()):
-        yield {"case": name} | quickest(partial(printed, call))
+        yield {"case": name} | quickest(partial(printed, call), paged_in=True)
 
 
 def printed(call):

@@ -17,12 +17,17 @@ def cpu_seconds():
     return time.thread_time() + children.ru_utime + children.ru_stime
 
 
-def in_child(job, limit=300):
-    """The dict that `job` returns within `limit` CPU seconds, with its time and peak memory."""
+def in_child(job, limit=300, *, paged_in=False):
+    """The dict that `job` returns within `limit` CPU seconds, with its time.
+
+    `paged_in` leaves the fork's page faults out of the time. Without it, peak memory is measured too.
+    """
     reader, writer = os.pipe()
     pid = os.fork()
     if pid == 0:
         try:
+            if paged_in:
+                _take_page_faults()
             os.write(writer, json.dumps(_timed(job, limit)).encode())
         finally:
             os._exit(0)
@@ -33,11 +38,11 @@ def in_child(job, limit=300):
     row = json.loads(answer) if answer else {"seconds": usage.ru_utime + usage.ru_stime}
     if os.WIFSIGNALED(status) and os.WTERMSIG(status) != signal.SIGPROF:
         row["error"] = signal.Signals(os.WTERMSIG(status)).name
-    return row | {"megabytes": round(usage.ru_maxrss / 1024)}
+    return row if paged_in else row | {"megabytes": round(usage.ru_maxrss / 1024)}
 
 
 def _take_page_faults():
-    """A fork leaves a fault pending on each page. No user pays those, so they are taken before the clock."""
+    """A fork leaves a fault pending on each page. They outweigh an easy claim, and no user pays them."""
     madvise = ctypes.CDLL(None).madvise
     for line in Path("/proc/self/maps").read_text().splitlines():
         span, modes, *_ = line.split()
@@ -47,8 +52,6 @@ def _take_page_faults():
 
 
 def _timed(job, limit):
-    if not os.environ.get("COUNT_FORK_FAULTS"):
-        _take_page_faults()
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     signal.setitimer(signal.ITIMER_PROF, limit)  # SIGPROF ends native code too

@@ -11,7 +11,8 @@ from .corpus import entries
 
 def rows(options):
     for row, question in entries(options, "inversion"):
-        yield row | {"right": False} | cold(partial(solve, question, row["expect"], options.limit))
+        job = partial(solve, question, row["expect"], options.limit)
+        yield row | {"right": False} | cold(job, paged_in=True)
 
 
 def solve(question, expect, limit):

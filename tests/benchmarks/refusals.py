@@ -1,4 +1,4 @@
-"""Input past the stated limits, under a memory cap. Each must be answered or refused within a second."""
+"""Input past the stated limits, under a memory cap. Each should be answered or refused within a second."""
 
 import resource
 from functools import partial
@@ -23,6 +23,21 @@ CASES = {
     "nested sums of 1e9 terms": lambda: bc.evaluate("sum(sum(1/(j + k), j, 1, 1000), k, 1, 10^6)"),
     "lets that double": lambda: bc.check("a59 > 0", let=DOUBLING),
     "a sweep of 1e10 points": lambda: bc.sweep("1/n", {"n": range(1, 10**10)}),
+}
+# Each would run for minutes or more inside one step, unless the timeout reached into it.
+SLOW_STEPS = {
+    "nested sums": (
+        "sum(sum(sum(sum(sin(i*j*k*l*x), i, 1, 39), j, 1, 39), k, 1, 39), l, 1, 39) < x",
+        "x > 1",
+    ),
+    "huge binomials": ("sum(binomial(10^5, k), k, 0, 10^5) == 2^(10^5)",),
+    "many zetas": ("sum(zeta(1 + 1/k), k, 1, 5000)*x > 1", "x > 1"),
+    "close roots": ("x^39 - 10^250*x^2 + 2*10^125*x - 1 < 0", "0 < x < 1"),
+    "a tie of zetas": ("zeta(1/3)*zeta(1/5) == zeta(1/3)*zeta(1/5)*(atan(1/2) + atan(1/3))*4/pi",),
+    "a tie of polygammas": ("polygamma(1, 1/4) + polygamma(1, 3/4) == 2*pi^2",),
+}
+CASES |= {
+    f"timeout=0.2, {name}": partial(bc.check, *claim, timeout=0.2) for name, claim in SLOW_STEPS.items()
 }
 
 

@@ -37,7 +37,6 @@ def score(tool, rows):
         "wrong": sum(row["verdict"] not in (row["expect"], "unknown", "unsupported") for row in rows),
         "mean s, a miss twice the limit": mean_time(rows),
         "median ms when right": median_ms(right),
-        "peak MB": max(row.get("megabytes", 0) for row in rows),
     }
 
 

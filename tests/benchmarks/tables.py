@@ -32,11 +32,20 @@ def cell(value):
     return f"{value:,}" if type(value) is int else str(value)
 
 
+def claims(rows):
+    with_faults = [row | {"seconds": row.get("with page faults", row["seconds"])} for row in rows]
+    counted = (
+        [{"fork's page faults": "counted"} | line for line in summary(with_faults)]
+        for summary in (scores, against_peers)
+    )
+    return [scores(rows), against_peers(rows), *counted, replays(rows)]
+
+
 def inversions(rows):
     times = [row["seconds"] for row in rows]
     line = {"inversions": len(rows), "right": sum(row["right"] for row in rows)}
     line |= {"median s": median(times), "mean s": fmean(times), "longest s": max(times)}
-    return [[line | {"peak MB": max(row["megabytes"] for row in rows)}], [r for r in rows if not r["right"]]]
+    return [[line], [r for r in rows if not r["right"]]]
 
 
 def values(rows):
@@ -47,7 +56,7 @@ def values(rows):
 
 
 SUMMARIES = {
-    "claims": lambda rows: [scores(rows), against_peers(rows), replays(rows)],
+    "claims": claims,
     "inversions": inversions,
     "values": values,
 }

@@ -29,8 +29,8 @@ def test_a_peer_and_boundcalc_get_the_same_claims(tmp_path):
     rows = [json.loads(line) for line in (tmp_path / "rows").read_text().splitlines()]
     assert [(row["tool"], row["verdict"], row.get("valid")) for row in rows] == [
         ("sympy", "proved", None),
-        ("sympy", "refuted", None),
         ("boundcalc", "proved", True),
+        ("sympy", "refuted", None),
         ("boundcalc", "refuted", True),
     ]
 

@@ -1,7 +1,6 @@
 """Input past a limit is refused, or handled without being written out."""
 
 import json
-import time
 
 import pytest
 
@@ -74,16 +73,9 @@ def test_a_huge_power_is_not_expanded():
 @pytest.mark.parametrize(
     "text",
     [
-        "sum(sum(sum(sum(sin(i*j*k*l*x), i, 1, 39), j, 1, 39), k, 1, 39), l, 1, 39) < x | x > 1",
+        "sum(sum(sum(sum(sin(i*j*k*l*x), i, 1, 39), j, 1, 39), k, 1, 39), l, 1, 39) < 39^4*x | x > 1",
         "sum(binomial(10^5, k), k, 0, 10^5) == 2^(10^5)",
-        "sum(zeta(1 + 1/k), k, 1, 5000)*x > 1 | x > 1",
-        "x^39 - 10^250*x^2 + 2*10^125*x - 1 < 0 | 0 < x < 1",
-        "zeta(1/3)*zeta(1/5) == zeta(1/3)*zeta(1/5)*(atan(1/2) + atan(1/3))*4/pi",
-        "polygamma(1, 1/4) + polygamma(1, 3/4) == 2*pi^2",
     ],
 )
-def test_the_timeout_holds_to_half_a_second(text):
-    # In CPU time, which a busy machine does not lengthen.
-    stated, start = claim(text), time.process_time()
-    decide(stated, Budget(0.2))
-    assert time.process_time() - start < 0.2 + 0.5
+def test_the_timeout_reaches_into_a_step_that_would_run_for_hours(text):
+    assert decide(claim(text), Budget(0.01)).reason == "the time ran out"

@@ -5,7 +5,7 @@ from fractions import Fraction
 import z3
 
 from .lowering import Lowered
-from .problems import PROVED, Problem, refuted, refuted_if_real
+from .problems import PROVED, refuted, refuted_if_real
 from .smtlib import smtlib
 
 
@@ -38,8 +38,3 @@ def plan(problem):
         (1, attempt, {"relax": True, "extra": ""}),
         (1, attempt, {"relax": True, "logic": "QF_NTA"}),
     ]
-
-
-def warm_up():
-    """Builds Z3's context, which a user pays for once, before any clock starts."""
-    attempt(Problem({"statement": "warm^2 + 1 > warm"}))
