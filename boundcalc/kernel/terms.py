@@ -147,7 +147,8 @@ def var(name: str) -> Term:
 
 
 def make(op: str, *args: Term) -> Term:
-    key = (op, args)
+    # A key that held the arguments would keep alive any term that they lead back to through a normal form.
+    key = (op, id(args[0]), id(args[1])) if len(args) == 2 else (op, *map(id, args))
     if (entry := _known(key)) and (term := entry()):
         return term
     return _new(key, op, args, None, crc32(op.encode()))

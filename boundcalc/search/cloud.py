@@ -20,6 +20,7 @@ from .chart import chart, placed
 from .noise import Noisy, Reading
 
 SIZE, REACH = 320, 16.0
+_REMEMBERED = 128  # subterms, at 8 kB each; without a limit the clouds are half of all memory
 
 
 @lru_cache(maxsize=64)
@@ -52,6 +53,11 @@ class Cloud(Noisy):
         super().__init__({name: column[chosen] for name, column in trial.values.items()})
         self.size = len(chosen)
         self._readings: dict[Term, Reading] = {}
+
+    def read(self, term: Term) -> Reading:
+        if len(self.memo) > _REMEMBERED:
+            self.memo.clear()
+        return super().read(term)
 
     def of(self, poly: Poly) -> Reading:
         term = poly.term

@@ -75,7 +75,7 @@ class Noisy(Batch):
     def read(self, term: Term) -> Reading:
         rows = self._rows(term)
         spread = abs(rows[1:] - rows[0])
-        return Reading(rows[0], np.fmin(200 * (spread[0] + spread[1]) + 1e-290, np.inf))
+        return Reading(rows[0].copy(), np.fmin(200 * (spread[0] + spread[1]) + 1e-290, np.inf))
 
     def allows(self, formula: Term) -> Any:
         """Where a formula is true, or false only by what may be rounding."""
