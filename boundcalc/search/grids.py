@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache, reduce
 
 import numpy as np
 
 from ..kernel.claim import Claim
-from ..kernel.terms import Term, conjuncts, num
+from ..kernel.context import Context
+from ..kernel.errors import Undecided, Undefined
+from ..kernel.ground import holds
+from ..kernel.poly import Poly
+from ..kernel.terms import TRUE, Term, all_of, conjuncts, num, rel, substitute
 from ..numerics.batch import Batch, Floats
 from .noise import Noisy
 from .numbers import exactly, simplest
@@ -57,6 +62,25 @@ def short_numbers(claim: Claim, names: list[str]) -> Grid:
     ranks = [rank[place] for rank, place in zip(ranks, places, strict=True)]
     order = sum(ranks, np.zeros(1, np.int16)).argsort(kind="stable")
     return Grid({name: _SHORT[rank[order]] for name, rank in zip(names, ranks, strict=True)}, ties)
+
+
+def vanishes(context: Context, poly: Poly) -> bool:
+    """Whether it is exactly zero at some short numbers. Random samples miss that, or see only rounding."""
+    domain, grid = _within(context, context.variables | poly.free)
+    if not poly.free or not grid.batch.size:
+        return False
+    for place in (abs(grid.batch.plain.value(poly.term)) < 1e-14).nonzero()[0][:2]:
+        point = grid.point(place)
+        with suppress(Undecided, Undefined):
+            if holds(all_of([domain.admissible(point), rel(substitute(poly.term, point), "==", 0)])):
+                return True
+    return False
+
+
+@lru_cache(maxsize=64)
+def _within(context: Context, names: frozenset[str]) -> tuple[Claim, Grid]:
+    domain = Claim(TRUE, (*(fact.formula for fact in context.facts), *context.choices), context.integers)
+    return domain, short_numbers(domain, sorted(names))
 
 
 def small_integers(claim: Claim, lows: dict[str, float]) -> Grid:

@@ -19,6 +19,7 @@ from ..goal import (
     move,
     weight,
 )
+from ..grids import vanishes
 from ..tiles import tilings
 from . import atoms, dominance, estimates, hypotheses, naming, pieces, rearranging, slopes, splits, sums
 
@@ -31,7 +32,9 @@ def looks_false(goal: Goal) -> bool:
         return False
     if goal.cloud.size > 3 and not goal.context.sign(goal.poly) & goal.signs:
         return True
-    return goal.cloud.contradicts(goal.sequent.fact)
+    return goal.cloud.contradicts(goal.sequent.fact) or (
+        not goal.signs & NIL and vanishes(goal.context, goal.poly)
+    )
 
 
 def first_moves(goal: Goal) -> Iterator[Move | Later | Attempt]:
