@@ -56,4 +56,4 @@ class Study:
 
 def checkpoints(last: int, count: int) -> Array:
     """Up to `count` whole numbers from 1 to `last`, evenly spread on a logarithmic scale."""
-    return np.unique(np.geomspace(1, last, count).round().astype(np.int64))
+    return np.array(sorted({round(time) for time in np.geomspace(1, last, count).tolist()}))

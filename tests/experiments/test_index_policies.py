@@ -9,9 +9,10 @@ import pytest
 from boundcalc.experiments.algorithms.families import Family
 from boundcalc.experiments.algorithms.indices import FixedIndex, KLIndex, RadiusIndex, kl_upper
 from boundcalc.experiments.algorithms.leaping import play_by_leaps
-from boundcalc.experiments.algorithms.lockstep import play_in_lockstep, play_singly
+from boundcalc.experiments.algorithms.lockstep import play_in_lockstep
 from boundcalc.experiments.algorithms.merging import play_by_merging
 from boundcalc.experiments.algorithms.record import Bandit
+from boundcalc.experiments.algorithms.singly import play_singly
 
 INSTANCES = [
     ("bernoulli", [0.1, 0.5, 0.45, 0.3]),
@@ -36,6 +37,10 @@ def radius_score(mean, count, played):
     return mean + math.sqrt(level / count) + level / count
 
 
+def root_score(mean, count, played):
+    return mean + math.sqrt(2 * math.log(played + 1) / count)
+
+
 def kl(p, q):
     return sum(a * math.log(a / b) if b > 0 else math.inf for a, b in ((p, q), (1 - p, 1 - q)) if a > 0)
 
@@ -54,6 +59,7 @@ def kl_score(mean, count, played):
 
 
 RADIUS = RadiusIndex(lambda played: np.log(played + 1), sigma2=0.5, linear=1.0)
+ROOT_ONLY = RadiusIndex(RADIUS.level)
 KL = KLIndex(lambda played: np.log(1 + (played + 1) * np.log(played + 1) ** 2))
 
 
@@ -69,16 +75,18 @@ def plain_loop(score, stacks, means, horizon):
     return pulls, counts, strain
 
 
-def compare(play, index, score, family, means, horizon, runs=3, watched=True):
+def compare(play, index, score, family, means, horizon, runs=3, watched=True, every=1):
     means = np.array(means)
     shape = (runs, len(means), horizon)
     table = Family(family).draw(means[:, None], shape, np.random.default_rng(horizon))
-    bandit = Bandit(means, np.arange(1, horizon + 1), [width])
+    bandit = Bandit(means, np.arange(every, horizon + 1, every), [width])
     record = play(bandit, index, lambda run, arm, pulled: table[run, arm, pulled.astype(int) % horizon], runs)
     for run in range(runs):
         pulls, counts, strain = plain_loop(score, table[run].astype(float).tolist(), means, horizon)
         assert record.counts[run].tolist() == counts
-        assert np.allclose(np.diff(record.regret[run], prepend=0), bandit.gaps[pulls], rtol=0, atol=1e-9)
+        assert np.allclose(
+            record.regret[run], bandit.gaps[pulls].cumsum()[bandit.times - 1], rtol=0, atol=1e-9
+        )
         assert not watched or record.strain[run, 0] == pytest.approx(strain)
 
 
@@ -110,6 +118,23 @@ def test_kl_ucb_pull_for_pull(means):
 @pytest.mark.parametrize(("arms", "horizon"), [(4, 100), (260, 266)])
 def test_wide_batches_break_ties_alike(arms, horizon):
     compare(play_in_lockstep, RADIUS, radius_score, "bernoulli", np.linspace(0, 0.2, arms), horizon, runs=64)
+
+
+@pytest.mark.parametrize("family", ["bernoulli", "gaussian"])
+@pytest.mark.parametrize(("index", "score"), [(RADIUS, radius_score), (FixedIndex(width), fixed_score)])
+def test_a_shortlist_of_many_arms_misses_no_pull(family, index, score):
+    compare(play_in_lockstep, index, score, family, np.linspace(0, 1, 160), 1500, every=100)
+
+
+@pytest.mark.parametrize(("family", "means"), [*INSTANCES, ("bernoulli", [1.0, 1.0, 0.0])])
+@pytest.mark.parametrize(("index", "score"), [(RADIUS, radius_score), (ROOT_ONLY, root_score)])
+def test_streaks_of_a_long_run_end_at_the_right_pull(family, means, index, score):
+    compare(play_singly, index, score, family, means, 6000, watched=False, every=750)
+
+
+def test_a_width_past_its_table():
+    counts = np.array([1, 4, 10**6])
+    assert RADIUS.feature(counts, counts).tolist() == [1, 0.5, 0.001]
 
 
 def test_merging_many_arms():

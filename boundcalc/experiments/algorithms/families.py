@@ -53,7 +53,7 @@ class Family:
         return means if self.name in ("bernoulli", "poisson", "exponential") else means - means.max()
 
     def rewards(self, means: Array, rng: np.random.Generator) -> Rewards:
-        return lambda runs, arms, pulled: self.draw(means[arms], pulled.shape, rng)
+        return lambda runs, arms, pulled: self.draw(means.take(arms), pulled.shape, rng)
 
     def divergence(self, other: Array, excess: Array) -> Array:
         """d(other + excess, other). Given the difference itself, close means lose no digits."""

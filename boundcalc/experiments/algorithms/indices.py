@@ -6,12 +6,14 @@ A score that changes with the round does so through a `level`, and is increasing
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Array, Elementwise
 
 _TINY = 1e-300
+_WIDTHS = 1 / np.sqrt(np.arange(1 << 16).clip(1))
 
 
 @dataclass(frozen=True)
@@ -20,15 +22,17 @@ class FixedIndex:
 
     bonus: Elementwise
 
-    def level(self, rounds: Array) -> Array:
-        return np.zeros(rounds.shape)
+    def coefficients(self, rounds: Array) -> Array:
+        return np.zeros((2, len(rounds)))
 
-    def features(self, sums: Array, counts: Array) -> tuple[Array, ...]:
-        """What `score` needs of an arm; it changes only when the arm is pulled."""
-        return (sums / counts + self.bonus(counts),)
+    def feature(self, sums: Array, counts: Array) -> Array:
+        """What `score` needs of an arm beside its sum; it changes only when the arm is pulled."""
+        scores: Array = sums / counts
+        scores += self.bonus(counts)
+        return scores
 
-    def score(self, features: tuple[Array, ...], level: float | Array) -> Array:
-        return features[0]
+    def score(self, sums: Array, scores: Array, root: Any, linear: Any, out: Array | None = None) -> Array:
+        return scores
 
 
 @dataclass(frozen=True)
@@ -39,20 +43,27 @@ class RadiusIndex:
     sigma2: float = 1.0
     linear: float = 0.0
 
-    def features(self, sums: Array, counts: Array) -> tuple[Array, ...]:
-        return sums / counts, np.reciprocal(np.sqrt(counts))
+    def coefficients(self, rounds: Array) -> Array:
+        """Those of 1/sqrt(N) and of 1/N, as two rows. Even as rounded, a score never falls as they rise."""
+        level = self.level(rounds)
+        return np.array([np.sqrt(2 * self.sigma2 * level), self.linear * level])
 
-    def score(self, features: tuple[Array, ...], level: float | Array) -> Array:
-        mean, width = features
-        root = (2 * self.sigma2 * level) ** 0.5
-        score: Array
+    def feature(self, sums: Array, counts: Array) -> Array:
+        """The width 1/sqrt(N)."""
+        try:
+            widths: Array = _WIDTHS.take(counts)
+        except IndexError:
+            widths = 1 / np.sqrt(counts)
+        return widths
+
+    def score(self, sums: Any, width: Any, root: Any, linear: Any, out: Array | None = None) -> Array:
         if self.linear:
-            score = width * (self.linear * level)
-            score += root
+            score: Array = np.add(sums, linear, out)
             score *= width
         else:
-            score = width * root
-        score += mean
+            score = np.multiply(sums, width, out)
+        score += root
+        score *= width
         return score
 
 
@@ -68,17 +79,24 @@ class KLIndex:
         upper = kl_upper(mean, level / counts)
         return upper, upper * (1 - upper) / (counts * np.maximum(upper - mean, _TINY))
 
-    def exceeds(self, sums: Array, counts: Array, level: Array, rival: Array) -> Array:
-        """Whether the score is surely above `rival`: one divergence, and no equation to solve."""
+    def exceeds(self, sums: Array, counts: Array, level: Array, rivals: Array, repeats: Array) -> Array:
+        """Whether each score is surely above its rival: one divergence, and no equation to solve.
+
+        Each of `rivals` stands against `repeats` scores in a row.
+        """
         mean = sums / counts
         with np.errstate(divide="ignore", invalid="ignore"):
-            divergence = _negative_entropy(mean) - mean * np.log(rival) - (1 - mean) * np.log1p(-rival)
+            rival, heads, tails = np.array([rivals, np.log(rivals), np.log1p(-rivals)]).repeat(
+                repeats, axis=1
+            )
+            divergence = _negative_entropy(mean) - mean * heads - (1 - mean) * tails
         above: Array = (mean > rival) | (counts * divergence < level * (1 - 1e-9))
         return above
 
 
 def _negative_entropy(p: Array) -> Array:
-    value: Array = p * np.log(p + _TINY) + (1 - p) * np.log(1 - p + _TINY)
+    rest = 1 - p
+    value: Array = p * np.log(p + _TINY) + rest * np.log(rest + _TINY)
     return value
 
 
@@ -92,7 +110,8 @@ def kl_upper(p: Array, budget: Array) -> Array:
     [0.771382329, 0.864664717, 1.0]
     """
     settled = (p >= 1) | (budget <= 0)
-    given, p, budget = p, np.where(settled, 0.5, p), np.where(settled, 1.0, budget)
+    if settled.any():
+        return np.where(settled, p, kl_upper(np.where(settled, 0.5, p), np.where(settled, 1.0, budget)))
     rest = 1 - p
     target = budget - _negative_entropy(p)
     # Three upper bounds: kl >= (q - p)^2/(2q), Pinsker's inequality, and -p*log(q) >= 0.
@@ -106,4 +125,4 @@ def kl_upper(p: Array, budget: Array) -> Array:
         z -= step
         if (step <= 1e-6 * gap).all():
             break
-    return np.where(settled, given, -np.expm1(-z))
+    return np.asarray(-np.expm1(-z))

@@ -60,7 +60,7 @@ def play_by_leaps(bandit: Bandit, index: KLIndex, rewards: Rewards, runs: int) -
         intercept.ravel()[at] = np.inf
         clock += length
         regret += gaps[arm] * length
-        while len(due := np.flatnonzero(times[noted] <= clock)):
+        while len(due := (times[noted] <= clock).nonzero()[0]):
             overshoot = clock[due] - times[noted[due]]
             record.regret[run[due], noted[due]] = regret[due] - gaps[arm[due]] * overshoot
             noted[due] += 1
@@ -94,8 +94,8 @@ def _streaks(
     totals = drawn.cumsum(dtype=float)
     totals += (total - (totals[starts] - drawn[starts])).repeat(reach)
     levels = index.level((clock - starts).repeat(reach) + position)
-    leading = index.exceeds(totals, counts, levels, rival.repeat(reach))
+    leading = index.exceeds(totals, counts, levels, rival, reach)
     leading[ends - 1] = False
-    stops = np.flatnonzero(~leading)
+    stops = (~leading).nonzero()[0]
     last = stops[stops.searchsorted(starts)]
     return last - starts + 1, totals[last]

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Array, Elementwise
-from ..progress import reached
 from .families import Rewards
 from .indices import FixedIndex, RadiusIndex
 from .record import Bandit, Record
+
+_CROWD = 150  # with this many arms, it pays to score only those that may lead soon
 
 
 @dataclass(frozen=True)
@@ -25,12 +27,6 @@ class History:
     error: Array  # the sum of this arm's noise so far
 
 
-def _levels(level: Elementwise, horizon: int) -> Iterator[float]:
-    for start in range(0, horizon, 4096):
-        reached(start / horizon)
-        yield from level(np.arange(start, min(start + 4096, horizon))).tolist()
-
-
 @np.errstate()  # restores the buffer size
 def play_in_lockstep(
     bandit: Bandit,
@@ -42,62 +38,81 @@ def play_in_lockstep(
     """`noise`, if given, is added to each reward."""
     np.setbufsize(16 * -(-runs // 16))  # with a longer buffer, numpy copies what it broadcasts over arms
     record, arms, gaps = Record.empty(bandit, runs), len(bandit.means), bandit.gaps
-    # Arms come first: numpy reduces over a short last axis one row at a time, which is slow.
-    counts, sums = np.zeros((2, arms * runs))  # counts in floats spare a conversion each round
-    features = tuple(np.zeros((arms, runs)) for _ in index.features(sums, counts + 1))
-    flat_features = [feature.ravel() for feature in features]
-    rows = np.arange(runs)
-    names = np.arange(arms, dtype=np.min_scalar_type(arms))[:, None].repeat(runs, axis=1)
-    columns = {time: column for column, time in enumerate(bandit.times.tolist())}
-    for played, level in enumerate(_levels(index.level, bandit.horizon)):
-        if played < arms:
-            arm = np.full(runs, played)
-        elif runs < 64:
-            arm = index.score(features, level).argmax(axis=0)
+    run, stride, one = np.arange(runs), np.array(runs), np.array(1)  # numpy converts a plain int at each use
+
+    def play(rounds: Array, coefficients: Array, state: list[Array], names: Array | None = None) -> None:
+        """`names` says which arm is in each cell of `state`, where that holds only some of them."""
+        counts, sums, features = (each.ravel() for each in state)
+        leading_rows, scores = _leading_rows(*state[0].shape), _aligned(state[0].shape, float)
+        for played, (root, linear) in enumerate(np.nditer(tuple(coefficients)), int(rounds[0])):
+            if played < arms:
+                row = np.full(runs, played)
+            else:
+                row = leading_rows(index.score(state[1], state[2], root, linear, scores))
+            at = row * stride
+            at += run
+            arm = row if names is None else names.take(at)
+            count, total = counts[at], sums[at]
+            reward = rewards(run, arm, count)
+            if noise:
+                error = total - count * bandit.means[arm]
+                reward = reward + noise(History(played, arm, gaps[arm], count.astype(float), error))
+            count += one
+            total += reward
+            counts[at], sums[at], features[at] = count, total, index.feature(total, count)
+            if bandit.widths:
+                error = np.abs(total / count - bandit.means[arm])
+                for strain, width in zip(record.strain.T, bandit.widths, strict=True):
+                    np.maximum(strain, error / width(count), out=strain)
+
+    # Counts, sums and features. Arms come first: numpy reduces over a short last axis slowly.
+    state = [_aligned((arms, runs), kind) for kind in (np.int64, float, float)]
+    is_crowded = arms >= _CROWD
+    for rounds, place in bandit.stretches(int(3 * arms**0.5) if is_crowded else 4096):
+        coefficients = index.coefficients(rounds)
+        if is_crowded and rounds[0] >= arms:
+            names = _contenders(index, state[1], state[2], coefficients)
+            cells = names * runs + run
+            shortlist = [each.take(cells) for each in state]
+            play(rounds, coefficients, shortlist, names)
+            for whole, part in zip(state, shortlist, strict=True):
+                whole.ravel()[cells] = part
         else:
-            scores = index.score(features, level)
-            beaten = (scores < np.maximum.reduce(scores)).view(np.uint8).astype(names.dtype, copy=False)
-            arm = np.minimum.reduce(-beaten | names).astype(np.intp)  # a beaten arm's name becomes all ones
-        at = arm * runs
-        at += rows
-        count, total = counts[at], sums[at]
-        reward = rewards(rows, arm, count)
-        if noise:
-            reward = reward + noise(History(played, arm, gaps[arm], count, total - count * bandit.means[arm]))
-        count += 1.0
-        total += reward
-        counts[at], sums[at] = count, total
-        for position, value in enumerate(index.features(total, count)):
-            flat_features[position][at] = value
-        if bandit.widths:
-            error = np.abs(total / count - bandit.means[arm])
-            for strain, width in zip(record.strain.T, bandit.widths, strict=True):
-                np.maximum(strain, error / width(count), out=strain)
-        if played + 1 in columns:
-            record.regret[:, columns[played + 1]] = gaps @ counts.reshape(arms, runs)
-    record.counts[:] = counts.reshape(arms, runs).T
+            play(rounds, coefficients, state)
+        if rounds[-1] + 1 == bandit.times[place]:
+            record.regret[:, place] = gaps @ state[0].astype(float)
+    record.counts[:] = state[0].T
     return record
 
 
-def play_singly(bandit: Bandit, index: RadiusIndex, rewards: Rewards, runs: int) -> Record:
-    """One run after another in plain floats, which beat numpy's calls when runs and arms are few."""
-    record, arms, gaps = Record.empty(bandit, runs), len(bandit.means), bandit.gaps
-    columns = {time: column for column, time in enumerate(bandit.times.tolist())}
-    for run in range(runs):
-        counts, sums, states = [0] * arms, [0.0] * arms, [(np.inf, 0.0)] * arms
-        drawn: list[list[float]] = [[] for _ in range(arms)]
-        for played, level in enumerate(_levels(index.level, bandit.horizon), 1):
-            root, linear = (2 * index.sigma2 * level) ** 0.5, index.linear * level
-            scores = [mean + width * (root + width * linear) for mean, width in states]
-            arm = scores.index(max(scores))
-            if not drawn[arm]:
-                drawn[arm] = rewards(np.array(run), np.array(arm), counts[arm] + np.arange(512))[
-                    ::-1
-                ].tolist()
-            counts[arm] += 1
-            sums[arm] += drawn[arm].pop()
-            states[arm] = sums[arm] / counts[arm], counts[arm] ** -0.5
-            if played in columns:
-                record.regret[run, columns[played]] = gaps @ counts
-        record.counts[run] = counts
-    return record
+def _contenders(index: FixedIndex | RadiusIndex, sums: Array, features: Array, coefficients: Array) -> Array:
+    """A column for each run, with every arm that it may pull in these rounds, in order, and then others.
+
+    In n rounds, one of the n best arms is always still unpulled. An arm that stays below them all is out.
+    """
+    rank = len(sums) - coefficients.shape[1]
+    bar = np.partition(index.score(sums, features, *coefficients.min(axis=1)).T, rank)[:, rank]
+    out = index.score(sums, features, *coefficients.max(axis=1)) < bar
+    return np.ascontiguousarray(out.argsort(axis=0, kind="stable")[: len(sums) - out.sum(axis=0).min()])
+
+
+def _leading_rows(rows: int, runs: int) -> Elementwise:
+    """`argmax` down the columns of arrays of this shape. numpy's own makes a call for each column."""
+    if runs < 64:
+        return lambda scores: scores.argmax(axis=0)
+    ranks = np.arange(rows, 0, -1, dtype=np.min_scalar_type(rows))[:, None].repeat(runs, axis=1)
+    first, is_best, marks = ranks[0], np.empty(ranks.shape, bool), np.empty_like(ranks)
+    as_bytes, best = is_best.view(np.uint8), _aligned((runs,), float)
+
+    def leading(scores: Array) -> Array:
+        np.equal(scores, np.maximum.reduce(scores, out=best), is_best)
+        row: Array = first - np.maximum.reduce(np.multiply(as_bytes, ranks, marks))
+        return row.astype(np.intp)
+
+    return leading
+
+
+def _aligned(shape: tuple[int, ...], kind: type) -> Array:
+    """Zeros of eight bytes that start on a cache line, where vector instructions are a quarter faster."""
+    cells: Array = np.zeros(math.prod(shape) + 8, kind)
+    return cells[-cells.ctypes.data % 64 // 8 :][: math.prod(shape)].reshape(shape)

@@ -15,6 +15,7 @@ from .indices import FixedIndex
 from .record import Bandit, Record
 
 WINDOW = 1 << 17  # rounds merged at once, which caps the memory of a long run
+_CACHED = 8192  # numbers that are worked on at once, to stay in the cache
 
 
 def play_by_merging(
@@ -33,9 +34,10 @@ def _sort_keys(scores: Array, arm: Array, mask: int) -> Array:
     a plain sort gives ties to the first arm; scores that differ only in those bits count as tied.
     """
     keys = scores.view(np.int64)
-    keys ^= ~((keys >> 63) & np.iinfo(np.int64).max)
-    keys &= ~mask
-    keys |= arm
+    if keys.min() < 0:  # the bits of a negative float rise as it falls
+        keys ^= (keys >> 63) & np.iinfo(np.int64).max
+    keys |= mask
+    keys ^= ~arm
     return keys
 
 
@@ -52,23 +54,38 @@ def _play_window(
 
     inside = (bandit.times > start) & (bandit.times <= start + length)
     starts, gaps = np.r_[0, bandit.times[inside] - start], bandit.gaps
-    offsets = np.arange(size)
+    by_arm = owner.argsort(axis=0, kind="stable")
     for run in range(runs):  # one run at a time stays in the cache
-        pulls = np.sort(keys[run], axis=None)[:length] & mask
+        merged = keys[by_arm[:, run], run].ravel()
+        merged.sort(kind="stable" if arms <= 32 else None)  # the stable sort merges what is already in order
+        pulls = merged[:length] & mask
         if len(starts) > 1:
             stretches = np.add.reduceat(gaps.take(pulls[: starts[-1]]), starts[:-1])
             record.regret[run, inside] = record.counts[run] @ gaps + stretches.cumsum()
         record.counts[run] += np.bincount(pulls, minlength=arms)
-        if bandit.widths:
-            counts = first[run, :, None] + (offsets + 1)
-            errors = np.abs(totals[run] / counts - bandit.means[owner[run], None])
-            errors[counts > record.counts[run, owner[run], None]] = 0
-            strain = [(errors / width(counts)).max() for width in bandit.widths]
-            np.maximum(record.strain[run], strain, out=record.strain[run])
 
-    used = np.take_along_axis(record.counts, owner, axis=1) - first
-    last = np.nonzero((used > 0) & (used <= size))
-    sums[last[0], owner[last]] = totals[(*last, used[last] - 1)]
+    used = record.counts[np.arange(runs), owner] - first
+    if bandit.widths:
+        _note_strain(bandit, record, owner, first, totals, used)
+    block, rows = np.nonzero((used > 0) & (used <= size))
+    sums[rows, owner[block, rows]] = totals[block, rows, used[block, rows] - 1]
+
+
+def _note_strain(
+    bandit: Bandit, record: Record, owner: Array, first: Array, totals: Array, used: Array
+) -> None:
+    """`used` is the number of pulls that the arm got from the start of each block on."""
+    steps, together = np.arange(1, totals.shape[2] + 1), 1 + _CACHED // totals[0].size
+    for start in range(0, len(totals), together):
+        blocks = slice(start, start + together)
+        counts = first[blocks, :, None] + steps
+        errors = totals[blocks] / counts
+        errors -= bandit.means[owner[blocks, :, None]]
+        np.abs(errors, out=errors)
+        if (short := used[blocks] < len(steps)).any():
+            errors[short] *= steps <= used[blocks][short, None]
+        for strain, width in zip(record.strain.T, bandit.widths, strict=True):
+            np.maximum(strain, (errors / width(counts)).max(axis=2).max(axis=0), out=strain)
 
 
 def _look_ahead(
@@ -76,26 +93,26 @@ def _look_ahead(
 ) -> tuple[Array, Array, Array, Array]:
     """Draw blocks of rewards, each for the arm whose running minimum is then highest.
 
-    Returns each block's arm, that arm's count before it, its sum after each pull, and each pull's
-    sort key, which is that of the running minimum before the pull.
+    Returns, by block and run, the arm, that arm's count before the block, its sum after each pull, and
+    each pull's sort key, which is that of the running minimum before the pull.
     """
     runs, arms = counts.shape
     rows, offsets = np.arange(runs), np.arange(size)
     counts, sums = counts.copy(), sums.copy()
-    scores = np.where(counts > 0, index.features(sums, np.maximum(counts, 1))[0], np.inf)
+    scores = np.where(counts > 0, index.feature(sums, np.maximum(counts, 1)), np.inf)
     front = _sort_keys(scores, np.arange(arms), mask)
-    owner, first = np.empty((2, runs, blocks), np.int64)
-    totals, keys = np.empty((runs, blocks, size)), np.empty((runs, blocks, size), np.int64)
-    for block in range(blocks):
-        arm = owner[:, block] = front.argmin(axis=1)
-        first[:, block] = counts[rows, arm]
-        pulled = first[:, block, None] + offsets
-        drawn = rewards(rows[:, None], arm[:, None], pulled)
-        total = totals[:, block] = drawn.cumsum(axis=1) + sums[rows, arm, None]
+    owner, first = np.empty((2, blocks, runs), np.int64)
+    totals, keys = np.empty((2, blocks, runs, size))  # one piece, which the allocator reuses
+    keys = keys.view(np.int64)
+    for block, (total, key) in enumerate(zip(totals, keys, strict=True)):
+        arm = owner[block] = front.argmin(axis=1)
+        first[block] = counts[rows, arm]
+        pulled = first[block, :, None] + offsets
+        np.add(rewards(rows[:, None], arm[:, None], pulled).cumsum(axis=1), sums[rows, arm, None], out=total)
         pulled += 1
-        after = _sort_keys(index.features(total, pulled)[0], arm[:, None], mask)
-        key = keys[:, block]
-        key[:, 0], key[:, 1:] = front[rows, arm], after[:, :-1]
+        after = _sort_keys(index.feature(total, pulled), arm[:, None], mask)
+        key.ravel()[1:] = after.ravel()[:-1]
+        key[:, 0] = front[rows, arm]
         np.maximum.accumulate(key, axis=1, out=key)
         counts[rows, arm], sums[rows, arm] = pulled[:, -1], total[:, -1]
         front[rows, arm] = np.maximum(key[:, -1], after[:, -1])

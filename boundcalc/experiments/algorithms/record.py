@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Array, Elementwise
+from ..progress import reached
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,15 @@ class Bandit:
     def gaps(self) -> Array:
         gaps: Array = self.means.max() - self.means
         return gaps
+
+    def stretches(self, longest: int) -> Iterator[tuple[Array, int]]:
+        """The rounds, counted from 0, in short stretches, each with the place in `times` that it leads to."""
+        start = 0
+        for place, time in enumerate(self.times.tolist()):
+            for first in range(start, time, longest):
+                reached(first / self.horizon)
+                yield np.arange(first, min(first + longest, time)), place
+            start = time
 
 
 @dataclass

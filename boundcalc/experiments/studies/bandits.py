@@ -16,9 +16,10 @@ from .. import inputs
 from ..algorithms.families import Family
 from ..algorithms.indices import FixedIndex, KLIndex, RadiusIndex
 from ..algorithms.leaping import play_by_leaps
-from ..algorithms.lockstep import History, play_in_lockstep, play_singly
+from ..algorithms.lockstep import History, play_in_lockstep
 from ..algorithms.merging import WINDOW, play_by_merging
 from ..algorithms.record import Bandit, Record
+from ..algorithms.singly import play_singly
 from ..arrays import Array, Elementwise
 from ..batches import Runner
 from ..comparisons import Comparison
@@ -75,8 +76,8 @@ class Arena:
 
     def by_arm(self, scope: Scope, bound: str) -> Array:
         """A bound on the pulls of each arm, from its gap; infinite for a best arm."""
-        gaps = self.gaps
-        values = {gap: scope.value(bound, Delta=gap) if gap else np.inf for gap in set(gaps)}
+        gaps, filled = self.gaps, scope.fill(bound, ["Delta"])
+        values = {gap: scope.value(filled, Delta=gap) if gap else np.inf for gap in set(gaps)}
         return np.array([values[gap] for gap in gaps])
 
     def play(
