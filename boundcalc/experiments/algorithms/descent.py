@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
@@ -24,16 +24,25 @@ class Costs(Protocol):
     def least(self, times: Array) -> tuple[Array, Array]:
         """The least total cost of a fixed point up to each time, and that point for the last."""
 
+    def of_runs(self, runs: slice) -> Costs:
+        """The costs that these runs met."""
+
 
 def descend(costs: Costs, project: Elementwise, start: Array, steps: Array) -> tuple[Array, Array]:
-    """The iterates, one more than there are steps, and the gradient met at each but the last."""
+    """The iterates, one more than there are rounds, and the gradient met at each but the last.
+
+    `steps` has a row for each round. Its columns are schedules, which share the runs equally, in order.
+    """
     path, gradients = np.empty((len(steps) + 1, *start.shape)), np.empty((len(steps), *start.shape))
     point = path[0] = start
-    for played, step in enumerate(steps.tolist()):
-        gradient = gradients[played] = costs.reveal(played, point)
-        point = path[played + 1] = project(point - step * gradient)
-        if not played % 1024:
-            reached(played / len(steps))
+    stretch = 1 + 4096 // start.size
+    for first in range(0, len(steps), stretch):
+        reached(first / len(steps))
+        # Spread over the points, since numpy is slow to broadcast over small arrays.
+        spread = steps[first : first + stretch].repeat(start.size // steps.shape[1], axis=1)
+        for played, step in enumerate(spread.reshape(-1, *start.shape), first):
+            gradient = gradients[played] = costs.reveal(played, point)
+            point = path[played + 1] = project(point - step * gradient)
     return path, gradients
 
 
@@ -52,9 +61,10 @@ class Quadratics:
     reply: Callable[[Array, Array], Array] | None = None
 
     def reveal(self, played: int, points: Array) -> Array:
+        targets = self.targets[played]
         if self.reply:
-            self.targets[played] = self.reply(points, self.targets[played])
-        gradients: Array = self.curvature * (points - self.targets[played])
+            targets = self.targets[played] = self.reply(points, targets)
+        gradients: Array = self.curvature * (points - targets)
         return gradients
 
     def values(self, path: Array) -> Array:
@@ -72,10 +82,13 @@ class Quadratics:
         least = self.curvature / 2 * (rounds * inner(best, best) - 2 * inner(best, totals) + squares)
         return least, best[-1] + origin
 
+    def of_runs(self, runs: slice) -> Costs:
+        return replace(self, targets=self.targets[:, runs])
+
 
 @dataclass(frozen=True)
 class GivenCosts:
-    """One run on `cost(t, x) -> (value, gradient)`, with t counted from 1."""
+    """One run for each schedule, on `cost(t, x) -> (value, gradient)`, with t counted from 1."""
 
     cost: Callable[[int, Array], tuple[float, Array]]
     curvature: float
@@ -83,7 +96,7 @@ class GivenCosts:
     start: Array
 
     def reveal(self, played: int, points: Array) -> Array:
-        return self.cost(played + 1, points[0])[1][None]
+        return np.array([self.cost(played + 1, point)[1] for point in points])
 
     def values(self, path: Array) -> Array:
         return np.array([[self.cost(played + 1, points[0])[0]] for played, points in enumerate(path)])
@@ -94,6 +107,9 @@ class GivenCosts:
             total, point = self._minimise(time, point)
             totals.append([total])
         return np.array(totals), point[None]
+
+    def of_runs(self, runs: slice) -> Costs:
+        return self
 
     def _total(self, rounds: int, point: Array) -> tuple[float, Array]:
         values, gradients = zip(*(self.cost(t, point) for t in range(1, rounds + 1)), strict=True)

@@ -36,20 +36,24 @@ class Game:
     def is_random(self) -> bool:
         return isinstance(self.costs, str)
 
-    def draw(self, runs: int, rng: np.random.Generator) -> Costs:
+    def draw(self, runs: int, copies: int, rng: np.random.Generator) -> Costs:
+        """Costs for `copies` groups of runs. Each group meets the same costs, or the same opponent."""
         if callable(self.costs):
             return GivenCosts(partial(_checked_cost, self.costs), self.curvature, self.project, self.start)
+        reply = None
         if not self.is_random:
-            return Quadratics(self.curvature, self.costs[:, None], self.project)
-        noise = self.radius * rng.standard_normal((self.horizon, runs, len(self.start)))
-        if self.costs == "adversarial":
-            return Quadratics(self.curvature, noise, self.project, self._opposite)
-        targets = self.project(noise.reshape(-1, len(self.start))).reshape(noise.shape)
-        return Quadratics(self.curvature, targets, self.project)
+            targets = self.costs[:, None]
+        else:
+            noise = self.radius * rng.standard_normal((self.horizon, runs, len(self.start)))
+            if self.costs == "adversarial":
+                targets, reply = 10 * noise, self._opposite
+            else:
+                targets = self.project(noise.reshape(-1, len(self.start))).reshape(noise.shape)
+        return Quadratics(self.curvature, np.tile(targets, (1, copies, 1)), self.project, reply)
 
     def _opposite(self, points: Array, noise: Array) -> Array:
         """The far side of the domain; the noise settles near-ties."""
-        return self.project(10 * noise - 1e4 * points)
+        return self.project(noise - 1e4 * points)
 
 
 def read_game(

@@ -11,12 +11,11 @@ import numpy as np
 from ...catalog import catalog
 from ...kernel.errors import InputError
 from .. import inputs
-from ..algorithms.descent import descend, inner
+from ..algorithms.descent import Costs, descend, inner
 from ..arrays import Array
 from ..batches import Runner
 from ..comparisons import Comparison, Limit, for_reference, on_every_path
 from ..formulas import Scope, in_floats
-from ..progress import part
 from ..study import Chart, Study, checkpoints
 from .games import Game, read_game
 
@@ -133,18 +132,20 @@ def _schedules(scope: Scope, step: Any, horizon: int) -> dict[str, Array]:
 def _descend(
     game: Game, schedules: list[Array], times: Array, runs: int, rng: np.random.Generator
 ) -> Descents:
-    seed, columns = rng.integers(1 << 62), []
-    for place, steps in enumerate(schedules):  # each meets the same costs, or the same opponent
-        with part(place, len(schedules)):
-            columns.append(_measure(game, steps, times, runs, np.random.default_rng(seed)))
+    # The schedules are played side by side, since a round costs little more for more points.
+    costs = game.draw(runs, len(schedules), np.random.default_rng(rng.integers(1 << 62)))
+    start = np.tile(game.start, (len(schedules) * runs, 1))
+    path, gradients = descend(costs, game.project, start, np.column_stack(schedules))
+    columns = []
+    for place, steps in enumerate(schedules):
+        own = slice(place * runs, (place + 1) * runs)
+        columns.append(_measure(game, costs.of_runs(own), steps, path[:, own], gradients[:, own], times))
     return Descents(*(np.stack(arrays, axis=1) for arrays in zip(*columns, strict=True)))
 
 
 def _measure(
-    game: Game, steps: Array, times: Array, runs: int, rng: np.random.Generator
+    game: Game, costs: Costs, steps: Array, path: Array, gradients: Array, times: Array
 ) -> tuple[Array, ...]:
-    costs = game.draw(runs, rng)
-    path, gradients = descend(costs, game.project, np.tile(game.start, (runs, 1)), steps)
     least, best = costs.least(times)
     paid, offsets = costs.values(path[:-1]), path - best
     distances = np.sqrt(inner(offsets, offsets))
