@@ -61,7 +61,7 @@ def _refine(family: Family, best: Array, gaps: Array, share: Array, steps: int) 
         share = share + np.minimum(np.maximum(change, -0.75 * share), 0.5 * rest)
         if not np.count_nonzero(moving):
             break
-        if gaps.ndim > 1 and gaps.size > 400 and (slow := moving.any(axis=0)).mean() < 0.5:
+        if gaps.ndim > 1 and gaps.size > 400 and 2 * np.count_nonzero(slow := moving.any(axis=0)) < len(best):
             ratios = share / (1 - share)
             ratios[:, slow], common[slow] = _refine(
                 family, best[slow], gaps[:, slow], share[:, slow], steps - step

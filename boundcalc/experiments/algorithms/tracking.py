@@ -71,9 +71,11 @@ def track_and_stop(strategy: Strategy, rewards: Rewards, runs: int) -> Searches:
             np.maximum(extremes[1], np.abs(counts - plugged).max(axis=0) / cap, out=extremes[1])
             np.maximum(extremes[2], np.abs(counts - targets).max(axis=0), out=extremes[2])
 
-        evidence = _evidence(strategy.family, best, gaps, counts[leader, columns], counts[others, columns])
-        level, column = np.nonzero(waiting & (evidence > thresholds[:, None]))
-        if len(level):
+        evidence = _evidence(
+            strategy.family, best, gaps, counts[leader, columns], counts.take(others * len(run) + columns)
+        )
+        if (stopping := waiting & (evidence > thresholds[:, None])).any():
+            level, column = stopping.nonzero()
             waiting[level, column] = False
             found.times[run[column], level] = played
             found.answers[run[column], level] = leader[column]
@@ -97,8 +99,9 @@ def track_and_stop(strategy: Strategy, rewards: Rewards, runs: int) -> Searches:
         else:
             shortfall = np.where(counts.min(axis=0) < exploration, 0, played * weights) - counts
         arm = (shortfall >= shortfall.max(axis=0) - TIE).argmax(axis=0)
-        sums[arm, columns] += rewards(run, arm, counts[arm, columns])
-        counts[arm, columns] += 1
+        count = counts.take(at := arm * len(run) + columns)
+        sums.put(at, sums.take(at) + rewards(run, arm, count))
+        counts.put(at, count + 1)
 
     found.deficit[run], found.drift[run], found.lag[run] = extremes
     level, column = np.nonzero(waiting)
@@ -124,14 +127,14 @@ def _standings(means: Array) -> tuple[Array, Array, Array, Array]:
     leader, best = means.argmax(axis=0), means.max(axis=0)
     places = np.arange(len(means) - 1)[:, None]
     others = places + (places >= leader)
-    return leader, others, best, best - np.take_along_axis(means, others, axis=0)
+    return leader, others, best, best - means.take(others * len(best) + np.arange(len(best)))
 
 
 def _evidence(family: Family, best: Array, gaps: Array, leader_count: Array, counts: Array) -> Array:
     """The generalised likelihood ratio of the leader against its closest challenger."""
     drop = gaps * counts / (leader_count + counts)
     with np.errstate(invalid="ignore"):  # two means that are both 0, or both 1
-        from_best, from_arm = family.divergence(best - drop, np.stack([drop, drop - gaps]))
+        from_best, from_arm = family.divergence(best - drop, np.array([drop, drop - gaps]))
     evidence: Array = np.where(gaps > 0, leader_count * from_best + counts * from_arm, 0).min(axis=0)
     return evidence
 
