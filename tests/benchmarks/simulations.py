@@ -1,6 +1,6 @@
 """The simulators through `simulate`, on one core, reading of the catalogue's bounds included."""
 
-from functools import partial
+from functools import cache, partial
 from importlib.util import find_spec
 
 import numpy as np
@@ -11,6 +11,7 @@ from boundcalc.experiments.algorithms.families import Family
 
 from .cold import quickest
 from .corpus import chosen
+from .forking import in_child
 
 TEN_ARMS = [0.1, *[0.05] * 3, *[0.02] * 3, *[0.01] * 3]  # Garivier and Cappé (2011)
 MANY_ARMS = np.linspace(0.1, 0.9, 1000).round(4)
@@ -24,6 +25,10 @@ SIZES = {
     "1,000 runs": {"means": TEN_ARMS, "horizon": 10**4, "runs": 1000},
     "a million rounds": {"means": TEN_ARMS, "horizon": 10**6, "runs": 1},
     "1,000 arms": {"means": MANY_ARMS, "horizon": 2 * 10**4, "runs": 50},
+}
+PEER_RUNS = {  # enough to time each loop
+    "ucb": {"1,000 runs": 2000, "a million rounds": 10, "1,000 arms": 20},
+    "klucb": {"1,000 runs": 100, "a million rounds": 1, "1,000 arms": 1},
 }
 
 
@@ -48,22 +53,38 @@ def other(algorithm, **settings):
     return {"verdict": bc.simulate(algorithm, **settings).verdict}
 
 
-def by_hand():
+def numba_loop(name, size):
     from .peers import loops
 
-    means = np.array(TEN_ARMS)
+    loop, means, runs = getattr(loops, name), np.array(SIZES[size]["means"]), PEER_RUNS[name][size]
+    loop(means, 1, 1)  # compiles it
+    return quickest(lambda: {"pulls": int(loop(means, SIZES[size]["horizon"], runs).sum())})
 
-    def play(loop, runs):
-        pulls = loop(means, 10**4, runs)
-        return {"pulls": int(pulls.sum()), "mean regret": round(pulls @ (means.max() - means) / runs, 1)}
 
-    for loop, runs in ((loops.ucb, 2000), (loops.klucb, 100)):
-        play(loop, 1)  # compiles it
-        yield f"peer: numba {loop.__name__}", partial(play, loop, runs)
-    yield (
-        "peer: scipy w*",
-        lambda: {"solves": len([loops.optimal_weights(TABLE_1[1406]) for _ in range(300)])},
-    )
+def scipy_weights():
+    from .peers import loops
+
+    return quickest(lambda: {"solves": len([loops.optimal_weights(TABLE_1[1406]) for _ in range(300)])})
+
+
+def rate(row):
+    """Takes the count out of a row, and gives its name and its number a second."""
+    return {f"{unit}/s": round(row.pop(unit) / row["seconds"]) for unit in ("pulls", "solves") if unit in row}
+
+
+@cache
+def peer_rate(measure, *arguments):
+    """In a child, since importing numba here would add to the memory of every later case."""
+    row = in_child(lambda: rate(measure(*arguments)))
+    return row.get("pulls/s") or row["solves/s"]
+
+
+PEERS = {"w*, five arms": ("scipy brentq", scipy_weights)} | {
+    f"{policy}, {size}": (f"numba {loop}", numba_loop, loop, size)
+    for size in SIZES
+    for policy in POLICIES
+    for loop in ["klucb" if policy == "klucb" else "ucb"]
+}
 
 
 def cases():
@@ -78,14 +99,13 @@ def cases():
     table = np.random.default_rng(0).random((100, 200))
     yield "rademacher, 100 functions, 200 points", partial(other, "rademacher", table=table)
     yield "spo, 32 predictors, 20 points", partial(other, "spo")
-    if find_spec("numba") and find_spec("scipy"):
-        yield from by_hand()
 
 
 def rows(options):
     for name, job in chosen(options, cases()):
         row = quickest(job)
-        rates = {
-            f"{unit}/s": round(row.pop(unit) / row["seconds"]) for unit in ("pulls", "solves") if unit in row
-        }
+        rates = rate(row)
+        if rates and name in PEERS and find_spec("numba") and find_spec("scipy"):
+            (ours,), theirs = rates.values(), peer_rate(*PEERS[name][1:])
+            rates |= {"peer": PEERS[name][0], "its rate": theirs, "ratio": round(ours / theirs, 2)}
         yield {"case": name} | row | rates
