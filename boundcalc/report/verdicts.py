@@ -85,8 +85,9 @@ def _unconstrained(problem: Problem) -> Rows:
 
 def _open_ends(outcome: Outcome) -> Rows:
     rows: Rows = [("because", outcome.reason)] if outcome.reason else []
-    rows += labelled("holds on", _regions(outcome.settled))
-    rows += labelled("left open", _regions(outcome.left) or ["the whole domain"])
+    unchecked = Styled("  (not checked)", "warn")  # the checker replays nothing of an unknown
+    rows += labelled("seems true on", [[region, unchecked] for region in _regions(outcome.settled)])
+    rows += labelled("left open", _regions(outcome.left if outcome.settled else outcome.left or [TRUE]))
     if outcome.closest:
         margin, place = outcome.closest
         where = joined([var(name), f" = {value:.6g}"] for name, value in place.items())

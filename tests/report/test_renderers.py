@@ -10,6 +10,8 @@ from markdown_it import MarkdownIt
 from rich.console import Console
 
 import boundcalc as bc
+from boundcalc.api.problems import problem
+from boundcalc.kernel.terms import negate
 from boundcalc.report.enclosures import enclosure
 from boundcalc.report.latex import latex
 from boundcalc.report.markdown import markdown
@@ -17,6 +19,8 @@ from boundcalc.report.model import Fields, Items, Math, Paragraph, Report, Secti
 from boundcalc.report.records import json_line
 from boundcalc.report.terminal import Coloured
 from boundcalc.report.text import plain, plain_line
+from boundcalc.report.verdicts import on_screen
+from boundcalc.search import Outcome
 from boundcalc.syntax import parse_formula, parse_term
 
 AWKWARD = r"[bold]a_b[/] <script>x</script> $5 & 100% \input{f} #1 *c* |d| ^^5c ~ Szepesvári δ≤ 漢"
@@ -117,3 +121,9 @@ def test_json_keeps_what_a_double_cannot_hold_as_text():
 )
 def test_enclosures_round_outward(formula, shown):
     assert plain_line(enclosure(parse_term(formula))) == shown
+
+
+def test_an_unknown_marks_its_regions_as_unchecked():
+    asked, half = problem("x <= x^2", where="x > 1"), parse_formula("x > 2")
+    shown = plain(on_screen(asked, Outcome(asked.claim, None, None, "", [half], [negate(half)])))
+    assert "seems true on  x > 2  (not checked)" in shown and "holds" not in shown
