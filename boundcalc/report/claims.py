@@ -21,7 +21,7 @@ def stated(problem: Problem) -> Line:
     names = [var(name) for name in sorted(problem.integers)]
     whole = Math(f"{', '.join(map(plain, names))} in Z", rf"{', '.join(map(latex, names))} \in \mathbb{{Z}}")
     hypotheses: list[Term | Math] = [*problem.where, *([whole] if names[1:] else map(is_whole, names))]
-    conjunction = joined((_bracketed(h, len(hypotheses)) for h in hypotheses), " and ")
+    conjunction = joined((bracketed(h, len(hypotheses)) for h in hypotheses), " and ")
     return [problem.statement, ["  for ", conjunction] if hypotheses else ""]
 
 
@@ -45,7 +45,7 @@ def sentence(problem: Problem) -> Line:
     setting += [equation(head, value) for head, value in problem.lets]
     hypotheses = [*problem.where, *_taken_over(problem)]
     if hypotheses:
-        lead: Line = ["If ", listing([_bracketed(h, len(hypotheses)) for h in hypotheses]), ", then "]
+        lead: Line = ["If ", listing([bracketed(h, len(hypotheses)) for h in hypotheses]), ", then "]
     elif reals := [var(name) for name in problem.claim.variables if name not in problem.integers]:
         lead = ["For all real ", listing(reals), " we have "]
     else:
@@ -82,6 +82,7 @@ def _taken_over(problem: Problem) -> list[Term]:
     return [condition.term for condition in problem.conditions if condition.origin != "user"]
 
 
-def _bracketed(hypothesis: Term | Math, among: int) -> Line:
+def bracketed(hypothesis: Line, among: int) -> Line:
+    """Among several hypotheses, one with `or` needs brackets."""
     is_choice = isinstance(hypothesis, Term) and hypothesis.op == "or"
     return ["(", hypothesis, ")"] if is_choice and among > 1 else hypothesis

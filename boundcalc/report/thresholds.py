@@ -14,7 +14,7 @@ from ..numerics.precise import certified
 from ..solve.earlier import Stretch
 from ..solve.threshold import Threshold
 from ..syntax import Problem, latex, plain
-from .claims import compared, definitions, equation, labelled, listing, stated
+from .claims import bracketed, compared, definitions, equation, labelled, listing, stated
 from .model import Block, Fields, Line, Paragraph, Report, Section, Styled, Table, joined, status
 
 if TYPE_CHECKING:
@@ -146,11 +146,9 @@ def for_paper(solution: Solution) -> Report:
     hypotheses += [equation(head, value) for head, value in problem.lets]
 
     def lemma(extra: Sequence[Line], holds: Line, *more: Line) -> Section:
-        lead: Line = (
-            ["Suppose that ", listing([*hypotheses, *extra]), ". Then "]
-            if hypotheses or extra
-            else "We have "
-        )
+        every = [*hypotheses, *extra]
+        supposed = listing([bracketed(hypothesis, len(every)) for hypothesis in every])
+        lead: Line = ["Suppose that ", supposed, ". Then "] if every else "We have "
         return Section("Lemma", [Paragraph([lead, problem.statement, " for ", holds, ".", *more])], "lemma")
 
     blocks = []

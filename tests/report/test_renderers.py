@@ -127,3 +127,8 @@ def test_an_unknown_marks_its_regions_as_unchecked():
     asked, half = problem("x <= x^2", where="x > 1"), parse_formula("x > 2")
     shown = plain(on_screen(asked, Outcome(asked.claim, None, None, "", [half], [negate(half)])))
     assert "seems true on  x > 2  (not checked)" in shown and "holds" not in shown
+
+
+def test_a_threshold_s_lemma_brackets_a_choice_among_its_hypotheses():
+    lemma = plain(bc.solve("x >= c^2", "x", where=["x > 0", "c < -1 or c > 5"], given={"c": 6}).write_up())
+    assert "x > 0, (c < -1 or c > 5) and c = 6" in lemma
