@@ -63,6 +63,9 @@ class Scope:
             raise InputError(f"{bound.name} uses {unknown[0]}, which has no value in this experiment{hint}")
         return bound.fill({name: known[name] for name in needed})
 
+    def uses(self, bound: str | Bound, name: str) -> bool:
+        return name in self.fill(bound, [name]).parameters
+
     def value(self, bound: str | Bound, **values: Any) -> float:
         filled = self.fill(bound, **values)
         try:

@@ -112,3 +112,12 @@ def test_the_square_s_shortcut_agrees_with_the_class_written_out():
 def test_an_oracle_that_does_not_optimise_is_bad_input():
     with pytest.raises(bc.InputError, match="least predicted cost"):
         bc.simulate("spo", oracle=lambda cost: [0, 0])
+
+
+def test_the_margin_of_the_estimate_is_only_for_a_bound_that_uses_it():
+    result = bc.simulate("rademacher", table=[[0, 1], [1, 0]], n=4, runs=100, bound="0.1")
+    assert result["0.1"].violations == (result.deviations > 0.1).sum()
+    assert result.verdict == "violated"
+
+    result = bc.simulate("spo", runs=50, bound="R")
+    assert result["R"].violations < (result.deviations > result.R).sum()

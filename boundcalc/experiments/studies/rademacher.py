@@ -51,7 +51,8 @@ def study(
     is_cost = min(table.min(), baseline.min()) >= 0 and max(table.max(), baseline.max()) <= 1
     risks = [*(_RISKS if is_cost else ()), *own]
     comparisons = [
-        with_probability("deviation", deviation, scope.limit(risk), delta, slack) for risk in risks
+        with_probability("deviation", deviation, scope.limit(risk), delta, slack * scope.uses(risk, "R"))
+        for risk in risks
     ]
     limit, floor = scope.limit("rademacher.symmetrization"), -float(np.ptp(centred, axis=1).min())
     comparisons.append(on_average("centred deviation", centred_deviation, limit, floor, slack))

@@ -50,7 +50,7 @@ def study(
     slack = 2 * sampling.error_of_mean(found.facts["omega"])
     bounds: list[str | Bound] = ["spo.generalization_rademacher", "spo.generalization", *own]
     comparisons = [
-        with_probability("deviation", deviation, scope.limit(each), delta, slack * (each == bounds[0]))
+        with_probability("deviation", deviation, scope.limit(each), delta, slack * scope.uses(each, "R"))
         for each in bounds
     ]
     comparisons.append(on_every_path("complexity", complexity, scope.limit("spo.rademacher"), found.error))
