@@ -67,10 +67,11 @@ def study(
     notes = [] if proved else ["No theorem in the catalogue keeps this threshold's error under delta."]
     comparisons = [as_rate("error rate", wrong[:, -1], "delta", delta)]
     for limit in limits:
-        if unfinished.any() and limit.side == "lower":
-            comparisons.append(for_reference("stopping time", times, limit, "some runs were cut short"))
-        else:
-            comparisons.append(on_average("stopping time", times, limit))
+        comparison = on_average("stopping time", times, limit)
+        # Runs that were cut short understate the mean, which can then only refute a bound from above.
+        if unfinished.any() and (limit.side, comparison.verdict) != ("upper", "violated"):
+            comparison = for_reference("stopping time", times, limit, "some runs were cut short")
+        comparisons.append(comparison)
     why = "it bounds a limit as delta falls to 0, and says nothing at this delta"
     comparisons.append(
         for_reference("time/log(1/delta)", times / -np.log(delta), scope.limit("tas.upper_bound"), why)
