@@ -23,14 +23,13 @@ from ..report.result import Result
 from ..syntax import parse_any
 from .entries import read_entries
 from .evaluate import evaluate
-from .file_results import EntryResult
+from .file_results import INTERRUPTED, EntryResult
 from .files import run_entries
 from .problems import problem
 
 WORK, FAMILY_WORK = 250, 1000  # units for each step; one family has few enough steps to afford more
 _PROBE_STEPS = 8  # a probe proves several claims, so it gets the budget of this many steps
 _MOST_JOBS = 8
-_INTERRUPTED = 130
 _UNKNOWN = Styled("(unknown in this run)", "warn")
 
 
@@ -55,7 +54,7 @@ class Audit(Result, Sequence[CheckedStep]):
     def exit_status(self) -> int:
         if any(step.standing == "contradicted" for step in self.steps):
             return 1
-        return _INTERRUPTED if self.interrupted else 0
+        return INTERRUPTED if self.interrupted else 0
 
     def report(self) -> Report:
         view = family_report if len(self.papers) == 1 else overview_report

@@ -19,7 +19,7 @@ from .entries import Entry
 
 Standing = Literal["met", "contradicted", "open", "bad"]
 _EXIT_STATUS: dict[Standing, int] = {"bad": 2, "contradicted": 1, "open": 3, "met": 0}  # worst first
-_INTERRUPTED = 130
+INTERRUPTED = 130
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -125,9 +125,7 @@ class FileResult(Result, Sequence[EntryResult]):
     @property
     def exit_status(self) -> int:
         standings = {entry.standing for entry in self.entries}
-        return (
-            _INTERRUPTED if self.interrupted else next(c for s, c in _EXIT_STATUS.items() if s in standings)
-        )
+        return INTERRUPTED if self.interrupted else next(c for s, c in _EXIT_STATUS.items() if s in standings)
 
     def report(self) -> Report:
         rows = [[entry.name, status(entry.answer), _note(entry), f"{entry.seconds:.2f}"] for entry in self]
@@ -194,7 +192,7 @@ def _last_place(text: str, *, exact: bool = True) -> Term:
 
 
 def _truth(exit_status: int, subject: str) -> bool:
-    if exit_status in (_EXIT_STATUS["open"], _INTERRUPTED):
+    if exit_status in (_EXIT_STATUS["open"], INTERRUPTED):
         raise TypeError(f"{subject} is not settled, so it has no truth value")
     return exit_status == 0
 

@@ -17,10 +17,9 @@ from ..kernel.errors import InputError
 from .entries import Entry, read_entries
 from .file_results import EntryResult, FileResult, standing
 from .inputs import read_seconds
-from .workers import WorkerLost, Workers
+from .workers import MAX_JOBS, WorkerLost, Workers, check_executor
 
 GRACE_SECONDS = 5.0  # past its timeout, for an entry's process to start and load its libraries
-MAX_JOBS = 256
 
 
 def check_file(
@@ -55,8 +54,7 @@ def run_entries(
     timeout = read_seconds(timeout)
     if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {jobs!r}")
-    if executor is not None and (jobs != 1 or not hasattr(executor, "submit")):
-        raise InputError("give either jobs, or an executor with a submit method")
+    check_executor(executor, jobs)
 
     started, interrupted = time.perf_counter(), False
     futures: list[Future[EntryResult]] = []

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Mapping
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Mapping
+from concurrent.futures import Executor
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from importlib import import_module
@@ -22,7 +22,7 @@ from ..report.progress import share_done
 from ..report.result import Result
 from ..report.simulation import simulation_report
 from ..syntax.values import suggestion
-from .workers import Workers
+from .workers import MAX_JOBS, Processes, check_executor
 
 ALGORITHMS = ("ucb_delta", "ucb", "klucb", "track_and_stop", "ogd", "rademacher", "spo")
 _SPELLINGS = {"δ": "delta", "σ2": "sigma2", "σ²": "sigma2", "center": "centre"}
@@ -155,13 +155,12 @@ def simulate(
     seed = inputs.whole("seed", seed, 2**128, 0)
     if executor is None and hasattr(jobs, "submit"):
         executor, jobs = jobs, 1  # type: ignore[assignment]
-    jobs = inputs.whole("jobs", jobs, 256)
-    if executor is not None and (jobs != 1 or not hasattr(executor, "submit")):
-        raise InputError("give either jobs, or an executor with a submit method")
+    jobs = inputs.whole("jobs", jobs, MAX_JOBS)
+    check_executor(executor, jobs)
     with ExitStack() as cleanup:
         # A fresh process cannot import a function that was typed into this one.
         if jobs > 1 and not any(map(inputs.is_function, settings.values())):
-            executor = cleanup.enter_context(pool := _Processes(jobs))
+            executor = cleanup.enter_context(pool := Processes(jobs))
             cleanup.callback(pool.workers.close)
         if progress:
             cleanup.enter_context(told_to(cleanup.enter_context(share_done(algorithm))))
@@ -179,14 +178,3 @@ def _known_settings(algorithm: str, known: list[str], settings: Mapping[str, Any
         if value is not None:
             read[name] = value
     return read
-
-
-class _Processes(ThreadPoolExecutor):
-    """Threads that each hand their calls to a process."""
-
-    def __init__(self, jobs: int) -> None:
-        super().__init__(jobs)
-        self.workers = Workers()
-
-    def submit(self, function: Callable[..., Any], /, *arguments: Any, **_: Any) -> Future[Any]:
-        return super().submit(self.workers.call, float("inf"), function, *arguments)

@@ -13,10 +13,14 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from ..kernel.errors import InputError
+
 T = TypeVar("T")
+MAX_JOBS = 256
 
 _START = (
     f"import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); from {__name__} import serve; serve()"
@@ -59,6 +63,22 @@ class Workers:
             worker.process.kill()
         while self._idle:
             self._idle.pop().close()
+
+
+class Processes(ThreadPoolExecutor):
+    """Threads that each hand their calls to a process."""
+
+    def __init__(self, jobs: int) -> None:
+        super().__init__(jobs)
+        self.workers = Workers()
+
+    def submit(self, function: Callable[..., Any], /, *arguments: Any, **_: Any) -> Future[Any]:
+        return super().submit(self.workers.call, float("inf"), function, *arguments)
+
+
+def check_executor(executor: Executor | None, jobs: int) -> None:
+    if executor is not None and (jobs != 1 or not hasattr(executor, "submit")):
+        raise InputError("give either jobs, or an executor with a submit method")
 
 
 class _Worker:
