@@ -3,7 +3,7 @@
   boundcalc check "log(1+x) <= x" --where "x > -1" --certificate proof.json
   boundcalc verify proof.json
 
-Exit status: 0 valid; 1 rejected; 2 not a certificate.
+Exit status: 0 valid; 1 rejected; 2 not a certificate; 3 the replay ran out of time.
 """
 
 from __future__ import annotations
