@@ -290,3 +290,9 @@ def test_the_command_matches_the_call(capsys, tmp_path):
     assert picture.read_bytes().startswith(b"\x89PNG")
     assert main([*words, str(tmp_path / "regret.doc")]) == 2
     assert main([*words[:-1], "bound=1"]) == 1
+
+
+@pytest.mark.parametrize(("bound", "verdict"), [("150", None), ("50", "violated")])
+def test_runs_cut_short_can_break_a_bound_but_not_support_it(bound, verdict):
+    result = bc.simulate("track_and_stop", means=[0.5, 0.3], horizon=120, runs=50, bound=bound)
+    assert (result.answers < 0).any() and result[bound].verdict == verdict

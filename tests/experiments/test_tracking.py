@@ -138,9 +138,3 @@ def test_pull_for_pull(name, tracking, horizon):
             assert pulls[run][: found.times[run, level]] == expected
             assert found.answers[run, level] == answer
             assert found.counts[run, level].tolist() == np.bincount(expected).tolist()
-
-
-@pytest.mark.parametrize(("bound", "verdict"), [("150", None), ("50", "violated")])
-def test_runs_cut_short_can_break_a_bound_but_not_support_it(bound, verdict):
-    result = bc.simulate("track_and_stop", means=[0.5, 0.3], horizon=120, runs=50, bound=bound)
-    assert (result.answers < 0).any() and result[bound].verdict == verdict
