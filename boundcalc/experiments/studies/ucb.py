@@ -23,6 +23,7 @@ from .decisions import decision, read_counts
 
 _THEOREMS = ("ucb.regret_gap", "ucb.regret_minimax")
 _NOT_COVERED = "the theorem is for delta = 1/n^2 in every round"
+_LEVELS_KEPT = 1 << 14  # later rounds come in stretches long enough to evaluate as they come
 
 
 def study(
@@ -87,7 +88,7 @@ def _textbook_policy(
     pulls, comparisons, notes = {}, [], []
     if settings["schedule"] == "log":
         bonus = scope.fill("ucb.index_anytime", ["t"], mean=0, N=1).term
-        record = arena.play(runner, RadiusIndex(OfCount(bonus**2 / 2, "t", arena.horizon)))
+        record = arena.play(runner, RadiusIndex(OfCount(bonus**2 / 2, "t", _LEVELS_KEPT)))
         notes.append("The catalogue has no bound for this schedule; give yours as bound.")
     else:
         width = scope.of_count("ucb.index", "N", 2 * arena.horizon, mean=0)
@@ -124,7 +125,7 @@ def _library_policy(
         bonus = scope.of_count(_score(scope, schedule, 0), "N", 2 * arena.horizon, mean=0)
         record = arena.play(runner, FixedIndex(bonus))
     else:
-        level = scope.of_count(scope.read(ANYTIME_LOG), "T", arena.horizon)
+        level = scope.of_count(scope.read(ANYTIME_LOG), "T", _LEVELS_KEPT)
         record = arena.play(runner, RadiusIndex(level, arena.family.sigma2, linear=1.0))
     comparisons = [on_average("regret", record.regret[:, -1], limit) for limit in limits]
     shares = (record.counts / pulls).max(axis=1)
