@@ -65,7 +65,9 @@ class Comparison:
 def _described(quantity: str, samples: Array, limit: Limit, sense: Sense) -> Comparison:
     worst = samples.max() if limit.side == "upper" else samples.min()
     observed = float(samples.mean() if sense in ("mean", "reference") else worst)
-    low, high = np.quantile(samples, [0.05, 0.95]).tolist()
+    # The first call of np.quantile, or of np.unique, spends 20 ms importing numpy.ma.
+    ranks = np.arange(len(samples))
+    low, high = np.interp(np.array([0.05, 0.95]) * ranks[-1], ranks, np.sort(samples)).tolist()
     return Comparison(
         quantity, limit.name, limit.side, sense, limit.value, observed, (low, high), len(samples)
     )

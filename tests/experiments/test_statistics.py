@@ -45,3 +45,11 @@ def test_too_few_runs_are_not_called_a_violation():
 def test_one_path_breaks_a_sure_bound_but_rounding_does_not():
     assert on_every_path("x", np.array([0, 1 + 1e-6]), Limit("b", 1.0)).violations == 1
     assert on_every_path("x", np.array([0, 1 + 1e-13]), Limit("b", 1.0)).verdict == "consistent"
+
+
+@pytest.mark.parametrize("runs", [1, 2, 37])
+def test_the_spread_is_numpy_s_quantiles(runs):
+    samples = np.random.default_rng(runs).random(runs)
+    assert on_average("x", samples, Limit("one", 1.0)).spread == pytest.approx(
+        np.quantile(samples, [0.05, 0.95])
+    )
