@@ -20,6 +20,7 @@ from .chart import chart, placed
 from .noise import Noisy, Reading
 
 SIZE, REACH = 320, 16.0
+_SPOILT = 1e-5
 _REMEMBERED = 128  # subterms, at 8 kB each; without a limit the clouds are half of all memory
 
 
@@ -46,6 +47,10 @@ class Cloud(Noisy):
                 kept &= np.isfinite(column)
             for hypothesis in (*(fact.formula for fact in context.facts), *context.choices):
                 kept &= trial.allows(hypothesis)
+            for axis in axes:
+                for edge in (limit.value for limit in (*axis.lows, *axis.highs) if limit.value.free):
+                    # A value placed by a limit that cancellation has spoilt would make true goals look false.
+                    kept &= trial.read(edge.term).noise < _SPOILT * abs(trial.values[axis.name]) + 1e-280
             if 4 * np.count_nonzero(kept) > min(SIZE, trial.size):
                 break
         chosen = kept.nonzero()[0]

@@ -164,6 +164,8 @@ class Graph:
         else:
             if option.applied is None:
                 option.applied = self._applied(node.goal.sequent, move.plan, (*node.history, move.plan.rule))
+                if _repeats(option, node):
+                    raise Rejected("another move has led to the same goals")
             elif (waiting := option.open) and not any(n.dead or n in path for n in waiting):
                 self.advance(max(waiting, key=lambda n: n.estimate), path)
             self._update(node, option)
@@ -188,6 +190,16 @@ class Graph:
                 raise Rejected("a false step")
             parts.insert(0, part)
         return Applied(plan, parts)
+
+
+def _repeats(option: Option, node: Node) -> bool:
+    assert isinstance(option.move, Move)
+    left = set(option.open)
+    for other in node.options or () if left else ():
+        if other is not option and isinstance(other.move, Move) and set(other.open) == left:
+            other.move = other.move._replace(penalty=min(other.move.penalty, option.move.penalty))
+            return True
+    return False
 
 
 def _options(moves: Iterable[Move | Later | Attempt], node: Node) -> Iterator[Option]:
