@@ -11,11 +11,13 @@ from ..kernel.ball import watched
 from ..kernel.certificate import Certificate, Judgement
 from ..kernel.checker import replay
 from ..kernel.errors import InputError, Rejected, UnknownRule
+from ..kernel.terms import all_of, subterms
 from ..report.claims import as_problem, point, stated
 from ..report.model import Block, Fields, Line, Paragraph, Report, Section, Styled, status
 from ..report.result import Result, Text
 from ..report.text import plain_line
 from ..report.verdicts import headline, proof_outline
+from ..syntax.tokens import spelt_name
 from .inputs import read_seconds, read_text
 
 
@@ -28,6 +30,7 @@ def verify(certificate_or_path: Any, timeout: float = 60.0) -> Verification:
     (True, 'proved', 'exp(x) > 1 for x > 0')
     """
     certificate, seconds = _certificate(certificate_or_path), read_seconds(timeout)
+    _refuse_misleading_names(certificate)
     started = time.perf_counter()
 
     def watch() -> None:
@@ -61,6 +64,14 @@ def _certificate(source: Any) -> Certificate:
         raise InputError("the certificate states no claim")
     certificate: Certificate = source
     return certificate
+
+
+def _refuse_misleading_names(certificate: Certificate) -> None:
+    """`varepsilon` reads as `epsilon`, so with both the printed claim would not be the checked one."""
+    formulas = (part for j in certificate.judgements for part in (j.claim.statement, *j.claim.hypotheses))
+    for name in (node.value for node in subterms(all_of(formulas), inside_binders=True) if node.op == "var"):
+        if (usual := spelt_name(name)) != name:
+            raise InputError(f"this is not a whole boundcalc certificate: the name {name} stands for {usual}")
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -20,7 +20,8 @@ FORMAT, VERSION = "boundcalc certificate", 1
 MAX_CHARACTERS, MAX_ROWS = 20_000_000, 200_000
 MAX_TERM_SIZE, MAX_TERM_DEPTH = 2_000_000, 250
 
-_NAME = re.compile(r"[^\W\d]\w*(?:(?<=_)\((?:[-+*/^,.\w ]|\([-+*/^,.\w ]*\))+\)\w*)*")  # x, eta_(t+1)
+# x, eta_(t+1)
+_NAME = re.compile(r"[^\W\d]\w*(?:(?<=_)\((?:[-+*/^,.\w ]|\([-+*/^,.\w ]*\))+\)\w*)*", re.ASCII)
 
 
 class Step(NamedTuple):

@@ -14,7 +14,7 @@ from ..kernel.errors import InputError
 from ..kernel.terms import Term, make, substitute, var
 from .conditions import Condition, Definition
 from .limits import MAX_DEPTH, within_limits
-from .names import indices, name_parts, twin_key
+from .names import may_vary, name_parts, twin_key
 from .parser import parse_term
 from .printing import plain
 from .values import match_name
@@ -51,6 +51,7 @@ class Expander:
     functions: dict[str, tuple[tuple[str, ...], Term]] = field(default_factory=dict)
     bounds: dict[str, Definition] = field(default_factory=dict)
     opaque: dict[str, set[str]] = field(default_factory=dict)  # the symbols inside each named quantity
+    given: frozenset[str] = frozenset()
     spellings: dict[str, str] = field(default_factory=dict)  # the user's spelling, by twin key
     _open: list[str] = field(default_factory=list)
     _depth: int = 0
@@ -86,7 +87,10 @@ class Expander:
 
     def _refuse_varying(self, term: Term, index: str, place: str) -> None:
         for name in sorted(term.free):
-            if index in indices(name) | self.opaque.get(name, set()):
+            inside = self.opaque.get(name, set())
+            if {index, name_parts(index)[0]} & inside or any(
+                may_vary(part, index) for part in (name, *inside)
+            ):
                 raise InputError(
                     f"unknown sequence: {name} changes with {index} {place}; define it with `let`"
                     f" as a formula in {index}, or give the whole quantity a name"
@@ -128,8 +132,8 @@ class Expander:
         return None
 
     def _applied(self, name: str, parameters: tuple[str, ...], body: Term, args: list[Term]) -> Expanded:
-        # A parameter hides a definition of the same name.
-        hidden = {p: f"{p}#" if p in self.values else p for p in parameters}
+        # A parameter hides a definition or a given number of the same name.
+        hidden = {p: f"{p}#" if p in self.values or p in self.given else p for p in parameters}
         general = self._definition(name, substitute(body, {p: var(new) for p, new in hidden.items()}))
         for parameter, arg in zip(parameters, args, strict=True):
             if arg is not var(parameter):

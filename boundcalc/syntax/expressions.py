@@ -244,7 +244,7 @@ class TermParser(NameReader, ABC):
         if kind in CLOSING or kind == "|":
             return self._bracketed()
         if self.accept("frac"):
-            return quotient(self.argument("the numerator"), self.argument("the denominator"))
+            return self._fraction()
         if self.accept("binom"):
             return make("binomial", self.argument("the top of the binomial"), self.argument("its bottom"))
         if kind in ("sqrt", "√"):
@@ -253,6 +253,14 @@ class TermParser(NameReader, ABC):
             return self.nested(self.sigma, self.in_bars)
         self.require_operand("a number, a name or a bracket should come here")
         raise self.unexpected()
+
+    def _fraction(self) -> Term:
+        first = self.previous
+        top_has_d = "d" in (self.token.text, self.token.kind == "{" and self.peek().text)
+        top = self.argument("the numerator")
+        if top_has_d and (self.token.kind, self.peek().text, self.peek(2).kind) == ("{", "d", "name"):
+            raise self.error("unsupported: a derivative; write out its formula", first, self.peek(2))
+        return quotient(top, self.argument("the denominator"))
 
     def number(self) -> Term:
         before, token = self.previous, self.advance()

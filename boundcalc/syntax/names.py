@@ -12,6 +12,22 @@ from .tokens import TOUCHING, Token
 
 _SUBSCRIPT_WORDS = frozenset({"name", "word", "function", "number", "inf", "star", "prime", "in"})
 _PART = re.compile(r"\([^()]*\)|[^_()]+")
+_PIECE = re.compile("[A-Za-z]+|[0-9]+")
+_SHORT_WORDS = {
+    *GREEK_NAMES,
+    *SHORT_GREEK,
+    *MARKS,
+    "min",
+    "max",
+    "inf",
+    "sup",
+    "opt",
+    "mix",
+    "eff",
+    "gap",
+    "avg",
+}
+_SHORT_WORDS |= {"tot", "err", "est", "emp", "ref", "low", "old", "new", "out", "reg", "var", "log", "lin"}
 _RUN_OF_INDICES = re.compile(r"..|(?!min)[ijklmnst]+")  # N_{it} is N_{i,t}; Delta_min has no index
 
 
@@ -31,6 +47,21 @@ def indices(name: str) -> set[str]:
     words = re.findall(r"[A-Za-z]+", " ".join(name_parts(name)[2]))
     letters = (word for word in words if word not in GREEK_NAMES and _RUN_OF_INDICES.fullmatch(word))
     return set(words).union(*letters)
+
+
+def may_vary(name: str, index: str) -> bool:
+    """Whether a reader might take a name for a member of a sequence over this index.
+
+    >>> [may_vary(name, "t") for name in ("a_t", "N_sat", "xt", "x_opt", "eps_stat")]
+    [True, True, True, False, False]
+    """
+    stem, _, rest = name.partition("_")
+    pieces = set(_PIECE.findall(rest))
+    runs = (piece for piece in pieces if len(piece) <= 3 and piece not in _SHORT_WORDS)
+    if set(_PIECE.findall(index)) <= pieces.union(indices(name), *runs):
+        return True
+    head = stem.removesuffix(twin_key(index))
+    return head != stem and stem not in _SHORT_WORDS and (len(head) == 1 or head in GREEK_NAMES)
 
 
 @lru_cache(maxsize=1 << 10)

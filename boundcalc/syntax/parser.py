@@ -11,7 +11,7 @@ from .cursor import UNREADABLE, Scope
 from .limits import MAX_NESTING, within_limits
 from .printing import plain
 from .sums import SumParser
-from .tokens import APART, Token
+from .tokens import APART, TOUCHING, Token
 
 _FORMULAS = RELATIONS | {"and", "or", "forall", "converges"}
 _NUMBER_SETS = {
@@ -99,7 +99,7 @@ class Parser(SumParser):
         after = after.args[0] if after.op == "and" and after.args else after
         if before.op[0] in "<>" and before.op[0] == after.op[0]:
             (low, one), (other, high) = before.args, after.args
-            if one.op == other.op == "var" and one is not other and low.op != "var" and one is not high:
+            if one.op == other.op == "var" and len({low, one, other, high}) == 4:
                 both = [all_of([make(before.op, low, x), make(after.op, x, high)]) for x in (one, other)]
                 message = f"ambiguous: '{plain(all_of(both))}' or '{plain(before)} and {plain(after)}'"
                 raise self.error(f"{message}; write the one that is meant", first, self.previous)
@@ -164,6 +164,10 @@ class Parser(SumParser):
             if sign.text == "<" and (self.accept("inf") or self.accept("+", "inf")):
                 bounded = True
                 break
+            if sign.gap == TOUCHING and self.spelt(sign) == "!=" and any(t.kind == "!" for t in self.tokens):
+                raise self.error(
+                    "ambiguous: 'not equal', or a factorial and '='; put a space before != or =", sign
+                )
             self.require_operand(f"the right side of {sign.text}")
             self.after_relation = True
             signs.append(sign)

@@ -232,6 +232,7 @@ class _Reading:
         guards.refuse_twins(names | {*integers, *given})
         self.expander.spellings = {twin_key(name): name for name in names | {*integers, *given}}
 
+        self.expander.given = frozenset(given)
         statements = list(map(self.expander.expand, written))
         asked = [*self.where, *(Condition(is_whole(var(name))) for name in integers)]
         hypotheses = [self.expander.expand(condition.term) for condition in asked]

@@ -7,16 +7,16 @@ from collections.abc import Callable
 
 from ..kernel.errors import InputError
 from ..kernel.terms import Term, num, substitute, var
-from .names import indices, name_parts
+from .names import indices, may_vary, name_parts
 
 
 def offset(name: str, index: str) -> int | None:
     """1 for `a_(t+1)`, 0 for `a_t`, and None for a name that does not change with the index."""
-    if index not in indices(name):
+    if name == index or not may_vary(name, index):
         return None
     varying = [part for part in name_parts(name)[2] if index in indices(f"x_{part}")]
-    match = re.fullmatch(rf"{re.escape(index)}|\({re.escape(index)}([-+][0-9]+)\)", varying[0])
-    if match is None or len(varying) > 1:
+    match = re.fullmatch(rf"{re.escape(index)}|\({re.escape(index)}([-+][0-9]+)\)", "_".join(varying))
+    if match is None:
         raise InputError(
             f"unsupported: {name}; a subscript may be {index}, or {index} plus or minus a number"
         )

@@ -147,8 +147,12 @@ def _pieces(match: re.Match[str]) -> Iterator[Piece]:
 
 
 def _word(word: str) -> Piece:
+    return KEYWORDS.get(word) or ("name", spelt_name(word))
+
+
+def spelt_name(word: str) -> str:
     stem, bar, rest = word.removesuffix("_").partition("_")  # Python spells lambda as lambda_
-    return KEYWORDS.get(word) or ("name", VARIANTS.get(stem, stem) + bar + rest)
+    return VARIANTS.get(stem, stem) + bar + rest
 
 
 def _letters(run: str, following: str) -> Iterator[Piece]:

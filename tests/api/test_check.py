@@ -121,3 +121,10 @@ def test_a_certificate_for_another_claim_is_invalid():
     assert (verified.valid, verified.exit_status) == (False, 1)
     assert "PROVED" not in repr(verified)
     assert "gives refuted" in verified.reprove().reason
+
+
+@pytest.mark.parametrize("name", ["δx", "π", "varepsilon"])
+def test_a_certificate_cannot_use_a_name_that_reads_as_something_else(name):
+    text = bc.check("u^2 >= 0").certificate.dumps().replace('"u"', f'"{name}"')
+    with pytest.raises(bc.InputError, match="name"):
+        bc.verify(bc.Certificate.loads(text))

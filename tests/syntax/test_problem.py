@@ -96,6 +96,15 @@ def test_claim(statement, arguments, claim):
         ("sum(my.width, n, 1, 9) > 0", {"where": "eps > 0"}, "in a sum"),
         ("your.width > 0", {}, "unknown name: your.width"),
         ("x + 1", {}, "missing relation"),
+        (r"\sum_{t'=1}^n a_{t'} > 0", {}, "a_t_prime changes with t_prime"),
+        (r"\sum_{i_1=1}^n a_{i_1} > 0", {}, "a_i_1 changes with i_1"),
+        (r"\sum_{a=1}^n N_{sat} > 0", {}, "N_sat changes with a"),
+        ("sum(a_k1, k1, 1, n) > 0", {}, "a_k1 changes with k1"),
+        ("sum(ak, k, 1, n) > 0", {"where": "ak > 0"}, "ak changes with k"),
+        (r"\sum_{t'=1}^n \|g_{t'}\| > 0", {"let": {"r": r"\|g_{t'}\|"}}, "r changes with t_prime"),
+        ("p*q > 0", {"where": "delta <= p, q <= 1 - delta"}, "ambiguous: 'delta <= p <= 1 - delta and"),
+        (r"\frac{d}{dx} x^2 = 2x", {}, "a derivative"),
+        ("n!=n*(n - 1)!", {}, "a factorial and '='"),
         ("x > 0", {"where": [True]}, "Python has already made the comparison"),
         (sympy.log(1 + sympy.exp(-100)) > sympy.exp(-101), {}, "sympy has already turned"),
         (sympy.Symbol("e") > 1, {}, "always the constant"),
@@ -160,3 +169,14 @@ def test_formula_behaves_as_its_value():
     assert (str(half), float(half), half.expr) == ("-1/2", -0.5, sympy.Rational(-1, 2))
     assert half == Fraction(-1, 2) and hash(half) == hash(Fraction(-1, 2))
     assert float(Formula(parse_any("sqrt(2)"))) == 2**0.5
+
+
+@pytest.mark.parametrize("name", ["T_mix", "c_min", "xi", "eps_noise"])
+def test_a_usual_word_does_not_change_with_an_index(name):
+    assert read_problem(f"sum({name}/i, i, 1, 9) > 0").claim.variables == [name]
+
+
+def test_a_parameter_hides_a_given_number_as_it_does_a_definition():
+    definitions = {"f(u)": "u*a", "a": "u"}
+    defined = read_problem("f(2) == 6", let=definitions | {"u": "3"})
+    assert read_problem("f(2) == 6", let=definitions, given={"u": 3}).claim == defined.claim
