@@ -115,12 +115,16 @@ class SolveResult(SolverResult):
         """An `int`, or an `mpf` rounded to the safe side; -inf if nothing fails and the range has no end."""
         return self.threshold and self.threshold.value
 
-    @property
+    @cached_property
     def attained(self) -> bool | None:
         """Whether the relation holds at the threshold itself."""
         if self.threshold:
             return self.threshold.attained
-        return None if self._exact is None or not self._exact.judgements else "=" in self._exact.holds.op
+        if self._exact is None or not self._exact.judgements:
+            return None
+        from ..solve.formulas import attained
+
+        return attained(self.general, self.unknown, self._exact, Budget(self.timeout, self.work))
 
     @property
     def exact(self) -> Formula | None:

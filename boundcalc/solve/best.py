@@ -18,6 +18,7 @@ from .decimals import last_place, rounded, simple_between
 from .evidence import failure_at
 from .extremum import Extremum
 from .frontier import Frontier, fixed
+from .sketch import lemma
 from .templates import template_outline
 from .threshold import SIGNS, threshold
 
@@ -89,9 +90,18 @@ def _from_threshold(claim: Claim, name: str, find: str | None, digits: int, budg
             holds, safe = num(sign * level), num(sign * rounded(level, SAFE_DIGITS, 1))
             if Axis(claim, name).admits(holds):
                 safe = safe if Axis(claim, name).admits(safe) else holds
-                return Best(
-                    "solved", direction, holds, found.fails, digits, safe, judgements=found.judgements
-                )
+                result = Best("unknown", direction, holds, safe=safe, judgements=found.judgements)
+                # What is shown must be what is refuted, so the failure is judged again once it is rounded.
+                below = sign * found.fails.value
+                below = rounded(below, digits, -1) if found.digits and below else below
+                fails, whole = num(sign * below), not found.digits
+                if failure := failure_at(claim, {name: fails}):
+                    judgements = (*found.judgements, *[failure] * (fails is not found.fails))
+                    settled = _settled_digits(below, level, digits, whole)
+                    result = replace(result, fails=fails, digits=settled, judgements=judgements)
+                if result.digits >= min(digits, ENOUGH_DIGITS):
+                    return replace(result, status="solved")
+                return replace(result, reason="no admissible value next to it was found to fail")
     return Best("unknown", reason=found.reason or "the claim does not turn from false to true")
 
 
@@ -101,6 +111,7 @@ class _Certifier:
     def __init__(self, frontier: Frontier, find: str, digits: int, budget: Budget) -> None:
         self.frontier, self.find, self.digits, self.budget = frontier, find, digits, budget
         self.whole = frontier.name in frontier.claim.integers
+        self.fraction: fmpq | None = None  # what the best constant seems to be exactly
         self.proofs: dict[fmpq, Judgement] = {}
         self.counterexamples: list[dict[str, Term]] = []
 
@@ -121,7 +132,12 @@ class _Certifier:
             not self.proofs and self.counterexamples
         ):  # the worst case is out of reach, but a round value may do
             any(self._proved(rounded(exactly(found.value), digits, 1), {}) for digits in (3, 2, 1))
-        return self._result(found)
+        result = self._result(found)
+        if not self.proofs and self.counterexamples and self.fraction and self._proved(self.fraction, {}):
+            exact = f"{self.frontier.name} = {self.frontier.sign * self.fraction}"
+            reason = f"it is proved at exactly {exact}, but fails at the decimals on both sides"
+            return replace(result, reason=reason, judgements=(self.proofs[self.fraction], *result.judgements))
+        return result
 
     def _prove_near(self, found: Extremum) -> None:
         """The sharpest value first. Failing that the short one, and then those in between."""
@@ -136,9 +152,10 @@ class _Certifier:
             any(map(reached, sharper[1:]))
 
     def _levels(self, estimate: float) -> Iterator[list[fmpq]]:
+        """Decimals only. A proof at 1/3 says nothing of 0.33334, which is what would be shown."""
         exact = exactly(estimate)
         slop = abs(exact) / 10**13 + fmpq(1, 10**18)
-        simple = simple_between(exact - 10 * slop, exact + 10 * slop, bits=12)
+        simple = self.fraction = simple_between(exact - 10 * slop, exact + 10 * slop, bits=12)
         if self.whole:
             first = fmpq((exact - slop).ceil())
             yield [first, first + 1]
@@ -147,13 +164,15 @@ class _Certifier:
             above = rounded((exact if simple is None else simple) + slop, digits, 1)
             above = last_place(fmpq(1), digits) if simple == 0 else above
             is_short = simple is not None and rounded(simple, digits, 1) == simple
-            yield [above] if simple is None or not (is_short or digits == self.digits) else [simple, above]
+            yield [simple, above] if simple is not None and is_short else [above]
 
     def _proved(self, level: fmpq, location: dict[str, float]) -> bool:
         if level not in self.proofs:
             claim = self.claim_at(level)
-            outline = template_outline(claim, location) if location else None
-            outcome = prove(claim, self.budget.share(0.7), guide=outline) if outline else None
+            outline, share = template_outline(claim, location) if location else None, 0.7
+            if not outline and self.fraction is not None and self.fraction < level:
+                outline, share = lemma(self.claim_at(self.fraction)), 0.2  # exact contact is often easier
+            outcome = prove(claim, self.budget.share(share), guide=outline) if outline else None
             if outcome is None or outcome.verdict == "unknown":
                 outcome = decide(claim, self.budget.share(0.5))
             if outcome.verdict == "proved" and outcome.judgement:
@@ -198,16 +217,18 @@ class _Certifier:
         if failure := self._failure(found):
             judgements.append(failure[1])
             result = replace(result, fails=num(sign * failure[0]), witness=failure[1].point)
-        digits = self._settled_digits(failure[0], min(self.proofs)) if failure and self.proofs else 0
+        ends = (failure[0], min(self.proofs)) if failure and self.proofs else None
+        digits = _settled_digits(*ends, self.digits, self.whole) if ends else 0
         result = replace(result, digits=digits, judgements=tuple(judgements))
         if digits >= min(self.digits, ENOUGH_DIGITS):
             return replace(result, status="solved", reason="")
         missing = "no proof at the conjectured value" if failure else "no certified counterexample near it"
         return replace(result, reason=result.reason or f"there is {missing}")
 
-    def _settled_digits(self, low: fmpq, high: fmpq) -> int:
-        """Around 0, decimal places count."""
-        size = fmpq(1) if low <= 0 <= high else high
-        if self.whole:
-            return self.digits if high - low == 1 else 0
-        return next((d for d in range(self.digits, 0, -1) if high - low <= 2 * last_place(size, d)), 0)
+
+def _settled_digits(low: fmpq, high: fmpq, most: int, whole: bool) -> int:
+    """Around 0, decimal places count."""
+    size = fmpq(1) if low <= 0 <= high else high
+    if whole:
+        return most if high - low == 1 else 0
+    return next((d for d in range(most, 0, -1) if high - low <= 2 * last_place(size, d)), 0)

@@ -14,7 +14,7 @@ from ..kernel.calculus import defined
 from ..kernel.certificate import Judgement
 from ..kernel.claim import Claim
 from ..kernel.errors import Undecided
-from ..kernel.terms import ZERO, Term, all_of, conjuncts, make, negate, rel, subterms, var
+from ..kernel.terms import ZERO, Term, all_of, conjuncts, make, negate, rel, substitute, subterms, var
 from ..search import Budget, prove
 from ..search.budget import OutOfBudget
 from ..syntax import plain
@@ -72,6 +72,17 @@ def explicit(claim: Claim, unknown: str, find: str, budget: Budget) -> Derived |
     with _attempt(budget):
         return _Deriver(claim, unknown, find, budget).explicit()
     return None
+
+
+def attained(claim: Claim, unknown: str, derived: Derived, budget: Budget) -> bool | None:
+    """The proof of a formula covers the threshold itself only where the hypotheses admit it."""
+    if "=" not in derived.holds.op:
+        return False
+    own = [part for part in conjuncts(all_of(claim.hypotheses)) if unknown in part.free]
+    others = [part for part in conjuncts(all_of(claim.hypotheses)) if unknown not in part.free]
+    admitted = substitute(all_of(own), {unknown: derived.bound})
+    question = Claim(admitted, (*others, *derived.conditions), claim.integers - {unknown})
+    return True if not own or prove(question, budget.share(0.1)).verdict == "proved" else None
 
 
 @contextmanager

@@ -6,7 +6,8 @@ failure, which joins the scan for the next round.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 import mpmath
@@ -16,7 +17,7 @@ from ..kernel.certificate import Certificate, Judgement
 from ..kernel.claim import Claim
 from ..kernel.errors import TooLarge, Undecided, Undefined
 from ..kernel.functions import log
-from ..kernel.terms import Term, negate, num
+from ..kernel.terms import TRUE, Term, all_of, negate, num, rel
 from ..numerics.precise import certified
 from ..search import Budget, Outcome, decide, prove
 from ..search.budget import OutOfBudget
@@ -29,6 +30,8 @@ from .sketch import Sketch
 SIGNS = {"smallest": 1, "largest": -1}
 _BEYOND_SAMPLES = 900  # bits; the search steers by floats, so a longer edge needs a hint
 _LONG_SUM = 200_000
+_SHORT_GAP = 2000  # integers that are tried one by one
+_NO_START = "it is proved at every admissible value, but where those end is not settled"
 
 
 @dataclass(frozen=True)
@@ -129,10 +132,62 @@ class _Search:
         axis = self.axis
         if axis.state(bad) is State.BAD:
             return self._from_integer(bad, good) if axis.whole else self._from_real(bad, good)
+        for position in map(fmpq, range(int(bad), int(bad) - _SHORT_GAP, -1)) if axis.whole else ():
+            if axis.state(position) is State.BAD:
+                return self._from_integer(position, good)
+            if axis.state(position) is State.UNCLEAR:
+                break
+            good = position if axis.state(position) is State.GOOD else good
         # The hypotheses leave a gap, and the claim fails on its far side.
-        last = next(p for p in reversed(axis.grid(fine=True)) if p < bad and axis.state(p) is State.BAD)
-        edge, closed = self._start(bad, good)
-        return self._confirm(edge, axis.beyond(edge, strictly=not closed), last, closed)
+        earlier = (p for p in reversed(axis.grid(fine=True)) if p < good - axis.whole)
+        failing = [p for p in takewhile(self._is_no_good, earlier) if axis.state(p) is State.BAD]
+        if not failing:  # the finer grid has a value that holds, nearer to the failure
+            return self._add(
+                next(p for p in reversed(axis.grid(fine=True)) if p < good and not self._is_no_good(p))
+            )
+        edge, closed = self._start(good - 1 if axis.whole else bad, good)
+        last = next((p for p in failing if p.q <= 10), failing[0])
+        return self._across_the_gap(
+            self._confirm(edge, axis.beyond(edge, strictly=closed is False), last, closed), last
+        )
+
+    def _is_no_good(self, position: fmpq) -> bool:
+        return self.axis.state(position) is not State.GOOD
+
+    def _across_the_gap(self, found: Threshold | None, bad: fmpq | None) -> Threshold | None:
+        """The scan saw no value at which the claim holds between `bad` and the edge. That needs a proof."""
+        if found is None or found.status != "solved" or found.edge is None:
+            return found
+        axis, edge = self.axis, found.edge
+        failing = rel(0, "<", 0) if bad is None else self._negation(bad)
+        start = [] if bad is None else [axis.beyond(axis.term(bad))]
+        stops = [] if found.attained is None else [edge]
+        if not axis.whole and (place := axis.sign * approximate(edge, 2 * axis.bits)):
+            stops.append(axis.term(rounded(place, self.digits, 1) - last_place(place, self.digits)))
+        for stop in stops:
+            gap = stating(self.claim, failing, *start, axis.before(stop, strictly=True))
+            outcome = decide(gap, self.budget.share(0.4))
+            if outcome.judgement and outcome.verdict in ("proved", "vacuous"):
+                attained = found.attained if stop is edge else None
+                return replace(found, attained=attained, judgements=(*found.judgements, outcome.judgement))
+            if outcome.judgement and stop is stops[-1]:
+                return self._learn(outcome.judgement)
+        if bad is None:
+            return Threshold("unknown", self.find, reason=_NO_START)
+        reason = "it holds from there on, but may also hold at an admissible value in the gap before"
+        return Threshold("unknown", self.find, edge, found.digits, reason=reason)
+
+    def _without_end(self, found: Threshold | None) -> Threshold | None:
+        """Nothing fails, so the threshold is infinite if the hypotheses hold all the way out."""
+        axis, hypotheses = self.axis, all_of(self.claim.hypotheses)
+        if found is None or found.status != "solved" or hypotheses is TRUE:
+            return found
+        run = takewhile(lambda position: axis.state(position) is not State.OUT, axis.grid())
+        near = axis.before(_short(axis.sign * min(run, key=lambda p: (max(p.height_bits(), 2), p))))
+        outcome = decide(Claim(hypotheses, (near,), self.claim.integers), self.budget.share(0.5))
+        if outcome.judgement and outcome.verdict == "proved":
+            return replace(found, judgements=(*found.judgements, outcome.judgement))
+        return Threshold("unknown", self.find, reason=_NO_START)
 
     def _from_integer(self, bad: fmpq, good: fmpq) -> Threshold | None:
         edge = self.axis.term(good)
@@ -188,8 +243,11 @@ class _Search:
             return True if inside and outcome.verdict == "proved" else None
         return True if good == simple and self._fails_between(bad, good) else None
 
-    def _start(self, outside: fmpq, inside: fmpq) -> tuple[Term, bool]:
-        """The edge of the admissible range between two positions, and whether it is admissible itself."""
+    def _start(self, outside: fmpq, inside: fmpq) -> tuple[Term, bool | None]:
+        """The edge of the admissible range between two positions, and whether it is admissible itself.
+
+        That is None for an edge that has been rounded inwards.
+        """
         axis = self.axis
         if axis.whole:
             return axis.term(axis.crossing(outside, inside)[1]), True
@@ -198,15 +256,17 @@ class _Search:
         if exact is None:
             low, high = axis.crossing(outside, inside)
             simple = simple_between(low, high, bits=axis.bits // 3)
-            exact = axis.term(rounded(high, self.digits, 1) if simple is None else simple)
+            if simple is None:
+                return axis.term(rounded(high, self.digits, 1)), None
+            exact = axis.term(simple)
         return exact, axis.admits(exact)
 
     def _everywhere(self, good: fmpq | None, outside: fmpq | None) -> Threshold | None:
         if good is not None and outside is not None:
             edge, closed = self._start(outside, good)
-            return self._confirm(edge, None, None, closed)
+            return self._across_the_gap(self._confirm(edge, None, None, closed), None)
         if good is not None:
-            return self._confirm(None, None, None, False)
+            return self._without_end(self._confirm(None, None, None, False))
         outcome = decide(self.claim, self.budget)
         if outcome.verdict == "vacuous" and outcome.judgement:
             reason = "no value meets the hypotheses"
@@ -283,6 +343,10 @@ class _Search:
             position = None
         if position is None or magnitude(position) >= FARTHEST:
             raise Undecided(f"the relation changes beyond 2^{FARTHEST}, the limit for a threshold")
+        return self._add(position)
+
+    def _add(self, position: fmpq) -> Threshold | None:
+        axis = self.axis
         if position in axis.extra or len(axis.extra) > 5000:
             raise Undecided("the relation changes its truth too often, or too briefly, to follow")
         axis.extra.add(position)

@@ -70,3 +70,28 @@ def test_an_integer_constant():
 def test_a_coarse_enclosure_has_a_safe_value_but_no_best_one():
     result = bc.best_constant("sum(1/sqrt(k), k, 1, n) <= c*sqrt(n)", "c", where="n >= 1", integers="n")
     assert (result.status, result.value, str(result.safe)) == ("unknown", None, "2")
+
+
+@pytest.mark.parametrize(
+    ("statement", "where"), [("x/3 <= c*x", "-1 <= x <= 1"), ("exp(x/3) >= 1 + c*x", None)]
+)
+def test_a_lone_fraction_is_not_rounded_to_a_value_that_fails(statement, where):
+    result = bc.best_constant(statement, "c", where=where, timeout=60)
+    assert (result.status, result.value, result.safe) == ("unknown", None, None)
+    assert "exactly c = 1/3" in result.record()["reason"]
+
+
+def test_each_number_shown_has_a_judgement_of_its_own():
+    result = bc.best_constant("x - sin(x) <= c*x^3", "c", where="x >= 0", timeout=60)
+    claims = {claim: verdict for verdict, claim in bc.verify(result.certificate).claims}
+    for number, verdict in (
+        (result.value, "proved"),
+        (result.safe, "proved"),
+        (result.enclosure.low, "refuted"),
+    ):
+        assert claims[f"x - sin(x) <= {number}*x^3 for x >= 0"] == verdict
+
+
+def test_a_gap_in_the_range_of_the_constant_is_not_called_sharp():
+    result = bc.best_constant("c >= 1", "c", where="c <= 0 or c >= 2")
+    assert (result.status, result.value, result.safe) == ("unknown", None, 2)

@@ -141,3 +141,27 @@ def test_a_threshold_of_a_thousand_digits():
     with mpmath.workdps(1100):
         scale = mpmath.mpf(10) ** 1000
         assert n >= scale * mpmath.log(n) and n - 1 < scale * mpmath.log(n - 1)
+
+
+@pytest.mark.parametrize(
+    ("statement", "where", "integers", "value", "attained"),
+    [
+        ("x >= 700", "x >= 1 and floor(x/3) == x/3", "x", "702", True),
+        ("x >= 10", "x <= 3 or x >= 10^6", "x", "1000000", True),
+        ("x >= 1", "x*(x - 5.2)*(x - 5.3)*(x - 10) >= 0", None, "5.2", True),
+        ("x >= 0", "(x - 3)^2*(x - 10) >= 0", None, "3", True),
+        ("x >= 2", "0 < x < 1 or x > 5", None, "5", False),
+        ("x >= 0", "x + exp(x) > 3", None, "0.792059968430678", None),
+        ("x^2 >= 0", "x != 3", None, "-inf", False),
+        ("x^2 >= 0", "sin(x) > 0.99", None, "None", None),
+        ("x^2 >= 0", "floor(x/3) == x/3", "x", "None", None),
+    ],
+)
+def test_gaps_in_the_hypotheses_hide_no_earlier_threshold(statement, where, integers, value, attained):
+    result = bc.solve(statement, "x", where=where, integers=integers, timeout=60, work=1500)
+    assert (str(result.value), result.attained) == (value, attained)
+
+
+@pytest.mark.parametrize(("where", "attained"), [("x, a > 0", True), ("x != a", None)])
+def test_a_formula_is_attained_only_where_it_is_admissible(where, attained):
+    assert bc.solve("x >= a", "x", where=where).attained is attained
