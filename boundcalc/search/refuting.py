@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from ..kernel.calculus import defined
 from ..kernel.checker import obligations
 from ..kernel.context import Context
 from ..kernel.ground import holds
 from ..kernel.sequent import Sequent
-from ..kernel.terms import INF, PI, RELATIONS, Term, negate, rel, substitute, subterms
+from ..kernel.terms import INF, PI, RELATIONS, Term, all_of, make, negate, rel, substitute, subterms
 from .goal import factors_of
 from .hunt import Hunt
 from .inquiry import Inquiry, Task, guarded
@@ -46,13 +46,19 @@ def _refuted_at(inquiry: Inquiry, point: Point) -> Task:
 
 
 def _at_zeros(inquiry: Inquiry) -> Task:
-    """A dip too narrow to sample often sits where some subterm vanishes."""
-    sums = [node for node in subterms(inquiry.claim.statement) if node.op == "add" and node.free]
-    for node in sums[:8]:
-        context = inquiry.hunt.context.assume(rel(node, "==", 0))
-        if not context.absurd:
-            for point in guarded(Hunt(inquiry.claim, context).slices(quick=True)):
-                yield None if point is None else inquiry.checked("refuted", point)
+    """Samples miss a tie, a lone admissible point and a narrow dip. Each lies where something vanishes."""
+    claim = inquiry.claim
+    ties = [node for node in subterms(claim.statement) if node.op in ("<", ">", "!=")]
+    ties += [node for node in subterms(all_of(claim.hypotheses)) if node.op in ("<=", ">=") and node.size > 5]
+    sums = [rel(node, "==", 0) for node in subterms(claim.statement) if node.op == "add" and node.free]
+    context = inquiry.hunt.context
+    places = chain(
+        *(guarded(_failing_places(context, make("!=", *tie.args))) for tie in ties[:4]),
+        (place for zero in sums[:8] if not (place := context.assume(zero)).absurd),
+    )
+    for place in islice(places, 16):
+        for point in guarded(Hunt(claim, place).slices(quick=True)):
+            yield None if point is None else inquiry.checked("refuted", point)
 
 
 def undefining(inquiry: Inquiry) -> Task:

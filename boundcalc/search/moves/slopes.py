@@ -34,6 +34,8 @@ from ..goal import (
 )
 from .splits import where_level, where_settled
 
+_SURE = 0.6  # an evident slope puts a limit for its variable and loses nothing, however long the result
+
 
 def slope_of(goal: Goal, poly: Poly, name: str) -> Poly:
     return goal.context.normal(derivative(poly.term, name))
@@ -114,11 +116,12 @@ class View:
         before += [] if self.divisor == UNIT else [step("divide", self.divisor.term)]
         chosen = [_opened(end) if end in aside else end for end in chosen]
         estimate = combined([effort, *faces, goal.effort(self.divisor), *(goal.size / 3 for _ in aside)])
+        sure = effort <= 0.2 and self.divisor == UNIT and any(end.args[1].free for end in chosen)
         variants = [rule]
         if goal.signs == POSITIVE and all("=" not in end.op for end in chosen):
             variants.insert(0 if self._touches(chosen) else 1, "strictly_" + rule)
         for rank, variant in enumerate(variants):
-            penalty = 1 + 0.3 * rank
+            penalty = (1 + 0.3 * rank) * (_SURE if sure else 1)
             yield Move(chain(*before, step(variant, *chosen, *extra)), estimate * penalty, penalty)
 
     def _touches(self, chosen: list[Term]) -> bool:
