@@ -28,7 +28,7 @@ _START = (
 _LONGEST_WAIT = 1e6  # seconds; timers overflow somewhere past this
 
 
-class WorkerLost(Exception):
+class WorkerLost(ChildProcessError):
     """The process gave no answer. The message says why."""
 
 

@@ -32,7 +32,7 @@ COMMANDS = {
     "verify": "replay a saved certificate, with no search",
     "parse": "show how a formula is read",
 }
-BAD_INPUT, INTERRUPTED, BROKEN_PIPE = 2, 130, 141
+BAD_INPUT, UNKNOWN, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
 
 _OVERVIEW = """usage: boundcalc COMMAND [ARGUMENTS]
 
@@ -66,6 +66,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"boundcalc: {error}", file=sys.stderr)
         return BAD_INPUT
+    except ChildProcessError as error:
+        print(f"boundcalc: a worker gave no answer: {error}", file=sys.stderr)
+        return UNKNOWN
     except KeyboardInterrupt:
         print("boundcalc: interrupted", file=sys.stderr)
         return INTERRUPTED

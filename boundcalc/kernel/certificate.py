@@ -20,6 +20,7 @@ FORMAT, VERSION = "boundcalc certificate", 1
 MAX_CHARACTERS, MAX_ROWS = 20_000_000, 200_000
 MAX_TERM_SIZE, MAX_TERM_DEPTH = 2_000_000, 250
 
+_NUMBER = re.compile("-?[0-9]+(/[1-9][0-9]*)?")
 # x, eta_(t+1)
 _NAME = re.compile(r"[^\W\d]\w*(?:(?<=_)\((?:[-+*/^,.\w ]|\([-+*/^,.\w ]*\))+\)\w*)*", re.ASCII)
 
@@ -162,9 +163,7 @@ class _Reader:
         if op == "var":
             return var(_name(*rest))
         if op == "num":
-            _expect(
-                len(rest) == 1 and re.fullmatch("-?[0-9]+(/[1-9][0-9]*)?", rest[0]), "a number is malformed"
-            )
+            _expect(len(rest) == 1 and _NUMBER.fullmatch(rest[0]), "a number is malformed")
             return num(fmpq(*map(fmpz, rest[0].split("/"))))
         _expect(op not in BINDERS or len(rest) == 4, "a sum is malformed")
         term = make(op, *_earlier(self.terms, rest))

@@ -110,7 +110,7 @@ class Normaliser(ABC):
         if op == "neg":
             return -args[0]
         pulse()
-        args = [cancelled(arg) for arg in args]
+        args = [cancelled(arg) if len(arg.parts) > 1 else arg for arg in args]
         form: Poly | None = getattr(self, "_" + op, lambda *_: None)(*args)
         if form is not None:
             return form
@@ -171,7 +171,8 @@ class Normaliser(ABC):
             if not factor(base)[0] and rational > 0:
                 return NOUGHT
             factors = self._positive_factors(base, nonzero=rational < 0)
-            return multiply(from_powers([(atom, k * as_power(rational))]) for atom, k in factors)
+            root = as_power(rational)
+            return multiply([from_powers([(atom, root if k == 1 else k * root)]) for atom, k in factors])
         except TooLarge:
             if not self._is(base, POSITIVE):
                 raise

@@ -83,6 +83,9 @@ class Poly:
         return Poly({m: -c for m, c in self.parts.items()})
 
     def __mul__(self, other: Poly) -> Poly:
+        for scalar, rest in ((self, other), (other, self)):
+            if len(scalar.parts) == 1 and () in scalar.parts:
+                return rest.scaled(scalar.parts[()])
         if (count := len(self.parts) * len(other.parts)) > MAX_PRODUCTS:
             raise TooLarge("a product is too long to expand")
         parts: dict[Monomial, Any] = {}
@@ -135,7 +138,7 @@ class Poly:
 
     @lazy
     def ordered(self) -> list[tuple[Monomial, Any]]:
-        return sorted(self.parts.items(), key=_part_rank)
+        return sorted(self.parts.items(), key=_part_rank) if len(self.parts) > 1 else [*self.parts.items()]
 
     @lazy
     def term(self) -> Term:
@@ -399,7 +402,7 @@ def quotient(top: Poly, bottom: Poly) -> Poly:
 @lru_cache(maxsize=1 << 10)
 def cancelled(poly: Poly) -> Poly:
     """Puts like terms over a common denominator, wherever that is shorter."""
-    denominators = {a for m in poly.parts for a, k in m if k < 0 and a.op == "add"}
+    denominators = {a for m in poly.parts for a, k in m if a.op == "add" and k < 0}
     if len(poly) < 2 or not denominators:
         return poly
     rational = denominators.union(*(a.poly.atoms for a in denominators))

@@ -37,11 +37,12 @@ class Sequent:
 
     @lazy
     def evident(self) -> bool:
-        goal, context = self.goal, self.context
+        goal = self.goal
         if goal.op in RELATIONS and not goal.free:
             with suppress(Undecided, Undefined), ctx.workprec(PRECISION):
                 if Point({}).truth(goal):
                     return True
+        context = self.context
         with suppress(Undecided):
             if goal.op in RELATIONS and (context.shows(self.fact) or context.excludes(self.fact.opposite())):
                 return True

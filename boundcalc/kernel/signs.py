@@ -102,7 +102,7 @@ class Signs(Box):
 
     def range_of(self, poly: Poly) -> Interval:
         with ctx.workprec(PRECISION):
-            parts = [scaled(self.enclose(spelled(m)), c) for m, c in poly.ordered]
+            parts = [scaled(self.enclose(spelled(m)), c) if m else around(c) for m, c in poly.ordered]
             return reduce(plus, parts) if parts else ray(NIL)
 
     def of(self, poly: Poly, enough: int = 0) -> int:
@@ -127,8 +127,8 @@ class Signs(Box):
         return Fact(from_powers(kept).scaled({NEGATIVE: -1, NIL: 0, POSITIVE: 1}[sign]), fact.signs)
 
     def _visit(self, node: Term, args: list[Interval]) -> Interval:
-        if node.op == "var" and node.value in self.ranges:
-            return self.ranges[node.value]
+        if node.value is not None:  # the facts say no more of a variable than its range does
+            return Box._visit(self, node, args)
         inner = node.args[0].poly if node.op in ("pow", "log") else None
         if inner is not None and len(inner) > 1 and args[0].signs & NIL:
             args = [_narrowed(args[0], ray(self._directly(inner))), *args[1:]]

@@ -76,7 +76,7 @@ class Expander:
             return Expanded(node)
         if node.op == "sum" and (index := node.args[1].value) in self.values:
             raise InputError(f"{index} is defined by `let` and is the index of a sum; rename one")
-        parts = list(map(self.expand, node.args))
+        parts = [Expanded(arg) if arg.op == "num" else self.expand(arg) for arg in node.args]
         if node.op == "sum":
             self._refuse_varying(parts[0].term, index, "under a sum")
             for bound, _, term in parts[0].inherited:

@@ -25,6 +25,7 @@ STARTS = frozenset(
     {*CLOSING, "number", "name", "phrase", "function", "accent", "frac", "binom", "sqrt", "√", "sum"}
 )
 POWERS = ("^", "**")
+_POSTFIX = frozenset({"!", "percent", "_", *POWERS})
 _LOOSE = frozenset({"end", "rel", ",", "+", "and", "or", "for"})
 
 
@@ -152,7 +153,7 @@ class TermParser(NameReader, ABC):
     def power(self) -> Term:
         first = self.token
         base = self.primary()
-        while True:
+        while self.token.kind in _POSTFIX:
             if self.accept("!"):
                 if self.token.kind == "!":
                     raise self.error("unsupported: the double factorial; write (n!)! for a repeated one")
@@ -166,7 +167,8 @@ class TermParser(NameReader, ABC):
             elif self.token.kind in POWERS:
                 base = self._raised(base, first)
             else:
-                return base
+                break
+        return base
 
     def _plus(self) -> bool:
         mark = self.token.kind

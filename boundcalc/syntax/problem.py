@@ -164,6 +164,8 @@ def _whole_variable(formula: Term) -> str | None:
 
 def _constraining(formula: Term) -> Term:
     """The formula without `n is an integer`, which `integers` says, and `x == x`, which says nothing."""
+    if formula.op not in ("==", "and"):
+        return formula
     return all_of([c for c in conjuncts(formula) if c.op != "==" or not (_is_idle(c) or _whole_variable(c))])
 
 
@@ -313,5 +315,5 @@ class _Reading:
         hypotheses = []
         for condition in conditions:
             parts = conjuncts(_constraining(within_limits(substitute(condition.term, given))))
-            hypotheses.append(all_of(part for part in parts if not _truth(part)))
+            hypotheses.append(all_of([part for part in parts if part.free or not _truth(part)]))
         return tuple(dict.fromkeys(h for h in hypotheses if h is not TRUE))
