@@ -13,7 +13,7 @@ from ...kernel.interval import NEGATIVE, NONZERO, POSITIVE
 from ...kernel.poly import Poly, atom_poly, coefficient, exponent, quotient
 from ...kernel.sequent import Sequent
 from ...kernel.terms import HALF, PI, Term, make, num, rel, replace, subterms
-from ..goal import Goal, Move, Plan, combined, difficulty, move, step, typed_parts
+from ..goal import Goal, Move, Plan, combined, difficulty, inner_atoms, move, step, typed_parts
 from ..numbers import exactly, simplest
 
 
@@ -122,7 +122,15 @@ def in_hypotheses(goal: Goal) -> Iterator[Move]:
                     if not rest.cloud.contradicts(goal.sequent.fact):
                         gap = step("split", fact.formula)
                         plan = Plan("have", (traded,), (gap, step("drop", fact.formula)))
-                        yield Move(plan, combined([rest.size, difficulty(weaker - fact.poly, [])]) * 0.8, 0.8)
+                        # The bound is classical, so if what is left is algebra the work is nearly done.
+                        ease = 0.4 if _is_algebraic(weaker) and _is_algebraic(goal.poly) else 0.8
+                        yield Move(
+                            plan, combined([rest.size, difficulty(weaker - fact.poly, [])]) * ease, ease
+                        )
+
+
+def _is_algebraic(poly: Poly) -> bool:
+    return all(atom.op in ("var", "add", "min", "max", "abs") for atom in inner_atoms(poly) if atom.free)
 
 
 def _giving(goal: Goal, rest: Poly, cost: float) -> Iterator[Move]:
