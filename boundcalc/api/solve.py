@@ -16,8 +16,9 @@ from ..numerics.precise import read_digits
 from ..report import thresholds
 from ..report.model import Report
 from ..search import Budget
+from ..solve.answer import SIGNS, Threshold
 from ..solve.earlier import Stretch, earlier_stretches
-from ..solve.threshold import SIGNS, Threshold, seems_to_hold_at_the_end, threshold
+from ..solve.threshold import seems_to_hold_at_the_end, threshold
 from ..syntax import Condition, Formula, Problem, match_name, read_name
 from .answers import SolverResult
 from .inputs import read_seconds

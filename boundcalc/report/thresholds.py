@@ -11,8 +11,8 @@ from ..kernel.errors import Undecided, Undefined
 from ..kernel.ground import holds
 from ..kernel.terms import Term, all_of, make, rel, substitute, var
 from ..numerics.precise import certified
+from ..solve.answer import Threshold
 from ..solve.earlier import Stretch
-from ..solve.threshold import Threshold
 from ..syntax import Problem, latex, plain
 from .claims import bracketed, compared, definitions, equation, labelled, listing, stated
 from .model import Block, Fields, Line, Paragraph, Report, Section, Styled, Table, joined, status

@@ -13,6 +13,7 @@ from ..kernel.claim import Claim
 from ..kernel.terms import Term, num
 from ..search import Budget, decide, prove
 from ..search.numbers import exactly
+from .answer import SIGNS
 from .axis import Axis
 from .decimals import last_place, rounded, simple_between
 from .evidence import failure_at
@@ -20,7 +21,7 @@ from .extremum import Extremum
 from .frontier import Frontier, fixed
 from .sketch import lemma
 from .templates import template_outline
-from .threshold import SIGNS, threshold
+from .threshold import threshold
 
 MAX_DIGITS = 13  # the search works with doubles
 SAFE_DIGITS, ENOUGH_DIGITS = 5, 10

@@ -13,10 +13,10 @@ from ..kernel.errors import Undecided
 from ..kernel.terms import Term
 from ..search import Budget, prove
 from ..search.budget import OutOfBudget
+from .answer import SIGNS
 from .axis import Axis, State
 from .decimals import rounded
 from .evidence import assuming, on_the_clock
-from .threshold import SIGNS
 
 _MOST_STRETCHES = 4
 

@@ -20,6 +20,7 @@ from ..search.budget import OutOfBudget
 from ..syntax import plain
 from . import closed, elementary
 from .algebra import Unsupported, expression, written
+from .answer import SIGNS
 from .evidence import assuming, on_the_clock, stating
 from .isolate import isolate
 from .normal import NormalForm, normal_forms
@@ -28,7 +29,6 @@ from .relax import strengthenings
 from .setting import Setting
 from .sketch import Sketch, concluding, in_turn, lemma
 from .space import Space, truths
-from .threshold import SIGNS
 from .trials import Trials
 
 _SHORT, _LONG, _LONGEST = 150, 200, 260  # characters

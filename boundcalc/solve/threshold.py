@@ -6,69 +6,29 @@ failure, which joins the scan for the next round.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import takewhile
-from typing import Any
 
-import mpmath
 from flint import fmpq
 
-from ..kernel.certificate import Certificate, Judgement
+from ..kernel.certificate import Judgement
 from ..kernel.claim import Claim
 from ..kernel.errors import TooLarge, Undecided, Undefined
 from ..kernel.functions import log
 from ..kernel.terms import TRUE, Term, all_of, negate, num, rel
-from ..numerics.precise import certified
 from ..search import Budget, Outcome, decide, prove
 from ..search.budget import OutOfBudget
+from .answer import SIGNS, Threshold
 from .axis import FARTHEST, Axis, State
 from .decimals import approximate, last_place, magnitude, rounded, simple_between
 from .evidence import assuming, failure_at, on_the_clock, stating
 from .isolate import isolate
 from .sketch import Sketch
 
-SIGNS = {"smallest": 1, "largest": -1}
 _BEYOND_SAMPLES = 900  # bits; the search steers by floats, so a longer edge needs a hint
 _LONG_SUM = 200_000
 _SHORT_GAP = 2000  # integers that are tried one by one
 _NO_START = "it is proved at every admissible value, but where those end is not settled"
-
-
-@dataclass(frozen=True)
-class Threshold:
-    """`status` is solved, none or unknown. When it is unknown, `edge` is at most a conjecture."""
-
-    status: str
-    find: str = "smallest"
-    edge: Term | None = None  # on the safe side of the threshold; None if there is no edge
-    digits: int | None = None  # how many of them to print; None for an integer
-    attained: bool | None = None  # whether the relation holds at the threshold itself; None if unsettled
-    holds: Term | None = None  # the range on which the claim is proved; None for every admissible value
-    fails: Term | None = None  # a value just before the edge or, for none, a range
-    judgements: tuple[Judgement, ...] = ()
-    reason: str = ""
-
-    @property
-    def certificate(self) -> Certificate | None:
-        return Certificate(self.judgements) if self.judgements else None
-
-    @property
-    def value(self) -> Any:
-        """An `int`, or an `mpf` rounded to the safe side. None unless it is solved."""
-        return self.number if self.status == "solved" else None
-
-    @property
-    def number(self) -> Any:
-        sign, digits = SIGNS[self.find], self.digits
-        if self.edge is None:
-            return -sign * mpmath.inf
-        edge, sliver = self.edge.value, fmpq(0)
-        if digits is None:
-            return int(edge)
-        # Approached from inside, a rounded edge keeps its final zeros, which are certified digits.
-        if self.edge.op == "num" and rounded(edge, digits, 1) == edge != rounded(edge, max(digits - 4, 1), 1):
-            sliver = sign * last_place(edge, digits + 2)
-        return certified(self.edge - num(sliver), digits, "up" if sign > 0 else "down", real=True).value
 
 
 def threshold(
@@ -139,20 +99,15 @@ class _Search:
                 break
             good = position if axis.state(position) is State.GOOD else good
         # The hypotheses leave a gap, and the claim fails on its far side.
-        earlier = (p for p in reversed(axis.grid(fine=True)) if p < good - axis.whole)
-        failing = [p for p in takewhile(self._is_no_good, earlier) if axis.state(p) is State.BAD]
+        earlier = sorted((p for p in {*axis.grid(), *axis.grid(fine=True)} if p < good), reverse=True)
+        run = takewhile(lambda p: axis.state(p) is not State.GOOD, earlier)
+        failing = [p for p in run if axis.state(p) is State.BAD]
         if not failing:  # the finer grid has a value that holds, nearer to the failure
-            return self._add(
-                next(p for p in reversed(axis.grid(fine=True)) if p < good and not self._is_no_good(p))
-            )
+            return self._add(next(p for p in earlier if axis.state(p) is State.GOOD))
         edge, closed = self._start(good - 1 if axis.whole else bad, good)
         last = next((p for p in failing if p.q <= 10), failing[0])
-        return self._across_the_gap(
-            self._confirm(edge, axis.beyond(edge, strictly=closed is False), last, closed), last
-        )
-
-    def _is_no_good(self, position: fmpq) -> bool:
-        return self.axis.state(position) is not State.GOOD
+        found = self._confirm(edge, axis.beyond(edge, strictly=closed is False), last, closed)
+        return self._across_the_gap(found, last)
 
     def _across_the_gap(self, found: Threshold | None, bad: fmpq | None) -> Threshold | None:
         """The scan saw no value at which the claim holds between `bad` and the edge. That needs a proof."""
