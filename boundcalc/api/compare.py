@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ..kernel.certificate import Certificate
 from ..kernel.claim import Claim
 from ..kernel.errors import InputError, Undecided
-from ..kernel.terms import Term, num, rel
+from ..kernel.terms import Term, any_of, num, rel
 from ..numerics.precise import certified, read_digits
 from ..report import comparisons
 from ..report.model import Line, Report
@@ -17,7 +17,7 @@ from ..report.sweeps import caption
 from ..report.text import plain_line
 from ..search import Budget
 from ..solve.crossings import Stretch, crossovers, stretches
-from ..syntax import read_name
+from ..syntax import plain, read_name
 from .answers import SolverResult
 from .curves import Curve, CurveReader
 from .inputs import read_seconds
@@ -74,9 +74,11 @@ def compare_curves(
     names = curves[0].name, curves[1].name if curves[1:] else other
     result = Comparison(names, claim, given, digits, vacuous_side="" if curves[1:] else curves[0].side)
     try:
-        return replace(result, stretches=tuple(stretches(claim, name, digits, Budget(seconds))))
+        found, gaps = stretches(claim, name, digits, Budget(seconds))
     except Undecided as error:
         return replace(result, reason=str(error))
+    reason = f"the scan found no point for {plain(any_of(gaps))}, but there may be one" if gaps else ""
+    return replace(result, stretches=tuple(found), reason=reason)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -97,8 +99,8 @@ class Comparison(SolverResult):
 
     @property
     def status(self) -> str:
-        """Solved when every stretch is proved, and otherwise unknown."""
-        return "solved" if self.stretches and all(s.judgement for s in self.stretches) else "unknown"
+        """Solved when every stretch is proved and they leave nothing out, and otherwise unknown."""
+        return "unknown" if self.reason or not all(s.judgement for s in self.stretches) else "solved"
 
     @property
     def crossovers(self) -> list[Any]:

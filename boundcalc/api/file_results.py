@@ -11,7 +11,7 @@ from typing import Any, Literal, overload
 
 from ..kernel.errors import InputError, Undefined
 from ..kernel.ground import holds
-from ..kernel.terms import Term, make, num, rel
+from ..kernel.terms import Term, any_of, make, num, rel
 from ..report.model import Block, Line, Paragraph, Report, Section, Styled, Table, joined, status
 from ..report.result import Result
 from ..syntax import read_value
@@ -159,35 +159,33 @@ def standing(entry: Entry, result: Any) -> Standing:
         return "open"
     if answer != "solved" or entry.expect in ("none", "unknown"):
         return "contradicted"
-    agrees = _agrees(result.value, entry.expect)
+    agrees = _agrees(result.value, entry.expect, entry.question.get("digits", 15))
     return "open" if agrees is None else "met" if agrees else "contradicted"
 
 
-def _agrees(value: Any, expect: str) -> bool | None:
+def _agrees(value: Any, expect: str, digits: int) -> bool | None:
     """A count must be equal. A real value must agree in the last digit of the shorter of the two."""
     found = str(value)
-    if "inf" in found or expect.lstrip("+-") == "inf":
+    if value is not None and ("inf" in found or expect.lstrip("+-") == "inf"):
         return found.lstrip("+") == expect.lstrip("+")
     try:
-        expected = read_value(expect)
-        if value is None or expected.free:
+        if value is None or (expected := read_value(expect)).free:
             raise InputError("only a number can be compared, so give a value for each other variable")
         if isinstance(value, int):
             return holds(rel(num(value), "==", expected))
         gap = make("abs", read_value(found) - expected)
-        return holds(rel(gap, "<=", make("max", _last_place(found, exact=False), _last_place(expect))))
+        own = num(10) ** (Decimal(found).adjusted() + 1 - int(digits)) if value else num(0)
+        return holds(any_of([rel(gap, "<", make("max", own, _last_place(expect))), rel(gap, "==", 0)]))
     except (InputError, Undefined) as error:
         raise InputError(f"cannot compare with expect = {expect!r}: {error}") from None
 
 
-def _last_place(text: str, *, exact: bool = True) -> Term:
+def _last_place(text: str) -> Term:
     """A unit in the last decimal written, or 0 for an integer or a formula."""
     try:
         number = Decimal(text)
     except InvalidOperation:
         return num(0)
-    if not exact:  # a short value such as 0.5 is no rougher than a long one
-        return num(10) ** (number.adjusted() + 1 - max(len(number.as_tuple().digits), 15))
     return num(10) ** int(number.as_tuple().exponent) if "." in text else num(0)
 
 

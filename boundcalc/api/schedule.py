@@ -9,6 +9,7 @@ from typing import Any
 from ..catalog import Bound, catalog
 from ..catalog.telescoping import Analysis, analyse, t
 from ..kernel.certificate import Certificate
+from ..kernel.claim import Claim
 from ..kernel.errors import InputError
 from ..kernel.terms import Term, substitute
 from ..report.model import Report
@@ -16,6 +17,7 @@ from ..report.schedule import schedule_report
 from ..search import Budget
 from ..syntax import Condition, Formula, Problem, parse_formula, read_expression, read_name
 from ..syntax.lets import assignments, listed
+from ..syntax.names import may_vary
 from .answers import VerdictResult
 from .evaluate import refuse_unmet
 from .inputs import read_seconds
@@ -115,13 +117,15 @@ def check_schedule(
     problem = read_expression(step, [*ranges, *listed(where)], "T", given=given, resolve=resolve)
     if any("t" in term.free for term in problem.where):
         raise InputError("a hypothesis may not mention t: the conditions must hold in every round")
+    for name in (name for name in problem.claim.variables if name != "t" and may_vary(name, "t")):
+        raise InputError(f"unknown sequence: {name} changes with the round; write it as a formula in t")
     refuse_unmet(problem)
 
     after = substitute(problem.term, {"t": t + 1}) if index == "before" else problem.term
     idle = {c.term for c in ranges if c.term.free.isdisjoint({"H", *after.free})}
     idle -= {c.term for c in ranges for h in problem.where[len(ranges) :] if c.term.free & h.free}
     hypotheses = [term for term in problem.claim.hypotheses if term not in idle]
-    analysis = analyse(after, hypotheses, problem.given, budget)
+    analysis = analyse(Claim(after, tuple(hypotheses), problem.integers), problem.given, budget)
     if analysis.outcomes[0].verdict == "vacuous":
         raise InputError("no point meets the hypotheses")
     return ScheduleResult(problem, index, Formula(after), analysis)

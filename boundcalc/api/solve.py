@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..kernel.certificate import Certificate
-from ..kernel.claim import Claim
 from ..kernel.errors import InputError
 from ..numerics.precise import read_digits
 from ..report import thresholds
@@ -60,13 +59,13 @@ def solve(
         raise InputError(f"{name} does not occur in the statement, so there is nothing to solve for")
     budget = Budget(seconds, work)
     if asked.claim.variables != [name]:
-        result = SolveResult(asked, name, find, None, asked.claim, seconds, work)
+        result = SolveResult(asked, name, find, None, asked, seconds, work)
         vars(result)["_explicit"] = result._derive("explicit", budget.share(0.6))
         vars(result)["_exact"] = result._derive("exact", budget)
     else:
-        general = asked.claim
+        general = asked
         with suppress(InputError):
-            general = problem(statement, where, integers, let).claim if asked.given else general
+            general = problem(statement, where, integers, let) if asked.given else general
         found = threshold(asked.claim, name, find=find, digits=digits, budget=budget)
         result = SolveResult(asked, name, find, found, general, min(seconds, _EXTRA_SECONDS), work)
     result.seconds = time.perf_counter() - started
@@ -98,7 +97,7 @@ class SolveResult(SolverResult):
     unknown: str
     find: str
     threshold: Threshold | None  # None if parameters are left
-    general: Claim  # with the given names still in it
+    general: Problem  # with the given names still in it, if it can be read so
     timeout: float
     work: int | None
     seconds: float = field(default=0.0, init=False)
@@ -125,7 +124,7 @@ class SolveResult(SolverResult):
             return None
         from ..solve.formulas import attained
 
-        return attained(self.general, self.unknown, self._exact, Budget(self.timeout, self.work))
+        return attained(self.general.claim, self.unknown, self._exact, Budget(self.timeout, self.work))
 
     @property
     def exact(self) -> Formula | None:
@@ -182,7 +181,7 @@ class SolveResult(SolverResult):
     def _derive(self, kind: str, budget: Budget) -> Derived | None:
         from ..solve import formulas
 
-        derived: Derived | None = getattr(formulas, kind)(self.general, self.unknown, self.find, budget)
+        derived: Derived | None = getattr(formulas, kind)(self.general.claim, self.unknown, self.find, budget)
         return derived
 
     def _solution(self) -> thresholds.Solution:
@@ -190,10 +189,10 @@ class SolveResult(SolverResult):
 
         other = next(direction for direction in SIGNS if direction != self.find)
         mirrored = self.status == "none" and seems_to_hold_at_the_end(self.problem.claim, self.unknown, other)
-        printed = printed_thresholds(self.general, self.unknown) if self._formulas else []
+        printed = printed_thresholds(self.general.claim, self.unknown) if self._formulas else []
         return thresholds.Solution(
             self.problem, self.unknown, self.status, self.threshold, self.earlier, self._formulas, printed,
-            other if mirrored else None,
+            other if mirrored else None, self.general,
         )  # fmt: skip
 
     def report(self) -> Report:

@@ -23,7 +23,6 @@ from ..solve.algebra import Unsupported, expression, written
 from ..syntax import parse_term
 
 t = var("t")
-INTEGERS = frozenset("tT")
 
 # Shapes of a step, fastest falling first, and bounds on their sums from 1 to T. The audit proves the bounds.
 _SUMS = {"1/t": "1 + log(T)", "1/sqrt(t)": "2*sqrt(T) - 1", "1": "T"}
@@ -39,16 +38,15 @@ class Analysis:
     closed_form: Term | None = None  # at least `regret`, with no sum over the steps
 
 
-def analyse(step: Term, hypotheses: Sequence[Term], given: Mapping[str, Term], budget: Budget) -> Analysis:
-    """`step` is the one after round t. The hypotheses do not mention t, and `given` is put in already."""
-    return _Schedule(step, hypotheses, given, budget).analyse()
+def analyse(schedule: Claim, given: Mapping[str, Term], budget: Budget) -> Analysis:
+    """Its statement is the step after round t. No hypothesis mentions t, and `given` is put in already."""
+    return _Schedule(schedule, given, budget).analyse()
 
 
 class _Schedule:
-    def __init__(
-        self, step: Term, hypotheses: Sequence[Term], given: Mapping[str, Term], budget: Budget
-    ) -> None:
-        self.step, self.hypotheses, self.given, self.budget = step, tuple(hypotheses), given, budget
+    def __init__(self, schedule: Claim, given: Mapping[str, Term], budget: Budget) -> None:
+        self.step, self.hypotheses = schedule.statement, schedule.hypotheses
+        self.integers, self.given, self.budget = schedule.integers | {"t", "T"}, given, budget
         self.D, self.G, self.H, self.T = (substitute(var(name), given) for name in "DGHT")
 
     def analyse(self) -> Analysis:
@@ -89,12 +87,12 @@ class _Schedule:
         return None
 
     def claim(self, statement: Term, first: int = 1) -> Claim:
-        """The statement in every round from `first` on, up to the horizon if that is fixed or in the step."""
+        """The statement in every round from `first` on, up to the horizon if anything speaks of that."""
         known = self.hypotheses
-        is_capped = "T" in self.given or "T" in self.step.free
+        is_capped = "T" in self.given or any("T" in part.free for part in (self.step, *known))
         if "t" in statement.free or (is_capped and first > 1):
             known += (rel(t, ">=", first), *[rel(t, "<=", self.T)] * is_capped)
-        return Claim(statement, known, INTEGERS & statement.free.union(*(h.free for h in known)))
+        return Claim(statement, known, self.integers & statement.free.union(*(h.free for h in known)))
 
     def is_proved(self, statement: Term, first: int = 1) -> bool:
         return prove(self.claim(statement, first), self.budget.share(0.1)).verdict == "proved"
@@ -103,8 +101,8 @@ class _Schedule:
         """An equal term that reads well. sympy proposes it, and the kernel's normal form confirms it."""
         known = self.claim(term, first).hypotheses
         with suppress(Undecided, Undefined, Unsupported):
-            forms = [written(expression(form)) for form in (term, simplify(term, known, INTEGERS))]
+            forms = [written(expression(form)) for form in (term, simplify(term, known, self.integers))]
             for form in sorted(forms, key=lambda form: (len(form.free), form.size)):
-                if simplify(form - term, known, INTEGERS) is ZERO:
+                if simplify(form - term, known, self.integers) is ZERO:
                     return form
         return term

@@ -28,7 +28,7 @@ class View:
     vacuous_side: str
 
     def report(self, stretches: Sequence[Stretch], given: str, reason: str) -> Report:
-        proved = bool(stretches) and all(stretch.judgement for stretch in stretches)
+        proved = not reason and all(stretch.judgement for stretch in stretches)
         against = " against its trivial value " if self.vacuous_side else "  against  "
         title: Line = [status("PROVED" if proved else "UNKNOWN"), "  ", self.names[0], against, self.names[1]]
         setting = [*self.claim.hypotheses, *(is_whole(var(name)) for name in self.claim.integers)]

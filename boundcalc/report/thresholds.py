@@ -32,6 +32,7 @@ class Solution:
     formulas: Mapping[str, Derived]
     printed: Sequence[Bound]
     mirrored: str | None  # the other direction, if a threshold seems to exist there
+    general: Problem  # the one that the formulas are proved for
 
 
 def on_screen(solution: Solution, *, with_latex: bool = False) -> Report:
@@ -140,23 +141,22 @@ def _side_by_side(solution: Solution) -> Iterator[Block]:
 def for_paper(solution: Solution) -> Report:
     if solution.status != "solved":
         return on_screen(solution)
-    problem, found = solution.problem, solution.threshold
-    hypotheses: list[Line] = [condition.term for condition in problem.conditions]
-    hypotheses += [[var(name), " is an integer"] for name in sorted(problem.integers)]
-    hypotheses += [equation(head, value) for head, value in problem.lets]
-
-    def lemma(extra: Sequence[Line], holds: Line, *more: Line) -> Section:
-        every = [*hypotheses, *extra]
-        supposed = listing([bracketed(hypothesis, len(every)) for hypothesis in every])
-        lead: Line = ["Suppose that ", supposed, ". Then "] if every else "We have "
-        return Section("Lemma", [Paragraph([lead, problem.statement, " for ", holds, ".", *more])], "lemma")
-
     blocks = []
-    if found:
-        numbers = [equation(var(name), value) for name, value in problem.given.items()]
+    if found := solution.threshold:
         before = [" It fails at ", _failure(solution.unknown, found), "."] if found.fails is not None else []
-        blocks.append(lemma(numbers, _range(solution.unknown, found), *before))
+        blocks.append(_lemma(solution.problem, (), _range(solution.unknown, found), before))
     for derived in {d.bound: d for d in reversed(list(solution.formulas.values())) if d.judgements}.values():
         before = [" It fails for ", derived.fails, "."] if derived.fails is not None else []
-        blocks.append(lemma(derived.conditions, derived.holds, *before))
+        blocks.append(_lemma(solution.general, derived.conditions, derived.holds, before))
     return Report("", blocks)
+
+
+def _lemma(problem: Problem, conditions: Sequence[Term], holds: Line, more: Line) -> Section:
+    every: list[Line] = [condition.term for condition in problem.conditions]
+    every += [[var(name), " is an integer"] for name in sorted(problem.integers)]
+    every += [equation(head, value) for head, value in problem.lets]
+    every += [equation(var(name), value) for name, value in problem.given.items()]
+    every += conditions
+    supposed = listing([bracketed(hypothesis, len(every)) for hypothesis in every])
+    lead: Line = ["Suppose that ", supposed, ". Then "] if every else "We have "
+    return Section("Lemma", [Paragraph([lead, problem.statement, " for ", holds, ".", more])], "lemma")

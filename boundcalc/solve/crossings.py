@@ -5,10 +5,10 @@ A scan proposes stretches, and each is then proved. A witness against one joins 
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from flint import fmpq
 
@@ -19,8 +19,8 @@ from ..kernel.errors import Undecided, Undefined
 from ..kernel.terms import Term, all_of, make, num, rel, var
 from ..search import Budget, decide
 from .axis import Axis, State
-from .decimals import approximate, magnitude, rounded, simple_between
-from .evidence import assuming
+from .decimals import approximate, last_place, magnitude, rounded, simple_between
+from .evidence import assuming, stating
 
 MOST_STRETCHES = 12
 _ROUNDS = 6
@@ -55,8 +55,11 @@ class Stretch:
         return all_of(above + below)
 
 
-def stretches(claim: Claim, name: str, digits: int, budget: Budget) -> list[Stretch]:
-    """For the sides of the claim's relation, in rising order of `name`. May raise `Undecided`."""
+def stretches(claim: Claim, name: str, digits: int, budget: Budget) -> tuple[list[Stretch], list[Term]]:
+    """For the sides of the claim's relation, in rising order of `name`. May raise `Undecided`.
+
+    With them come the gaps that are not proved to be free of points at which both sides have a value.
+    """
     scan = _Scan(claim, name, digits)
 
     def check_time() -> None:
@@ -64,6 +67,7 @@ def stretches(claim: Claim, name: str, digits: int, budget: Budget) -> list[Stre
             raise Undecided("the time ran out")
 
     found: list[Stretch] = []
+    doubtful: list[Term] = []
     for _ in range(_ROUNDS):
         try:
             with watched(check_time):
@@ -72,7 +76,7 @@ def stretches(claim: Claim, name: str, digits: int, budget: Budget) -> list[Stre
             if found:
                 break
             raise
-        found, learnt = [], False
+        found, doubtful, learnt = [], [], False
         for index, stretch in enumerate(proposed):
             question = scan.axes[stretch.order].claim
             if stretch.low or stretch.high:
@@ -83,9 +87,28 @@ def stretches(claim: Claim, name: str, digits: int, budget: Budget) -> list[Stre
             )
             if outcome.witness and name in outcome.witness:
                 learnt |= scan.learn(outcome.witness[name])
+        for gap in _gaps(proposed, name, digits):
+            have_values = (rel(side, "==", side) for side in claim.statement.args)
+            outcome = decide(stating(claim, rel(0, "<", 0), gap, *have_values), budget.share(0.3))
+            doubtful += [gap] * (outcome.verdict != "vacuous")
+            if outcome.witness and name in outcome.witness:
+                learnt |= scan.learn(outcome.witness[name])
         if not learnt:
             break
-    return found
+    return found, doubtful
+
+
+def _gaps(found: Sequence[Stretch], name: str, digits: int) -> Iterator[Term]:
+    """What lies outside the stretches, other than a crossover or the rounding of an end."""
+
+    def clear_of(end: End, op: str) -> Term:
+        slack = 0 if end.exact else last_place(end.position, digits) * (1 if op == ">" else -1)
+        return rel(var(name), op + "=" * (not end.included), num(end.position + slack))
+
+    for before, after in pairwise([None, *found, None]):
+        ends = (before and before.high, ">"), (after and after.low, "<")
+        if not (after and after.follows) and (limits := [clear_of(end, op) for end, op in ends if end]):
+            yield all_of(limits)
 
 
 class _Scan:

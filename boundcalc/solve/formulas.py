@@ -186,10 +186,15 @@ class _Deriver:
 
     def _prove_enough(self, proposal: Proposal, conditions: Sequence[Term], budget: Budget) -> Derived | None:
         claim, holds = assuming(self.claim, *conditions), self.beyond(proposal.bound)
-        # The guard follows from `holds`. Saying it again lets the search see that the sides have values.
+        # The guard is proved from `holds` below. Saying it here shows the search that the sides have values.
         stated = assuming(claim, holds, *([proposal.guard] if proposal.guard else []))
         proof = self._proof(stated, proposal.outline(claim), budget)
-        return Derived(proposal.bound, holds, tuple(conditions), (proof,)) if proof else None
+        guarding = (
+            proof and proposal.guard and self._proof(stating(claim, proposal.guard, holds), None, budget)
+        )
+        if not proof or (proposal.guard and not guarding):
+            return None
+        return Derived(proposal.bound, holds, tuple(conditions), (proof, guarding) if guarding else (proof,))
 
     def _prove_exact(self, proposal: Proposal, conditions: Sequence[Term], budget: Budget) -> Derived | None:
         enough = self._prove_enough(proposal, conditions, budget)

@@ -26,7 +26,16 @@ _TEXT = frozenset(
 )
 _DEFINES = (":=", "≔", "≜", r"\coloneqq", r"\triangleq")
 _SET_OFF = re.compile(r"(?:\\q?quad|&\s*&)(?:\s|\\q?quad|&|\\[,; ]|\\left|\\[bB]igg?l?|[([])*$")
-_CARRIES_ON = re.compile(r"[\s&]*(?:[-+*/=<>]|\\(?:cdot|times|[lg]eq?)(?![A-Za-z]))")
+_GIVES_A_REASON = re.compile(
+    r"^[([]|\b(?:by|since|as|because|for|if|when|whenever|where|with|using|from|provided|given|assuming)\b",
+    re.IGNORECASE,
+)
+_DRAWS_A_CONCLUSION = re.compile(r"(?:and|or|so|hence|thus|therefore|then|whence|i\.e)\b", re.IGNORECASE)
+_A_RELATION = re.compile(r"[<>=≤≥]|\\[lg]eq?(?:slant)?(?![A-Za-z])")
+_OTHER_DISPLAY = re.compile(
+    r"\\begin\{((?!subequations)[A-Za-z]*(?:[Ee]q|math|align|gather|cases)[A-Za-z]*\*?)\}"
+)
+_CARRIES_ON = re.compile(r"(?:[\s&~]|\\q?quad|\\[,;: ])*(?:[-+*/=<>]|\\(?:cdot|times|[lg]eq?)(?![A-Za-z]))")
 
 
 class Row(NamedTuple):
@@ -80,7 +89,11 @@ def read_rows(text: str, macros: Macros) -> list[Row]:
     if not is_latex(text):
         return _joined(Row(part.strip(), line=n) for n, part in enumerate(text.splitlines(), 1))
     text = macros.learn(without_comments(text.replace("\r\n", "\n")))
-    spans = [match.span(match.lastgroup or 0) for match in _DISPLAY.finditer(text)]
+    displays = list(_DISPLAY.finditer(text))
+    spans = [match.span(match.lastgroup or 0) for match in displays]
+    if displays and (other := _OTHER_DISPLAY.search(_DISPLAY.sub("", text))):
+        raise InputError(f"unsupported: the {other[1]} environment, whose steps would be skipped; use align")
+    multline = {match.start("a") for match in displays if (match[1] or "").startswith("multline")}
     if not spans and "\\begin{document}" in text:
         raise InputError(
             r"there is no display to check: put the steps in an align environment or in \[ ... \]"
@@ -92,8 +105,8 @@ def read_rows(text: str, macros: Macros) -> list[Row]:
         for first, last in _row_spans(text, start, end):
             visible = last - len(text[first:last].lstrip())
             line, counted = line + text.count("\n", counted, visible), visible
-            display.append(_row(text[visible:last], line, macros))
-        rows += _joined(display)
+            display.append(_row(text[visible:last], line, macros.at(visible)))
+        rows += _joined(display, one_formula=start in multline)
     return rows
 
 
@@ -138,13 +151,23 @@ def _without_remark(text: str) -> tuple[str, str]:
         set_off = _SET_OFF.search(before[-80:])
         head = before[: len(before) - len(set_off[0])] if set_off else before
         is_name = re.fullmatch(r"\w+|[.,;]", words) and match[0].startswith((r"\text", r"\mbox"))
-        if words == "and" or (is_name and not (set_off and head.strip("& "))):
+        if words in ("and", "or") or (is_name and not (set_off and head.strip("& "))):
             continue
         if _CARRIES_ON.match(text, end):
             rest, more = _without_remark(f"{before} {text[end:]}")
             return rest, f"{_words(words)} {more}".strip()
-        return head, _words(text[len(head) :])
+        remark = _words(text[len(head) :])
+        if _may_be_a_step(words or match[0], text[end:]) and not (set_off and re.search(r"[([]", set_off[0])):
+            advice = "put it in brackets, or in a row of its own"
+            raise InputError(f"ambiguous: '{remark}' may be a remark or a further step; {advice}")
+        return head, remark
     return text, ""
+
+
+def _may_be_a_step(words: str, following: str) -> bool:
+    if _DRAWS_A_CONCLUSION.match(words):
+        return bool(_A_RELATION.search(words + following))
+    return bool(_A_RELATION.search(following) and not _GIVES_A_REASON.search(words))
 
 
 def _words(latex: str) -> str:
@@ -156,7 +179,7 @@ def _words(latex: str) -> str:
     return re.sub(r"^\( ?([^()]*?) ?\)$", r"\1", " ".join(words.split()).strip(" .,"))
 
 
-def _joined(rows: Iterable[Row]) -> list[Row]:
+def _joined(rows: Iterable[Row], one_formula: bool = False) -> list[Row]:
     """Put together the rows over which one side has been broken."""
     joined: list[Row] = []
     has_sign = is_whole = False  # of the last joined row
@@ -168,7 +191,7 @@ def _joined(rows: Iterable[Row]) -> list[Row]:
         relates = _relates(tokens)
         # A leading minus after the alignment mark carries on the row above. Before it, it starts a side.
         is_indented = bool(tokens) and (tokens[0].kind != "-" or "&" in row.text[: tokens[0].start])
-        carries_on = is_indented and tokens[0].kind in ("+", "-", "*")
+        carries_on = (is_indented or (one_formula and bool(tokens))) and tokens[0].kind in ("+", "-", "*")
         if joined and (not is_whole or not relates or carries_on):
             last = joined.pop()
             row = row._replace(

@@ -127,7 +127,8 @@ class Expander:
             is_own_variable = name in value.free or general in self._open  # eta_0 in eta_t = eta_0/t
             if family != [stem, marks] or len(index) != 1 or is_own_variable:
                 continue
-            if index[0] in self.expand(var(general)).term.free:
+            inside = value.free | self.expand(var(general)).term.free
+            if any(part == index[0] or may_vary(part, index[0]) for part in inside):
                 return self._applied(general, (index[0],), value, [parse_term(subscripts[0])])
         return None
 

@@ -16,6 +16,7 @@ _DEFINITION = re.compile(
     r"((?:#[1-9])*)\s*(?:\[([0-9])\])?\s*(?:\[([^][]*)\])?"
 )
 _COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)")
+_TWO_ARGUMENTS = re.compile(r"\\[dtc]?(?:frac|binom)(?![A-Za-z])")
 _OPTION = re.compile(r"\s*\[([^][]*)\]")
 
 
@@ -29,14 +30,17 @@ class _Macro(NamedTuple):
 @dataclass
 class Macros:
     known: dict[str, _Macro] = field(default_factory=dict)
+    _replaced: list[tuple[int, str, _Macro]] = field(default_factory=list)  # in the latest text, and where
 
     def learn(self, text: str) -> str:
         """Take in the definitions, and give back the text with them blanked out."""
-        pieces, done = [], 0
+        pieces, done, self._replaced = [], 0, []
         while match := _DEFINITION.search(text, done):
             kind, name = match[1], match[2] or match[3]
             start, end = argument_at(text, match.end())
             body = unbraced(text[start:end])
+            if name in self.known:
+                self._replaced.append((match.start(), name, self.known[name]))
             if kind == "DeclareMathOperator":
                 self.known[name] = _Macro(rf"\operatorname{{{body}}}")
             elif kind == "DeclarePairedDelimiter":
@@ -48,6 +52,11 @@ class Macros:
             done = end
         return "".join([*pieces, text[done:]])
 
+    def at(self, place: int) -> Macros:
+        """As they stood at a place in the latest text, before any later redefinition."""
+        earlier = {name: macro for where, name, macro in reversed(self._replaced) if where > place}
+        return Macros(self.known | earlier) if earlier else self
+
     def expand(self, text: str) -> str:
         place, uses = 0, 0
         while match := _COMMAND.search(text, place):
@@ -56,9 +65,21 @@ class Macros:
                 uses += 1
                 if uses > MAX_MACRO_USES or len(text) > MAX_LENGTH:
                     raise InputError(f"too large: the macro {match[0]} expands without end, or too far")
-                text = text[: match.start()] + _applied(self.known[match[0]], text, match.end())
+                macro = self.known[match[0]]
+                if not macro.arity and _is_argument(text, match.start()):
+                    macro = macro._replace(body=f"{{{macro.body}}}")
+                text = text[: match.start()] + _applied(macro, text, match.end())
                 place = match.start()
         return text
+
+
+def _is_argument(text: str, place: int) -> bool:
+    r"""Whether the command here is by itself an argument, as in `\frac1\total`."""
+    for fraction in _TWO_ARGUMENTS.finditer(text, max(place - 400, 0), place):
+        start, end = argument_at(text, fraction.end())
+        if start == place or (end <= place and not text[end:place].strip()):
+            return True
+    return False
 
 
 def _applied(macro: _Macro, text: str, place: int) -> str:

@@ -234,6 +234,8 @@ def assumptions(expr: Any) -> list[Term]:
     facts = []
     for symbol in sorted((s for s in expr.free_symbols if s.is_Symbol), key=str):
         x = _from_atom(symbol)
+        if symbol.is_real is None:  # only of a real symbol does sympy read negative=False as nonnegative
+            symbol = sympy.Symbol(symbol.name, **symbol.assumptions0, real=True)
         unsupported = [
             k for k in ("prime", "composite", "irrational", "imaginary") if getattr(symbol, f"is_{k}")
         ]

@@ -201,3 +201,19 @@ def test_values_of_the_wrong_type_are_bad_input(saved):
     )
     text += "".join(f"{inversion}unknown = {value}\n" for value in values)
     assert [(r.entry.question, r.failure) for r in bc.check_file(saved(text)) if r.standing != "bad"] == []
+
+
+@pytest.mark.parametrize(
+    ("statement", "more", "standing"),
+    [
+        ("x >= e", 'digits = 5\nexpect = "e"', "met"),
+        ("x >= 0.2", "expect = 0.1", "contradicted"),
+        ("x >= 0", 'expect = "exp(-40)"', "contradicted"),
+        ("x >= 0", "expect = 0", "met"),
+        ("x >= a", 'expect = "inf"', "bad"),
+    ],
+)
+def test_an_expected_value_is_compared_to_the_digits_that_both_have(tmp_path, statement, more, standing):
+    path = tmp_path / "claims.toml"
+    path.write_text(f'[[inversion]]\nstatement = "{statement}"\nunknown = "x"\n{more}')
+    assert bc.check_file(path)[0].standing == standing

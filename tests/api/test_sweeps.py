@@ -159,3 +159,14 @@ def test_an_unknown_comparison_has_no_truth_value():
     assert result.status == "unknown" and result.exit_status == 3
     with pytest.raises(TypeError):
         bool(result)
+
+
+def test_a_comparison_leaves_out_no_part_of_the_range():
+    result = bc.compare("x", "5", where="x < 1 or x > 10 or abs(x - 7.123) < 1e-6")
+    covered = any(s.order == ">" and (s.low is None or s.low.position < 8) for s in result.stretches)
+    assert covered or result.status == "unknown"
+    hidden = bc.compare(
+        "(x - 1)*(20 - x)", "0*sqrt(sin(x)^2 - 0.999999 + max(0, 3 - x))", where="0 < x < 30", timeout=3
+    )
+    assert hidden.crossover != 1
+    assert bc.compare("x", "5", where="x < 1 or x > 10").status == "solved"

@@ -67,3 +67,14 @@ def test_no_run_on_quadratics_passes_the_bound(step):
 def test_bad_input(keywords, message):
     with pytest.raises(bc.InputError, match=message):
         bc.check_schedule("1/(H*t)", **keywords)
+
+
+@pytest.mark.parametrize(("step", "where"), [("eta_t", "eta_t >= 1/H"), ("c_t/(H*t)", "c_t >= 1")])
+def test_a_sequence_is_not_taken_for_a_constant(step, where):
+    with pytest.raises(bc.InputError, match="changes with the round"):
+        bc.check_schedule(step, where=where)
+
+
+@pytest.mark.parametrize(("step", "where"), [("k/(H*t)", ["k in N", "k > 0"]), ("1/(H*t^2)", "T <= 1")])
+def test_only_admissible_points_count(step, where):
+    assert bc.check_schedule(step, where=where).verdict == "proved"

@@ -121,3 +121,19 @@ def test_exact_explicit_and_printed_stand_side_by_side():
 def test_a_formula_that_admits_the_same_integers_has_no_excess():
     result = bc.solve("n >= c*log(n)", "n", where="n >= 1", integers="n", given={"c": 8}, timeout=60)
     assert repr(result).split()[-3:] == ["explicit", "26.2524", "+0.0%"]
+
+
+@pytest.mark.parametrize(
+    ("statement", "keywords", "needed"),
+    [
+        (
+            "x*(k^2 - k + 1/8) >= 1",
+            {"where": "k, x > 0", "integers": "k", "given": {"k": 3}},
+            "is an integer",
+        ),
+        ("x >= c(1 + log(x))", {"where": "x >= 1", "given": {"c": 8}}, "c = 8"),
+        ("x >= a*c", {"where": "x, a > 0", "given": {"c": 8}}, "c = 8"),
+    ],
+)
+def test_the_lemma_of_a_formula_has_every_hypothesis_of_its_proof(statement, keywords, needed):
+    assert needed in str(bc.solve(statement, "x", **keywords).latex()).split("Suppose")[-1]

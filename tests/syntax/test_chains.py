@@ -70,3 +70,29 @@ def test_refusals(text, message):
 def test_a_remark_keeps_its_escaped_characters():
     (row,) = read_rows(r"x &\le 1 && \text{(collect \& round $x$, 100\%)}", Macros())
     assert row.remark == "collect & round x, 100%"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (r"\newcommand{\c}{1} \[ \c \ge 2 \] \renewcommand{\c}{3} \[ \c \ge 2 \]", ["1 >= 2", "3 >= 2"]),
+        (r"\newcommand{\s}{a+b} \[ \frac1\s \ge \frac\s2 \]", ["1/(a + b) >= (a + b)/2"]),
+        (r"x &\le 2x \quad \text{(Lemma 1)} \quad - 5x", ["x <= 2*x - 5*x"]),
+        (r"x \le 0 \quad\text{or}\quad x \ge 0", ["x <= 0 or x >= 0"]),
+        (r"\begin{multline} x \le x+1 \\ - 5 \le 10 \end{multline}", ["x <= x + 1 - 5 <= 10"]),
+    ],
+)
+def test_nothing_is_dropped_or_split(text, expected):
+    assert readings(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (r"x \le x+1 \quad\text{and hence}\quad x \le 0", "a remark or a further step"),
+        (r"\[ x \le 1 \] \begin{IEEEeqnarray}{rCl} x &\le& x-1 \end{IEEEeqnarray}", "would be skipped"),
+    ],
+)
+def test_a_step_that_would_be_skipped_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        readings(text)

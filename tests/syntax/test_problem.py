@@ -96,6 +96,7 @@ def test_claim(statement, arguments, claim):
         ("sum(my.width, n, 1, 9) > 0", {"where": "eps > 0"}, "in a sum"),
         ("your.width > 0", {}, "unknown name: your.width"),
         ("x + 1", {}, "missing relation"),
+        ("b_(t+1) >= b_t", {"let": {"b_t": "2*a_t"}}, "a_t changes with t"),
         (r"\sum_{t'=1}^n a_{t'} > 0", {}, "a_t_prime changes with t_prime"),
         (r"\sum_{i_1=1}^n a_{i_1} > 0", {}, "a_i_1 changes with i_1"),
         (r"\sum_{a=1}^n N_{sat} > 0", {}, "N_sat changes with a"),
@@ -180,3 +181,12 @@ def test_a_parameter_hides_a_given_number_as_it_does_a_definition():
     definitions = {"f(u)": "u*a", "a": "u"}
     defined = read_problem("f(2) == 6", let=definitions | {"u": "3"})
     assert read_problem("f(2) == 6", let=definitions, given={"u": 3}).claim == defined.claim
+
+
+def test_a_sequence_follows_its_definition_when_the_index_is_defined_too():
+    assert plain(read_problem("a_(t+1) > 0", let={"a_t": "1/t", "t": "n"}).claim.statement) == "1/(n + 1) > 0"
+
+
+def test_an_assumption_that_is_declared_false_is_a_hypothesis():
+    hypotheses = read_problem(sympy.Symbol("y", negative=False) > -1).claim.hypotheses
+    assert list(map(plain, hypotheses)) == ["y >= 0"]
