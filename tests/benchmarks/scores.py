@@ -35,6 +35,7 @@ def score(tool, rows):
         "claims": len(rows),
         **{word: sum(row["verdict"] == word for row in right) for word in ("proved", "refuted")},
         "wrong": sum(row["verdict"] not in (row["expect"], "unknown", "unsupported") for row in rows),
+        "crashed": sum("error" in row for row in rows),
         "mean s, a miss twice the limit": mean_time(rows),
         "median ms when right": median_ms(right),
     }

@@ -79,3 +79,8 @@ def test_an_unknown_says_which_part_is_left():
     assert holds(substitute(any_of(result.left), contact))
     assert holds(substitute(any_of(result.settled), elsewhere))
     assert result.closest[0] < 1e-6
+
+
+def test_the_root_of_a_negated_logarithm_can_be_named():
+    statement = "sqrt((V + r)*log((V + r)/(r*delta^2))) <= sqrt(2*V*log(2*V/r)) + 2*sqrt(V*log(1/delta))"
+    assert outcome(statement, "0 < r <= V; 0 < delta < 1", work=300).verdict in ("proved", "unknown")

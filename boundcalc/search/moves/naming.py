@@ -97,6 +97,8 @@ def _in_goal(goal: Goal) -> Iterator[Poly]:
         if atom.op == "add":
             yield atom.poly
             yield from_powers([(atom, k) for m in goal.poly.parts for a, k in m if a is atom and k > 0][:1])
+        elif atom.op == "mul":  # a negated atom under a root
+            yield atom.poly
         elif atom.op != "var":
             yield atom.args[-1].poly
             if atom.op in ("log", "exp"):
