@@ -67,6 +67,12 @@ def rational(ball: Any) -> Any:
     return fmpq(mantissa) * fmpq(2) ** int(exponent)
 
 
+def joint_truth(op: str, answers: list[bool | None]) -> bool | None:
+    """Of an `and` or an `or`, where None is a part that is not settled."""
+    decisive = op == "or"
+    return decisive if decisive in answers else None if None in answers else not decisive
+
+
 class Point:
     """Evaluation at the working precision, sharing subterms between calls."""
 
@@ -85,9 +91,7 @@ class Point:
             if COMPARE[formula.op](left, right):
                 return True
             return False if COMPARE[OPPOSITE[formula.op]](left, right) else None
-        answers = [self.truth(part) for part in formula.args]
-        decisive = formula.op == "or"
-        return decisive if decisive in answers else None if None in answers else not decisive
+        return joint_truth(formula.op, [self.truth(part) for part in formula.args])
 
     def _visit(self, node: Term, args: list[Number]) -> Number:
         op = node.op

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from flint import arb, ctx, fmpq
 
-from ..kernel.ball import Number, Point, pulse, rational
+from ..kernel.ball import Number, Point, joint_truth, pulse, rational
 from ..kernel.claim import Claim
 from ..kernel.errors import Undecided, Undefined
 from ..kernel.ground import holds
@@ -65,11 +65,17 @@ class Axis:
         return self._states[position]
 
     def _state(self, position: fmpq) -> State:
-        admissible = self.truth(all_of(self.claim.hypotheses), position)
+        admissible = self._meets(all_of(self.claim.hypotheses), position)
         if not admissible:
             return State.UNCLEAR if admissible is None else State.OUT
         true = self.truth(self.claim.statement, position)
         return State.UNCLEAR if true is None else State.GOOD if true else State.BAD
+
+    def _meets(self, hypothesis: Term, position: fmpq) -> bool | None:
+        """Branch by branch, since an `or` holds where one branch does, even if another has no value."""
+        if hypothesis.op in RELATIONS:
+            return self.truth(hypothesis, position)
+        return joint_truth(hypothesis.op, [self._meets(part, position) for part in hypothesis.args])
 
     def truth(self, formula: Term, position: fmpq) -> bool | None:
         """False also where the formula has no value."""

@@ -136,7 +136,7 @@ class _Certifier:
         result = self._result(found)
         if not self.proofs and self.counterexamples and self.fraction and self._proved(self.fraction, {}):
             exact = f"{self.frontier.name} = {self.frontier.sign * self.fraction}"
-            reason = f"it is proved at exactly {exact}, but fails at the decimals on both sides"
+            reason = f"it is proved at exactly {exact}, but at no decimal near it"
             return replace(result, reason=reason, judgements=(self.proofs[self.fraction], *result.judgements))
         return result
 

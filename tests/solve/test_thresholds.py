@@ -147,6 +147,7 @@ def test_a_threshold_of_a_thousand_digits():
     ("statement", "where", "integers", "value", "attained"),
     [
         ("x >= 700", "x >= 1 and floor(x/3) == x/3", "x", "702", True),
+        ("x >= -1", "sqrt(x^2 - 25) > 3 or x == 0", "x", "0", True),
         ("x >= 10", "x <= 3 or x >= 10^6", "x", "1000000", True),
         ("x >= 1", "x*(x - 5.2)*(x - 5.3)*(x - 10) >= 0", None, "5.2", True),
         ("x >= 0", "(x - 3)^2*(x - 10) >= 0", None, "3", True),
