@@ -70,7 +70,7 @@ class Audit(Result, Sequence[CheckedStep]):
 def audit(family: str | None = None, *, work: int | None = None, jobs: int | None = None) -> Audit:
     """Check the scalar proof steps of every paper, or of one family in detail, and report the findings.
 
-    Each step gets `work` units of a few milliseconds, by default 250, or 1000 for one family; a step that
+    Each step gets `work` units of a millisecond or two, by default 250, or 1000 for one family; a step that
     needs more is left unknown. `jobs` steps run at once, by default one for each core. No theorem is proved
     this way: the probabilistic parts of the proofs are not checked.
 

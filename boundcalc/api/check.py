@@ -37,7 +37,7 @@ def check(
 
     A formula is text (plain, Python, Unicode or LaTeX) or a sympy object. `where` and `integers` take one
     or a list; `let` maps names to formulas, and `given` maps names to numbers. `timeout` is in seconds, and
-    `work` is a budget that is the same on every machine, in units of a few milliseconds.
+    `work` is a budget that is the same on every machine, in units of a millisecond or two.
 
     >>> check("log(1 + x) <= x", where="x > -1")
     PROVED  log(1 + x) <= x  for x > -1

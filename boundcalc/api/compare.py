@@ -131,7 +131,7 @@ class Comparison(SolverResult):
 
     def report(self) -> Report:
         view = comparisons.View(self.names, self.claim, self.digits, self.vacuous_side)
-        return view.report(self.stretches, caption(self.given), self.reason)
+        return view.report(self.stretches, caption(self.given), self.reason, self.status == "solved")
 
     def record(self) -> Mapping[str, Any]:
         rows = [

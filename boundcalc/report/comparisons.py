@@ -27,8 +27,7 @@ class View:
     digits: int
     vacuous_side: str
 
-    def report(self, stretches: Sequence[Stretch], given: str, reason: str) -> Report:
-        proved = not reason and all(stretch.judgement for stretch in stretches)
+    def report(self, stretches: Sequence[Stretch], given: str, reason: str, proved: bool) -> Report:
         against = " against its trivial value " if self.vacuous_side else "  against  "
         title: Line = [status("PROVED" if proved else "UNKNOWN"), "  ", self.names[0], against, self.names[1]]
         setting = [*self.claim.hypotheses, *(is_whole(var(name)) for name in self.claim.integers)]

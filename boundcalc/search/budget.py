@@ -11,7 +11,7 @@ class OutOfBudget(Exception):
 
 
 class Budget:
-    """A unit of work is a third of a step of the search, or a few milliseconds. None is no limit."""
+    """A unit of work is a third of a step of the search, or a millisecond or two. None is no limit."""
 
     def __init__(
         self, seconds: float = 10.0, work: float | None = None, parent: Budget | None = None

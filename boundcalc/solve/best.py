@@ -91,19 +91,25 @@ def _from_threshold(claim: Claim, name: str, find: str | None, digits: int, budg
             holds, safe = num(sign * level), num(sign * rounded(level, SAFE_DIGITS, 1))
             if Axis(claim, name).admits(holds):
                 safe = safe if Axis(claim, name).admits(safe) else holds
-                result = Best("unknown", direction, holds, safe=safe, judgements=found.judgements)
-                # What is shown must be what is refuted, so the failure is judged again once it is rounded.
-                below = sign * found.fails.value
-                below = rounded(below, digits, -1) if found.digits and below else below
-                fails, whole = num(sign * below), not found.digits
-                if failure := failure_at(claim, {name: fails}):
-                    judgements = (*found.judgements, *[failure] * (fails is not found.fails))
-                    settled = _settled_digits(below, level, digits, whole)
-                    result = replace(result, fails=fails, digits=settled, judgements=judgements)
-                if result.digits >= min(digits, ENOUGH_DIGITS):
-                    return replace(result, status="solved")
-                return replace(result, reason="no admissible value next to it was found to fail")
+                proved = Best("unknown", direction, holds, safe=safe, judgements=found.judgements)
+                return _with_failure(proved, claim, name, found.fails, digits)
     return Best("unknown", reason=found.reason or "the claim does not turn from false to true")
+
+
+def _with_failure(result: Best, claim: Claim, name: str, failing: Term, digits: int) -> Best:
+    """What is shown must be what is refuted, so the failing value is judged again once it is rounded."""
+    assert result.holds
+    sign, whole = SIGNS[result.find], name in claim.integers
+    below = sign * failing.value
+    below = below if whole or not below else rounded(below, digits, -1)
+    fails = num(sign * below)
+    if failure := failure_at(claim, {name: fails}):
+        judgements = result.judgements if fails is failing else (*result.judgements, failure)
+        settled = _settled_digits(below, sign * result.holds.value, digits, whole)
+        result = replace(result, fails=fails, digits=settled, judgements=judgements)
+    if result.digits >= min(digits, ENOUGH_DIGITS):
+        return replace(result, status="solved")
+    return replace(result, reason="no admissible value next to it was found to fail")
 
 
 class _Certifier:

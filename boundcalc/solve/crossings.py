@@ -20,7 +20,7 @@ from ..kernel.terms import Term, all_of, make, num, rel, var
 from ..search import Budget, decide
 from .axis import Axis, State
 from .decimals import approximate, last_place, magnitude, rounded, simple_between
-from .evidence import assuming, stating
+from .evidence import NEVER, assuming, stating
 
 MOST_STRETCHES = 12
 _ROUNDS = 6
@@ -89,7 +89,7 @@ def stretches(claim: Claim, name: str, digits: int, budget: Budget) -> tuple[lis
                 learnt |= scan.learn(outcome.witness[name])
         for gap in _gaps(proposed, name, digits):
             have_values = (rel(side, "==", side) for side in claim.statement.args)
-            outcome = decide(stating(claim, rel(0, "<", 0), gap, *have_values), budget.share(0.3))
+            outcome = decide(stating(claim, NEVER, gap, *have_values), budget.share(0.3))
             doubtful += [gap] * (outcome.verdict != "vacuous")
             if outcome.witness and name in outcome.witness:
                 learnt |= scan.learn(outcome.witness[name])

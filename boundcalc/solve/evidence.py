@@ -9,9 +9,11 @@ from dataclasses import replace
 from ..kernel.ball import watched
 from ..kernel.certificate import Judgement
 from ..kernel.claim import Claim
-from ..kernel.terms import Term
+from ..kernel.terms import Term, rel
 from ..search import Budget, judge
 from ..search.budget import OutOfBudget
+
+NEVER = rel(0, "<", 0)  # a claim that states it is vacuous, or else refuted at any admissible point
 
 
 def on_the_clock(budget: Budget) -> AbstractContextManager[None]:

@@ -188,13 +188,12 @@ class _Deriver:
         claim, holds = assuming(self.claim, *conditions), self.beyond(proposal.bound)
         # The guard is proved from `holds` below. Saying it here shows the search that the sides have values.
         stated = assuming(claim, holds, *([proposal.guard] if proposal.guard else []))
-        proof = self._proof(stated, proposal.outline(claim), budget)
-        guarding = (
-            proof and proposal.guard and self._proof(stating(claim, proposal.guard, holds), None, budget)
-        )
-        if not proof or (proposal.guard and not guarding):
+        if not (proof := self._proof(stated, proposal.outline(claim), budget)):
             return None
-        return Derived(proposal.bound, holds, tuple(conditions), (proof, guarding) if guarding else (proof,))
+        if not proposal.guard:
+            return Derived(proposal.bound, holds, tuple(conditions), (proof,))
+        guarding = self._proof(stating(claim, proposal.guard, holds), None, budget)
+        return Derived(proposal.bound, holds, tuple(conditions), (proof, guarding)) if guarding else None
 
     def _prove_exact(self, proposal: Proposal, conditions: Sequence[Term], budget: Budget) -> Derived | None:
         enough = self._prove_enough(proposal, conditions, budget)

@@ -15,13 +15,13 @@ from ..kernel.certificate import Judgement
 from ..kernel.claim import Claim
 from ..kernel.errors import TooLarge, Undecided, Undefined
 from ..kernel.functions import log
-from ..kernel.terms import TRUE, Term, all_of, negate, num, rel
+from ..kernel.terms import TRUE, Term, all_of, negate, num
 from ..search import Budget, Outcome, decide, prove
 from ..search.budget import OutOfBudget
 from .answer import SIGNS, Threshold
 from .axis import FARTHEST, Axis, State
 from .decimals import approximate, last_place, magnitude, rounded, simple_between
-from .evidence import assuming, failure_at, on_the_clock, stating
+from .evidence import NEVER, assuming, failure_at, on_the_clock, stating
 from .isolate import isolate
 from .sketch import Sketch
 
@@ -114,7 +114,7 @@ class _Search:
         if found is None or found.status != "solved" or found.edge is None:
             return found
         axis, edge = self.axis, found.edge
-        failing = rel(0, "<", 0) if bad is None else self._negation(bad)
+        failing = NEVER if bad is None else self._negation(bad)
         start = [] if bad is None else [axis.beyond(axis.term(bad))]
         stops = [] if found.attained is None else [edge]
         if not axis.whole and (place := axis.sign * approximate(edge, 2 * axis.bits)):

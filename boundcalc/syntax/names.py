@@ -13,21 +13,8 @@ from .tokens import TOUCHING, Token
 _SUBSCRIPT_WORDS = frozenset({"name", "word", "function", "number", "inf", "star", "prime", "in"})
 _PART = re.compile(r"\([^()]*\)|[^_()]+")
 _PIECE = re.compile("[A-Za-z]+|[0-9]+")
-_SHORT_WORDS = {
-    *GREEK_NAMES,
-    *SHORT_GREEK,
-    *MARKS,
-    "min",
-    "max",
-    "inf",
-    "sup",
-    "opt",
-    "mix",
-    "eff",
-    "gap",
-    "avg",
-}
-_SHORT_WORDS |= {"tot", "err", "est", "emp", "ref", "low", "old", "new", "out", "reg", "var", "log", "lin"}
+_ABBREVIATIONS = "min max inf sup opt mix eff gap avg tot err est emp ref low old new out reg var log lin"
+_SHORT_WORDS = {*GREEK_NAMES, *SHORT_GREEK, *MARKS, *_ABBREVIATIONS.split()}
 _RUN_OF_INDICES = re.compile(r"..|(?!min)[ijklmnst]+")  # N_{it} is N_{i,t}; Delta_min has no index
 
 

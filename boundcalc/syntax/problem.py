@@ -315,5 +315,5 @@ class _Reading:
         hypotheses = []
         for condition in conditions:
             parts = conjuncts(_constraining(within_limits(substitute(condition.term, given))))
-            hypotheses.append(all_of([part for part in parts if part.free or not _truth(part)]))
+            hypotheses.append(all_of([part for part in parts if not _truth(part)]))
         return tuple(dict.fromkeys(h for h in hypotheses if h is not TRUE))
