@@ -9,13 +9,12 @@ Each public name is imported on first use, so that a command loads only the libr
 
 from __future__ import annotations
 
-import sys
 from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # for editors, which do not run `__getattr__`
     from .api.audit import audit as audit
+    from .api.batch.files import check_file as check_file
     from .api.best import best_constant as best_constant
     from .api.browse import show as show
     from .api.check import check as check
@@ -23,16 +22,15 @@ if TYPE_CHECKING:  # for editors, which do not run `__getattr__`
     from .api.derivation import Derivation as Derivation
     from .api.evaluate import characteristic_time as characteristic_time
     from .api.evaluate import evaluate as evaluate
-    from .api.files import check_file as check_file
     from .api.parse import parse as parse
     from .api.schedule import check_schedule as check_schedule
     from .api.simulate import simulate as simulate
     from .api.solve import solve as solve
     from .api.sweep import sweep as sweep
     from .api.verify import verify as verify
-    from .catalog import Bound as Bound
-    from .catalog import Source as Source
-    from .catalog import catalog as catalog
+    from .catalogue import Bound as Bound
+    from .catalogue import Source as Source
+    from .catalogue import catalog as catalog
     from .kernel.certificate import Certificate as Certificate
     from .kernel.errors import InputError as InputError
     from .syntax import Condition as Condition
@@ -41,20 +39,20 @@ if TYPE_CHECKING:  # for editors, which do not run `__getattr__`
 __version__ = "0.1.0"
 
 _HOMES = {
-    "Bound": "catalog",
+    "Bound": "catalogue",
     "Certificate": "kernel.certificate",
     "Condition": "syntax",
     "Derivation": "api.derivation",
     "Formula": "syntax",
     "InputError": "kernel.errors",
-    "Source": "catalog",
+    "Source": "catalogue",
     "audit": "api.audit",
     "best_constant": "api.best",
-    "catalog": "catalog",
+    "catalog": "catalogue",
     "characteristic_time": "api.evaluate",
     "check": "api.check",
     "check_schedule": "api.schedule",
-    "check_file": "api.files",
+    "check_file": "api.batch.files",
     "compare": "api.compare",
     "evaluate": "api.evaluate",
     "parse": "api.parse",
@@ -76,13 +74,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*_HOMES, *(name for name in globals() if name.startswith("__"))]
-
-
-class _Package(ModuleType):
-    def __setattr__(self, name: str, value: Any) -> None:
-        # Importing the subpackages `catalog` and `solve` must not hide the public names that they share.
-        if not (name in _HOMES and isinstance(value, ModuleType)):
-            super().__setattr__(name, value)
-
-
-sys.modules[__name__].__class__ = _Package

@@ -11,20 +11,20 @@ from functools import cache
 from string import Formatter
 from typing import Any
 
-from ..catalog.findings import FINDINGS, Finding, Probe
-from ..catalog.paper import Paper
-from ..catalog.registry import papers
-from ..catalog.steps import PAPERS, step_notes
+from ..catalogue.findings import FINDINGS, Finding, Probe
+from ..catalogue.paper import Paper
+from ..catalogue.registry import papers
+from ..catalogue.steps import PAPERS, step_notes
 from ..kernel.errors import InputError
 from ..report.audit import family_report, overview_report
 from ..report.audit_rows import CheckedFinding, CheckedStep
 from ..report.model import Line, Report, Styled, joined
 from ..report.result import Result
 from ..syntax import parse_any
-from .entries import read_entries
+from .batch.entries import read_entries
+from .batch.file_results import INTERRUPTED, EntryResult
+from .batch.files import run_entries
 from .evaluate import evaluate
-from .file_results import INTERRUPTED, EntryResult
-from .files import run_entries
 from .problems import problem
 
 WORK, FAMILY_WORK = 250, 1000  # units for each step; one family has few enough steps to afford more

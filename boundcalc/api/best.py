@@ -15,7 +15,7 @@ from ..numerics.precise import Enclosure, certified, read_digits
 from ..report import constants
 from ..report.model import Report
 from ..search import Budget
-from ..solve.best import MAX_DIGITS, Best, best
+from ..solver.constants.best import MAX_DIGITS, Best, best
 from ..syntax import Condition, Formula, Problem
 from .answers import SolverResult
 from .inputs import read_seconds

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..catalog import Bound, catalog
-from ..catalog.findings import FINDINGS
-from ..catalog.paper import Paper
-from ..catalog.registry import papers
+from ..catalogue import Bound, catalog
+from ..catalogue.findings import FINDINGS
+from ..catalogue.paper import Paper
+from ..catalogue.registry import papers
 from ..report.bounds import listing_report, page_report
 from ..report.model import Report
 from ..report.result import Result

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 from ..kernel.errors import InputError
 from ..numerics.batch import Floats
-from ..report.claim_plots import draw_claim
-from ..report.text import plain_line
+from ..report.plots.claims import draw_claim
+from ..report.render.text import plain_line
 from ..report.verdicts import headline
 from ..search import Outcome
 from ..syntax import Problem, match_name
-from ..syntax.lets import assignments, listed
+from ..syntax.elaborate.lets import assignments, listed
 from .ranges import PLOT_POINTS, read_float, read_range
 
 if TYPE_CHECKING:

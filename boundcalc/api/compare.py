@@ -13,10 +13,10 @@ from ..kernel.terms import Term, any_of, num, rel
 from ..numerics.precise import certified, read_digits
 from ..report import comparisons
 from ..report.model import Line, Report
+from ..report.render.text import plain_line
 from ..report.sweeps import caption
-from ..report.text import plain_line
 from ..search import Budget
-from ..solve.crossings import Stretch, crossovers, stretches
+from ..solver.thresholds.crossings import Stretch, crossovers, stretches
 from ..syntax import plain, read_name
 from .answers import SolverResult
 from .curves import Curve, CurveReader
@@ -120,7 +120,7 @@ class Comparison(SolverResult):
 
     def plot(self) -> Figure:
         """Both, over a range that takes in the crossovers."""
-        from ..report.claim_plots import draw_comparison
+        from ..report.plots.claims import draw_comparison
 
         labels = [plain_line(name) for name in self.names]
         return draw_comparison(self.claim, labels, [float(x) for x in self.crossovers], caption(self.given))

@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Any
 from ..kernel.errors import InputError
 from ..kernel.terms import Term, rel, substitute, var
 from ..report.model import Line
-from ..report.text import plain_line
+from ..report.render.text import plain_line
 from ..syntax import Problem, read_expression, read_name, read_value, twin_key
-from ..syntax.lets import assignments, listed
-from ..syntax.problem import read_integers
+from ..syntax.elaborate.lets import assignments, listed
+from ..syntax.elaborate.problem import read_integers
 from ..syntax.values import suggestion
 from .problems import resolve
 
 if TYPE_CHECKING:
-    from ..catalog import Bound
+    from ..catalogue import Bound
 
 _ID = re.compile(r"\s*[A-Za-z_]\w*\.[A-Za-z_]\w*\s*")
 
@@ -88,7 +88,7 @@ class CurveReader:
 
     def _bound(self, item: Any) -> Bound | None:
         if isinstance(item, str) and _ID.fullmatch(item) and not item.strip().startswith(("np.", "math.")):
-            from ..catalog import catalog
+            from ..catalogue import catalog
 
             item = catalog[item]
         if not hasattr(item, "fill") or not hasattr(item, "parameters"):

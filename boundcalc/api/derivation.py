@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from ..kernel.errors import InputError
 from ..kernel.terms import TRUE
 from ..syntax import Problem
-from ..syntax.chains import Row, read_rows
-from ..syntax.lets import assignments, listed
-from ..syntax.macros import Macros
-from ..syntax.parser import require_formula
-from ..syntax.problem import read_together
+from ..syntax.elaborate.lets import assignments, listed
+from ..syntax.elaborate.problem import read_together
+from ..syntax.read.chains import Row, read_rows
+from ..syntax.read.macros import Macros
+from ..syntax.read.parser import require_formula
 from .derivation_induction import induction
 from .derivation_pass import Pass
 from .derivation_prover import Prover

@@ -10,9 +10,9 @@ from ..kernel.claim import Claim
 from ..kernel.errors import InputError
 from ..kernel.terms import RELATIONS, Term, all_of, conjuncts, make, rel, substitute, var
 from ..syntax import Problem, plain
-from ..syntax.lets import symbols_in
-from ..syntax.names import indices, name_parts
-from ..syntax.sequences import at_index, offset, shifted
+from ..syntax.elaborate.lets import symbols_in
+from ..syntax.elaborate.names import indices, name_parts
+from ..syntax.elaborate.sequences import at_index, offset, shifted
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
 _FORM = "as in a_(t+1) <= (1 - 1/t)*a_t + 1/t^2"

@@ -11,7 +11,7 @@ from ..kernel.context import assuming
 from ..kernel.errors import Undecided, Undefined
 from ..kernel.terms import var
 from ..numerics.batch import Batch
-from ..search.cloud import cloud_of
+from ..search.engine.samples import cloud_of
 from .derivation_steps import Conclusion
 
 _SUM_TERMS = 2_000

@@ -10,7 +10,7 @@ from typing import Any
 from ..kernel.claim import Claim
 from ..kernel.terms import conjuncts
 from ..syntax import Problem
-from ..syntax.chains import Row
+from ..syntax.read.chains import Row
 from .derivation_induction import Induction
 from .derivation_prover import Prover, composed
 from .derivation_steps import Conclusion, Step

@@ -8,18 +8,18 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from ..catalog import Bound, catalog
-from ..catalog.inputs import as_terms
-from ..catalog.procedures.base import Answer
-from ..catalog.registry import FAMILIES
-from ..catalog.values import DIGITS, Values, certify
+from ..catalogue import Bound, catalog
+from ..catalogue.inputs import as_terms
+from ..catalogue.procedures.base import Answer
+from ..catalogue.registry import FAMILIES
+from ..catalogue.values import DIGITS, Values, certify
 from ..kernel.errors import InputError
 from ..kernel.terms import Term, conjuncts, substitute
 from ..report.bounds import evaluation_report
 from ..report.model import Report
 from ..report.result import Result
 from ..syntax import Condition, Problem, plain, read_expression
-from ..syntax.lets import assignments
+from ..syntax.elaborate.lets import assignments
 from ..syntax.values import plain_rational
 from .problems import resolve
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..catalog import Bound, catalog
+from ..catalogue import Bound, catalog
 from ..kernel.claim import Claim
 from ..kernel.terms import Term
 from .problems import problem

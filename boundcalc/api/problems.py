@@ -22,6 +22,6 @@ def resolve(name: str) -> Definition | None:
     """The catalogue's bound of this id. Every id has a dot, so other claims never load the catalogue."""
     if "." not in name:
         return None
-    from ..catalog import resolve as look_up
+    from ..catalogue import resolve as look_up
 
     return look_up(name)

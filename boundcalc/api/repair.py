@@ -12,7 +12,7 @@ from ..report.claims import as_problem, sentence, stated
 from ..report.model import Fields, Items, Line, Paragraph, Report, Section, joined, status
 from ..report.result import Result
 from ..search import Budget, Outcome
-from ..solve.repair import Change, Repair, repairs
+from ..solver.repairs.nearby import Change, Repair, repairs
 from ..syntax import Formula, Problem
 
 

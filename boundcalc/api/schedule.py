@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..catalog import Bound, catalog
-from ..catalog.telescoping import Analysis, analyse, t
+from ..catalogue import Bound, catalog
+from ..catalogue.telescoping import Analysis, analyse, t
 from ..kernel.certificate import Certificate
 from ..kernel.claim import Claim
 from ..kernel.errors import InputError
@@ -16,8 +16,8 @@ from ..report.model import Report
 from ..report.schedule import schedule_report
 from ..search import Budget
 from ..syntax import Condition, Formula, Problem, parse_formula, read_expression, read_name
-from ..syntax.lets import assignments, listed
-from ..syntax.names import may_vary
+from ..syntax.elaborate.lets import assignments, listed
+from ..syntax.elaborate.names import may_vary
 from .answers import VerdictResult
 from .evaluate import refuse_unmet
 from .inputs import read_seconds

@@ -22,7 +22,7 @@ from ..report.progress import share_done
 from ..report.result import Result
 from ..report.simulation import simulation_report
 from ..syntax.values import suggestion
-from .workers import MAX_JOBS, Processes, check_executor
+from .batch.workers import MAX_JOBS, Processes, check_executor
 
 ALGORITHMS = ("ucb_delta", "ucb", "klucb", "track_and_stop", "ogd", "rademacher", "spo")
 _SPELLINGS = {"δ": "delta", "σ2": "sigma2", "σ²": "sigma2", "center": "centre"}
@@ -81,8 +81,8 @@ class Simulation(Result):
         >>> simulate("ogd", horizon=50, runs=5).plot().axes[0].get_ylabel()
         'regret'
         """
-        from ..report.figures import new_axes, save_figure
-        from ..report.run_plot import draw_runs
+        from ..report.plots.figures import new_axes, save_figure
+        from ..report.plots.runs import draw_runs
 
         if self.study.chart is None:
             raise InputError("one decision has no runs to plot; leave out counts")

@@ -15,16 +15,16 @@ from ..numerics.precise import read_digits
 from ..report import thresholds
 from ..report.model import Report
 from ..search import Budget
-from ..solve.answer import SIGNS, Threshold
-from ..solve.earlier import Stretch, earlier_stretches
-from ..solve.threshold import seems_to_hold_at_the_end, threshold
+from ..solver.answer import SIGNS, Threshold
+from ..solver.thresholds.earlier import Stretch, earlier_stretches
+from ..solver.thresholds.threshold import seems_to_hold_at_the_end, threshold
 from ..syntax import Condition, Formula, Problem, match_name, read_name
 from .answers import SolverResult
 from .inputs import read_seconds
 from .problems import problem
 
 if TYPE_CHECKING:
-    from ..solve.formulas import Derived
+    from ..solver.formulas.explicit import Derived
 
 _EXTRA_SECONDS = 3.0  # for each thing that a numerical answer works out on demand
 
@@ -122,7 +122,7 @@ class SolveResult(SolverResult):
             return self.threshold.attained
         if self._exact is None or not self._exact.judgements:
             return None
-        from ..solve.formulas import attained
+        from ..solver.formulas.explicit import attained
 
         return attained(self.general.claim, self.unknown, self._exact, Budget(self.timeout, self.work))
 
@@ -179,7 +179,7 @@ class SolveResult(SolverResult):
         return {label: d for label, d in (("exact", self._exact), ("explicit", self._explicit)) if d}
 
     def _derive(self, kind: str, budget: Budget) -> Derived | None:
-        from ..solve import formulas
+        from ..solver.formulas import explicit as formulas
 
         derived: Derived | None = getattr(formulas, kind)(self.general.claim, self.unknown, self.find, budget)
         return derived

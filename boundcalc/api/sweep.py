@@ -21,7 +21,7 @@ from ..report.model import Report
 from ..report.result import Result
 from ..report.sweeps import Column
 from ..syntax import read_name, read_value
-from ..syntax.lets import assignments
+from ..syntax.elaborate.lets import assignments
 from .curves import Curve, CurveReader
 from .ranges import PLOT_POINTS, check_size, read_range
 
@@ -182,7 +182,7 @@ class Sweep(Result):
 
     def plot(self) -> Figure:
         """Curves over the first variable, or a map of a grid in two."""
-        from ..report.sweep_plots import draw_sweep
+        from ..report.plots.sweeps import draw_sweep
 
         return draw_sweep(self.points, self.columns, sweeps.caption(self.given))
 

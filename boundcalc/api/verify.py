@@ -14,10 +14,10 @@ from ..kernel.errors import InputError, Rejected, UnknownRule
 from ..kernel.terms import all_of, subterms
 from ..report.claims import as_problem, point, stated
 from ..report.model import Block, Fields, Line, Paragraph, Report, Section, Styled, status
+from ..report.render.text import plain_line
 from ..report.result import Result, Text
-from ..report.text import plain_line
 from ..report.verdicts import headline, proof_outline
-from ..syntax.tokens import spelt_name
+from ..syntax.read.tokens import spelt_name
 from .inputs import read_seconds, read_text
 
 

@@ -22,7 +22,7 @@ from .options import RELATION, add_problem, problem_keywords
 from .output import save_certificate, show
 
 if TYPE_CHECKING:
-    from ..api.file_results import EntryResult
+    from ..api.batch.file_results import EntryResult
     from ..report.result import Result
 
 _FOR_ONE_CLAIM = ("explain", "repair", "hypotheses")
@@ -76,8 +76,8 @@ def _check_claim(args: argparse.Namespace) -> Result:
 
 
 def _check_file(args: argparse.Namespace) -> int:
-    from ..api.entries import read_entries
-    from ..api.files import run_entries
+    from ..api.batch.entries import read_entries
+    from ..api.batch.files import run_entries
     from ..report.progress import items_done
 
     _refuse(args, ("given", "where", "integers", "let", "certificate", *_FOR_ONE_CLAIM), "a claim file")

@@ -15,8 +15,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from ..api.parse import parse
-    from ..report.markdown import markdown_line
-    from ..report.records import json_line
+    from ..report.render.markdown import markdown_line
+    from ..report.render.records import json_line
 
     formula = parse(args.text)
     record = {"formula": str(formula), "latex": formula.latex(), "variables": sorted(formula.term.free)}

@@ -31,8 +31,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Result:
     from ..api.check import check
     from ..api.ranges import PLOT_POINTS
-    from ..report.claim_plots import mark_crossovers
-    from ..report.figures import picture_format, save_figure
+    from ..report.plots.claims import mark_crossovers
+    from ..report.plots.figures import picture_format, save_figure
 
     path = args.output or _unused_name()
     picture_format(path)

@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> Result:
     from ..api.simulate import simulate
-    from ..report.figures import new_axes, picture_format
+    from ..report.plots.figures import new_axes, picture_format
 
     options = [f"{name}={value}" for name in ("seed", "jobs") if (value := getattr(args, name)) is not None]
     settings: dict[str, Any] = assignments([*args.given, *options])

@@ -26,7 +26,7 @@ def add_sweep(parser: argparse.ArgumentParser) -> None:
 
 def split_arguments(arguments: Sequence[str]) -> tuple[list[str], dict[str, str], dict[str, str]]:
     """The formulas, the ranges, and the given values."""
-    from ..catalog.inputs import MEANINGS
+    from ..catalogue.inputs import MEANINGS
 
     formulas = [argument for argument in arguments if not _ASSIGNMENT.fullmatch(argument)]
     values = assignments(argument for argument in arguments if argument not in formulas)

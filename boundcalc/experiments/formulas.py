@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..catalog import Bound, catalog
+from ..catalogue import Bound, catalog
 from ..kernel.errors import InputError, Undecided, Undefined
 from ..kernel.terms import Term
 from ..numerics.batch import evaluate

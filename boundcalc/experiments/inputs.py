@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from ..catalog import Bound
-from ..catalog.inputs import read_number, read_structured
+from ..catalogue import Bound
+from ..catalogue.inputs import read_number, read_structured
 from ..kernel.errors import InputError
 from ..syntax import Formula
 from ..syntax.values import is_sympy, suggestion

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from ..catalog import Bound
-from ..catalog.findings import KINDS
-from ..catalog.paper import Paper
+from ..catalogue import Bound
+from ..catalogue.findings import KINDS
+from ..catalogue.paper import Paper
 from .audit_rows import CheckedFinding, CheckedStep, kind_label
 from .bounds import LEGEND, NOT_OPENED, condition_rows, mark
 from .model import Block, Fields, Items, Line, Paragraph, Report, Section, Styled, Table, joined, status

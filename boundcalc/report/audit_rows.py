@@ -6,13 +6,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..catalog.findings import FALSE, NO_ERROR, Finding
-from ..catalog.steps import StepNotes
+from ..catalogue.findings import FALSE, NO_ERROR, Finding
+from ..catalogue.steps import StepNotes
 from ..syntax import Problem
 from .claims import definitions, point, stated
 from .model import Block, Items, Line, Paragraph, Report, Section, Styled, joined, status
+from .render.text import plain_line
 from .result import Result
-from .text import plain_line
 
 
 @dataclass(frozen=True, repr=False, eq=False)

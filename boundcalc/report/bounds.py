@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..catalog import Bound
-from ..catalog.bound import spelled
-from ..catalog.findings import Finding
-from ..catalog.inputs import MEANINGS
-from ..catalog.paper import Paper
-from ..catalog.source import STANDINGS
-from ..catalog.values import Values
+from ..catalogue import Bound
+from ..catalogue.bound import spelled
+from ..catalogue.findings import Finding
+from ..catalogue.inputs import MEANINGS
+from ..catalogue.paper import Paper
+from ..catalogue.source import STANDINGS
+from ..catalogue.values import Values
 from ..kernel.terms import Term, rel, var
 from ..syntax import Condition
 from .claims import equation, labelled

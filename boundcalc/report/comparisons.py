@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..kernel.claim import Claim, is_whole
 from ..kernel.terms import num, var
 from ..numerics.precise import certified
-from ..solve.crossings import End, Stretch, crossovers
+from ..solver.thresholds.crossings import End, Stretch, crossovers
 from .claims import labelled
 from .enclosures import decimal, interval
 from .model import Fields, Line, Math, Report, Styled, joined, status

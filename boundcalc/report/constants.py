@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..solve.best import Best
+from ..solver.constants.best import Best
 from ..syntax import Problem
 from .claims import compared, definitions, point, sentence, stated
 from .model import Fields, Line, Paragraph, Report, Section, Styled, joined, status

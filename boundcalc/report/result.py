@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any
 
 from ..kernel.errors import InputError
 from ..kernel.files import write_whole
-from .latex import latex
-from .markdown import markdown
 from .model import Report, Section
-from .records import json_line
-from .text import plain
+from .render.latex import latex
+from .render.markdown import markdown
+from .render.records import json_line
+from .render.text import plain
 
 if TYPE_CHECKING:
-    from .terminal import Coloured
+    from .render.terminal import Coloured
 
 
 class Result(ABC):
@@ -69,7 +69,7 @@ class Result(ABC):
         return plain(self.report())
 
     def __rich__(self) -> Coloured:
-        from .terminal import Coloured
+        from .render.terminal import Coloured
 
         return Coloured(self.report())
 

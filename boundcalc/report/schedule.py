@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..catalog.telescoping import Analysis
+from ..catalogue.telescoping import Analysis
 from ..kernel.terms import ZERO, Term
 from ..syntax import Problem
 from .claims import labelled, point

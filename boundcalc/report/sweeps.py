@@ -14,7 +14,7 @@ from ..kernel.terms import Term, var
 from .claims import labelled, listing
 from .enclosures import decimal
 from .model import Fields, Line, Report, Styled, Table
-from .text import plain_line
+from .render.text import plain_line
 
 _LONGEST_HEADING = 22
 

@@ -11,15 +11,15 @@ from ..kernel.errors import Undecided, Undefined
 from ..kernel.ground import holds
 from ..kernel.terms import Term, all_of, make, rel, substitute, var
 from ..numerics.precise import certified
-from ..solve.answer import Threshold
-from ..solve.earlier import Stretch
+from ..solver.answer import Threshold
+from ..solver.thresholds.earlier import Stretch
 from ..syntax import Problem, latex, plain
 from .claims import bracketed, compared, definitions, equation, labelled, listing, stated
 from .model import Block, Fields, Line, Paragraph, Report, Section, Styled, Table, joined, status
 
 if TYPE_CHECKING:
-    from ..catalog import Bound
-    from ..solve.formulas import Derived
+    from ..catalogue import Bound
+    from ..solver.formulas.explicit import Derived
 
 
 @dataclass(frozen=True)

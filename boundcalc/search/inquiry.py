@@ -15,12 +15,12 @@ from ..kernel.errors import Rejected, Undefined
 from ..kernel.ground import holds
 from ..kernel.terms import substitute
 from .budget import Budget, OutOfBudget
-from .graph import FAILURES, Graph
-from .hunt import Hunt
+from .engine.graph import FAILURES, Graph
+from .engine.prover import Prover
 from .outcome import Outcome
-from .prover import Prover
+from .refute.hunt import Hunt
+from .refute.witness import Point
 from .survey import Regions
-from .witness import Point
 
 WORK_PER_SLICE = 3
 GRACE = 0.3  # seconds past the deadline in which the checker may finish

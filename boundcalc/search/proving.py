@@ -13,11 +13,11 @@ from ..kernel.checker import obligations
 from ..kernel.ground import holds
 from ..kernel.sequent import Sequent
 from ..kernel.terms import FALSE
-from .graph import FAILURES
-from .hunt import Hunt
+from .engine.graph import FAILURES
+from .engine.prover import Guide, Prover
 from .inquiry import Inquiry, Task, guarded
-from .prover import Guide, Prover
-from .witness import Point
+from .refute.hunt import Hunt
+from .refute.witness import Point
 
 
 def proving(inquiry: Inquiry, guide: Guide | None) -> Task:

@@ -12,12 +12,12 @@ from ..kernel.context import Context
 from ..kernel.ground import holds
 from ..kernel.sequent import Sequent
 from ..kernel.terms import INF, PI, RELATIONS, Term, all_of, make, negate, rel, substitute, subterms
-from .goal import factors_of
-from .hunt import Hunt
+from .engine.goal import factors_of
+from .engine.prover import Prover
 from .inquiry import Inquiry, Task, guarded
-from .prover import Prover
 from .proving import admissible_points
-from .witness import Point
+from .refute.hunt import Hunt
+from .refute.witness import Point
 
 
 def refuting(inquiry: Inquiry, quick: bool) -> Task:

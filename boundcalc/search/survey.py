@@ -12,8 +12,8 @@ from ..kernel.boxes import Ranges, Tiling
 from ..kernel.interval import hull
 from ..kernel.sequent import Sequent
 from ..kernel.terms import Term, all_of, negate, num, rel, var
-from .graph import Applied, Node
-from .tiles import SLICE, next_cut
+from .engine.graph import Applied, Node
+from .engine.tiles import SLICE, next_cut
 
 Regions = tuple[list[Term], list[Term]]  # settled, left
 _BOXES = 180

@@ -14,13 +14,13 @@ from ..kernel.certificate import Judgement
 from ..kernel.claim import Claim
 from ..kernel.errors import Rejected
 from .budget import Budget, OutOfBudget
+from .engine.prover import Guide
 from .inquiry import Inquiry, Task, accepted, guarded
 from .outcome import Outcome
-from .prover import Guide
 from .proving import proving
+from .refute.witness import Point
 from .refuting import refuting, undefining
 from .survey import Regions, by_boxes, by_cases
-from .witness import Point
 
 OPENING = ((1, 8), (1, 12), (2, 20))  # slices for the hunt, then for the prover: most claims end in these
 PROVER_SHARE = 8  # its slices for each one of the hunt's, from then on

@@ -1,12 +1,12 @@
 """Text, LaTeX and sympy to terms, and back."""
 
-from .conditions import Condition, Definition
-from .names import twin_key
-from .parser import is_formula, parse_any, parse_formula, parse_term
-from .printing import plain
-from .problem import Problem, read_expression, read_problem
-from .typeset import latex
+from .elaborate.conditions import Condition, Definition
+from .elaborate.names import twin_key
+from .elaborate.problem import Problem, read_expression, read_problem
+from .read.parser import is_formula, parse_any, parse_formula, parse_term
 from .values import Formula, from_sympy, match_name, read_any, read_name, read_value, to_sympy
+from .write.latex import latex
+from .write.plain import plain
 
 __all__ = [
     "Condition",

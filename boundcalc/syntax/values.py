@@ -16,13 +16,13 @@ from flint import fmpq, fmpz
 
 from ..kernel.errors import InputError
 from ..kernel.terms import Term, num
-from .cursor import Scope
-from .expressions import CONSTANTS
-from .names import NameReader, twin_key
+from .elaborate.names import NameReader, twin_key
 from .numerals import binary_value, decimal_value
-from .parser import parse_any, require_term
-from .printing import plain
-from .typeset import latex
+from .read.cursor import Scope
+from .read.expressions import CONSTANTS
+from .read.parser import parse_any, require_term
+from .write.latex import latex
+from .write.plain import plain
 
 
 def to_sympy(term: Term) -> Any:
@@ -31,7 +31,7 @@ def to_sympy(term: Term) -> Any:
     >>> to_sympy(parse_any("2*x/x")), to_sympy(parse_any("x + x"))
     ((2*x)/x, 2*x)
     """
-    from . import symbolic
+    from .write import symbolic
 
     return symbolic.to_sympy(term)
 
@@ -43,7 +43,7 @@ def from_sympy(expr: Any) -> Term:
     >>> plain(from_sympy(sympy.sqrt(sympy.Symbol("n")) / 2))
     'sqrt(n)/2'
     """
-    from . import symbolic
+    from .write import symbolic
 
     return symbolic.from_sympy(expr)
 

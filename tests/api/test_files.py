@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 import boundcalc as bc
-from boundcalc.api import files
-from boundcalc.api.entries import Entry, read_entries
-from boundcalc.api.file_results import standing
-from boundcalc.api.workers import WorkerLost, Workers
+from boundcalc.api.batch import files
+from boundcalc.api.batch.entries import Entry, read_entries
+from boundcalc.api.batch.file_results import standing
+from boundcalc.api.batch.workers import WorkerLost, Workers
 
 PAPER = """
 [[claim]]

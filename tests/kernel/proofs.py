@@ -9,8 +9,8 @@ from boundcalc.kernel.checker import obligations
 from boundcalc.kernel.claim import Claim
 from boundcalc.kernel.rules import apply
 from boundcalc.kernel.terms import INF, Term, rel, var
-from boundcalc.search.graph import Graph
-from boundcalc.search.prover import Prover
+from boundcalc.search.engine.graph import Graph
+from boundcalc.search.engine.prover import Prover
 from boundcalc.syntax import parse_any, parse_formula, parse_term
 
 

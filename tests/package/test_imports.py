@@ -9,7 +9,18 @@ import pytest
 import boundcalc
 
 PACKAGE = Path(boundcalc.__file__).parent
-LAYERS = ["cli", "api", "report", "experiments", "catalog", "solve", "search", "numerics", "syntax", "kernel"]
+LAYERS = [
+    "cli",
+    "api",
+    "report",
+    "experiments",
+    "catalogue",
+    "solver",
+    "search",
+    "numerics",
+    "syntax",
+    "kernel",
+]
 
 
 def imported_names(source, package):

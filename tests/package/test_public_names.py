@@ -26,8 +26,8 @@ def test_editors_see_the_same_names():
 
 
 def test_subpackages_do_not_hide_public_names():
-    importlib.import_module("boundcalc.solve.threshold")
-    importlib.import_module("boundcalc.catalog")
+    importlib.import_module("boundcalc.solver.thresholds.threshold")
+    importlib.import_module("boundcalc.catalogue")
     assert inspect.isfunction(bc.solve)
     assert "tas.lemma18" in bc.catalog
 

@@ -13,12 +13,12 @@ import boundcalc as bc
 from boundcalc.api.problems import problem
 from boundcalc.kernel.terms import negate
 from boundcalc.report.enclosures import enclosure
-from boundcalc.report.latex import latex
-from boundcalc.report.markdown import markdown
 from boundcalc.report.model import Fields, Items, Math, Paragraph, Report, Section, Styled, Table, status
-from boundcalc.report.records import json_line
-from boundcalc.report.terminal import Coloured
-from boundcalc.report.text import plain, plain_line
+from boundcalc.report.render.latex import latex
+from boundcalc.report.render.markdown import markdown
+from boundcalc.report.render.records import json_line
+from boundcalc.report.render.terminal import Coloured
+from boundcalc.report.render.text import plain, plain_line
 from boundcalc.report.verdicts import on_screen
 from boundcalc.search import Outcome
 from boundcalc.syntax import parse_formula, parse_term

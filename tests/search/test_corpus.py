@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from boundcalc.catalog.steps import PAPERS
+from boundcalc.catalogue.steps import PAPERS
 from boundcalc.kernel.certificate import Certificate
 from boundcalc.kernel.checker import replay
 from boundcalc.kernel.claim import Claim

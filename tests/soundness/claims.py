@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from boundcalc.api.problems import problem
-from boundcalc.catalog.steps import PAPERS
+from boundcalc.catalogue.steps import PAPERS
 from boundcalc.kernel.claim import Claim
 from boundcalc.kernel.terms import all_of, make, negate, rel, substitute, subterms, var
 from boundcalc.numerics import batch

@@ -8,8 +8,8 @@ from boundcalc.kernel.checker import obligations
 from boundcalc.kernel.functions import FUNCTIONS
 from boundcalc.kernel.rules import RULES, apply
 from boundcalc.kernel.terms import INF, ONE, TRUE, make, num, rel, subterms, var
-from boundcalc.search.graph import FAILURES, Graph
-from boundcalc.search.prover import Prover
+from boundcalc.search.engine.graph import FAILURES, Graph
+from boundcalc.search.engine.prover import Prover
 
 from .formulas import ENDS, literal, random_term
 

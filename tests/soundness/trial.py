@@ -10,9 +10,9 @@ from boundcalc import search
 from boundcalc.kernel.ball import watched
 from boundcalc.kernel.certificate import Certificate
 from boundcalc.kernel.checker import obligations, replay
-from boundcalc.search import graph
 from boundcalc.search.budget import Budget, OutOfBudget
-from boundcalc.search.prover import Prover
+from boundcalc.search.engine import graph
+from boundcalc.search.engine.prover import Prover
 
 from . import oracle
 

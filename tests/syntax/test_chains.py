@@ -5,9 +5,9 @@ import pytest
 from boundcalc import InputError
 from boundcalc.kernel.terms import TRUE
 from boundcalc.syntax import plain
-from boundcalc.syntax.chains import read_row, read_rows
-from boundcalc.syntax.cursor import Scope
-from boundcalc.syntax.macros import Macros
+from boundcalc.syntax.read.chains import read_row, read_rows
+from boundcalc.syntax.read.cursor import Scope
+from boundcalc.syntax.read.macros import Macros
 
 
 def readings(text):

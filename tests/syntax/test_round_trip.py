@@ -11,9 +11,9 @@ from boundcalc.kernel.errors import Undecided, Undefined
 from boundcalc.kernel.functions import FUNCTIONS
 from boundcalc.kernel.terms import INF, PI, RELATIONS, E, all_of, any_of, make, num, substitute, var
 from boundcalc.syntax import from_sympy, latex, parse_any, plain, read_problem, to_sympy
-from boundcalc.syntax.chains import read_rows
-from boundcalc.syntax.macros import Macros
-from boundcalc.syntax.spelling import KEYWORDS, SYMBOLS
+from boundcalc.syntax.read.chains import read_rows
+from boundcalc.syntax.read.macros import Macros
+from boundcalc.syntax.read.spelling import KEYWORDS, SYMBOLS
 
 SEEDED = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 NAMES = ["x", "W", "lambda", "c1", "mu_hat_star_i", "a_(t+1)", "x_prime", "Delta_min"]

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ...catalog import Bound
+from ...catalogue import Bound
 from ...kernel.errors import InputError
 from .. import inputs
 from ..algorithms.families import Family

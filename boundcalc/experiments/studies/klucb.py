@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...catalog import Bound
+from ...catalogue import Bound
 from ...kernel.terms import substitute, var
 from .. import inputs
 from ..algorithms.indices import KLIndex

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...catalog import catalog
+from ...catalogue import catalog
 from ...kernel.errors import InputError
 from .. import inputs
 from ..algorithms.descent import Costs, descend, inner

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...catalog import Bound
+from ...catalogue import Bound
 from ...kernel.errors import InputError
 from .. import inputs
 from ..batches import Runner

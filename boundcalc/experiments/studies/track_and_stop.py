@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...catalog import Bound
+from ...catalogue import Bound
 from ...kernel.errors import InputError
 from ...kernel.terms import Term
 from .. import inputs

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ...catalog import Bound
-from ...catalog.papers.common import ANYTIME_LOG
-from ...catalog.papers.ucb import HORIZON_LOG
+from ...catalogue import Bound
+from ...catalogue.papers.common import ANYTIME_LOG
+from ...catalogue.papers.ucb import HORIZON_LOG
 from ...kernel.errors import InputError
 from ...kernel.terms import num, substitute
 from .. import inputs

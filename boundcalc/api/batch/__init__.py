@@ -1,0 +1,1 @@
+"""Claim files, and the worker processes that run their entries."""

@@ -1,0 +1,1 @@
+"""Pictures of claims, sweeps and runs."""

@@ -1,0 +1,1 @@
+"""A report as text, colour, LaTeX, Markdown or JSON."""

@@ -1,0 +1,1 @@
+"""The and-or graph of goals, and the samples that guide the search through it."""

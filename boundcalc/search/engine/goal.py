@@ -1,0 +1,249 @@
+"""A sequent as the search sees it, and the moves that it may try on one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ...kernel.certificate import Step
+from ...kernel.context import Context
+from ...kernel.errors import TooLarge
+from ...kernel.interval import LINE, NEGATIVE, NIL, NONZERO, POSITIVE
+from ...kernel.lazy import lazy
+from ...kernel.poly import Poly, Power, base_poly, factor
+from ...kernel.sequent import Sequent
+from ...kernel.signs import Fact
+from ...kernel.terms import Term, fresh, subterms
+from .samples import Cloud, cloud_of
+
+TIE, SPREAD, BEND = 0.9, 1.8, 0.85
+
+
+class Plan(NamedTuple):
+    """A rule to apply, and plans for the last few sequents that it leaves. None leaves one open."""
+
+    rule: str
+    args: tuple[Term, ...] = ()
+    then: tuple[Plan | None, ...] = ()
+
+
+class Move(NamedTuple):
+    plan: Plan
+    estimate: float  # of the difficulty of all that it leaves
+    penalty: float = 1.0  # a factor on that difficulty, once it is known
+
+
+class Later(NamedTuple):
+    """Moves that cost something to think of, kept until the cheaper ones look no better."""
+
+    moves: Callable[[], Iterable[Move | Later | Attempt]]
+    estimate: float
+
+
+class Attempt(NamedTuple):
+    """A search of its own, which yields None after each slice of work and then, if it can, a proof."""
+
+    slices: Iterator[Step | None]
+    estimate: float
+
+
+def step(rule: str, *args: Term) -> Plan:
+    return Plan(rule, args)
+
+
+def chain(*plans: Plan) -> Plan:
+    """Each applies to the last sequent that the one before leaves."""
+    return plans[0]._replace(then=(chain(*plans[1:]),)) if len(plans) > 1 else plans[0]
+
+
+def move(estimate: float, rule: str, *args: Term, penalty: float = 1.0) -> Move:
+    return Move(Plan(rule, args), estimate, penalty)
+
+
+def combined(estimates: Iterable[float]) -> float:
+    """The difficulty of several goals: the hardest is where an attempt is likeliest to fail."""
+    ordered = sorted(estimates, reverse=True)
+    return 0.2 + sum(ordered[:1]) + 0.3 * sum(ordered[1:])
+
+
+class Goal:
+    def __init__(self, sequent: Sequent, typed: tuple[Term, ...] = ()) -> None:
+        self.sequent = sequent
+        self.typed = typed  # the claim's formulas, as the user wrote them
+        self.context: Context = sequent.context
+        self.renamed: set[Poly] = set()  # the changes of variable already thought of
+
+    @property
+    def cloud(self) -> Cloud:
+        """Not kept here: a long search has thousands of goals, and a cloud can take a megabyte."""
+        return cloud_of(self.context, self.sequent.goal.free)
+
+    @property
+    def poly(self) -> Poly:
+        return self.sequent.fact.poly
+
+    @property
+    def signs(self) -> int:
+        return self.sequent.fact.signs
+
+    @lazy
+    def names(self) -> list[str]:
+        return sorted(self.poly.free)
+
+    @lazy
+    def ties(self) -> list[Fact]:
+        """The facts that are more than a constant limit on one variable."""
+        return [
+            fact
+            for fact in self.context.facts
+            if fact.signs != NONZERO
+            and (len(fact.poly.free) != 1 or (fact, None) in self.context.solved(min(fact.poly.free)))
+        ]
+
+    @lazy
+    def size(self) -> float:
+        if self.poly.constant is None:
+            reduced = self.simplified(self.poly)
+            return min(self.difficulty(self.poly), self.difficulty(reduced) if reduced.free else math.inf)
+        ties = [fact.poly for fact in self.ties]
+        return max((difficulty(tie, ties) for tie in ties), default=1.0)
+
+    @lazy
+    def ease(self) -> float:
+        """How much less hard the goal is than its size says, because boxes are likely to settle it."""
+        names = self.poly.free | self.context.variables
+        if not self.signs & POSITIVE or self.signs & NEGATIVE or not 0 < len(names) <= 6:
+            return math.inf
+        reading = self.cloud.of(self.poly)
+        sizes = np.sort(np.abs(reading.value[np.isfinite(reading.value)]))
+        least = sizes[0] / sizes[len(sizes) // 2] if len(sizes) else 1
+        # Samples seldom land on a point of contact, so a near miss counts as half a hit.
+        tightness = 9 if not least > 1e-7 or reading.signs & NIL else 4 if least < 1e-3 else 1
+        if any(atom.op == "sum" and not all(map(self.bounded, atom.free)) for atom in self.poly.atoms):
+            return math.inf
+        unbounded = sum(not self.bounded(name) for name in names)
+        return (0.12, 0.25, 0.5, 0.8, 1.2, 1.6)[len(names) - 1] * (1 + 9 * unbounded) * tightness
+
+    @property
+    def outlook(self) -> float:
+        # With no samples to steer by, every move looks good and few are.
+        return self.size * (min(1, self.ease) if self.cloud.size else 1.5)
+
+    def later(self, moves: Callable[[Goal], Iterable[Move | Later]], estimate: float) -> Later:
+        return Later(partial(moves, self), estimate)
+
+    def given(self, *formulas: Term) -> Goal:
+        return Goal(Sequent(self.context.assume(*formulas), self.sequent.goal), self.typed)
+
+    def difficulty(self, poly: Poly) -> float:
+        return difficulty(poly, [fact.poly for fact in self.ties])
+
+    def simplified(self, poly: Poly) -> Poly:
+        try:
+            return self.context.signs.reduced(Fact(poly, POSITIVE)).poly
+        except TooLarge:
+            return poly
+
+    def effort(self, poly: Poly) -> float:
+        """The difficulty of a polynomial, as it will be once it is reduced."""
+        if len(poly) > 150:  # not worth factoring to find out
+            return self.difficulty(poly)
+        if self.context.sign(poly) | NIL in (POSITIVE | NIL, NEGATIVE | NIL, NIL):
+            return 0.2
+        parts = factors_of(self.simplified(poly), odd=True)
+        return combined(self.difficulty(f) for f in parts if self.context.sign(f) & NONZERO == NONZERO)
+
+    def bounded(self, name: str) -> bool:
+        """By its range, or to all appearances by the other hypotheses."""
+        column = self.cloud.values[name]
+        seemingly = len(column) > 8 and np.abs(column).max() < 50
+        return self.context.ranges.get(name, LINE).bounded or bool(seemingly)
+
+    def is_troublesome(self, name: str, direction: int) -> bool:
+        """Whether boxes cannot reach this end: it is infinite, singular or a point of contact."""
+        span = self.context.ranges.get(name, LINE)
+        end = span.high if direction > 0 else span.low
+        if not end.is_finite():
+            return True
+        column, reading = self.cloud.values[name], self.cloud.of(self.poly)
+        values = np.abs(reading.value)
+        edge = direction * column >= np.max(direction * column)
+        known = np.sort(values[values == values])
+        typical = known[len(known) // 2] if len(known) else math.nan
+        is_open = span.high_open if direction > 0 else span.low_open
+        return bool(is_open or not np.all(values[edge] > 1e-5 * typical))
+
+    def new_variable(self, stem: str) -> Term:
+        return fresh(stem, self.context.variables | self.sequent.goal.free)
+
+
+def factors_of(poly: Poly, *, odd: bool = False) -> list[Poly]:
+    try:
+        return [base_poly(atom) for atom, power in factor(poly)[1] if not odd or power % 2]
+    except TooLarge:
+        return [poly]
+
+
+@lru_cache(maxsize=1 << 10)
+def inner_atoms(poly: Poly) -> tuple[Term, ...]:
+    """The atoms of a polynomial, and of the arguments of those, innermost first."""
+    found: dict[Term, None] = {}
+    for atom in poly.atoms:
+        for part in (
+            [atom.poly] if atom.op in ("add", "mul") else [a.poly for a in atom.args if atom.op != "sum"]
+        ):
+            found.update(dict.fromkeys(inner_atoms(part) if part is not None else ()))
+        found[atom] = None
+    return tuple(found)
+
+
+def difficulty(poly: Poly, ties: list[Poly]) -> float:
+    """A guess at how hard it is to show that `poly` has a sign, under hypotheses that tie variables."""
+    if not poly.free:
+        return 0.5
+    tied = [tie for tie in ties if tie.free & poly.free]
+    count = len(poly.free) + len(frozenset().union(*(tie.free for tie in tied)) - poly.free) / 2
+    heavy = sorted((weight(tie) - 1 for tie in tied), reverse=True)
+    total = weight(poly) + TIE * sum(w / 2**i for i, w in enumerate(heavy))
+    return float(total**BEND * SPREAD ** (count - 1))
+
+
+@lru_cache(maxsize=1 << 10)
+def weight(poly: Poly) -> float:
+    """Grows slowly with the number of terms, and fast with the number and nesting of transcendental atoms."""
+    kinds = {
+        tuple((a, k % 1 if a.op in ("var", "add") else k) for a, k in m if is_hard(a, k)) for m in poly.parts
+    }
+    shapes = {tuple(pair for pair in monomial if pair[0].free) for monomial in poly.parts}
+    total = 0.6 + 0.35 * len(shapes) ** 0.7 + 0.9 * sum(1 + 0.5 * (len(kind) - 1) for kind in kinds if kind)
+    total += 0.9 * len({atom.args[0] for atom in poly.atoms if is_power(atom)})
+    for atom in inner_atoms(poly):
+        if atom.free and atom.op != "var":
+            nested = atom not in poly.atoms
+            inner_parts = [node for node in subterms(atom) if node.free]
+            total += (
+                (0.3 if atom.op == "add" else 1.0) * (1 + nested)
+                + 0.06 * len(inner_parts)
+                + 3 * (atom.op == "sum")
+            )
+    return float(total)
+
+
+def is_power(atom: Term) -> bool:
+    """An exponential that a logarithm would undo: a variable power, or a factorial."""
+    return atom.op == "exp" and any(inner.op in ("log", "loggamma") for inner in atom.args[0].poly.atoms)
+
+
+def is_hard(atom: Term, power: Power) -> bool:
+    return bool(atom.free) and (atom.op not in ("var", "add") or power.denominator > 1)
+
+
+def typed_parts(goal: Goal, *ops: str) -> list[Term]:
+    """Subterms as the user grouped them, which the normal form has taken apart."""
+    names = goal.context.variables | goal.sequent.goal.free
+    nodes = (node for formula in (goal.sequent.goal, *goal.typed) for node in subterms(formula))
+    return list(dict.fromkeys(node for node in nodes if node.op in ops and node.free and node.free <= names))

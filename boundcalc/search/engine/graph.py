@@ -1,0 +1,213 @@
+"""Best-first search of the and-or graph of sequents and moves.
+
+The best move is the one that leaves the least difficulty; work already sunk into it counts against it.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import zip_longest
+from typing import NamedTuple
+
+from ...kernel.certificate import EVIDENT, Step
+from ...kernel.errors import Rejected, Undecided, Undefined
+from ...kernel.rules import apply
+from ...kernel.sequent import Sequent
+from ...kernel.signs import Fact
+from ...kernel.terms import RELATIONS, Term
+from ..tactics import first_moves, forced_move, looks_false
+from .goal import Attempt, Goal, Later, Move, Plan, combined
+
+FAILURES = (Rejected, Undecided, Undefined, RecursionError)
+MAX_DEPTH = 60
+# These rules can go on for ever without progress, so each further use on a path costs more.
+REPEATS = {
+    "induct": 3.0,
+    "contrapose": 1.5,
+    "drop": 1.15,
+    "cases": 1.06,
+    "name": 1.08,
+    "split": 1.12,
+    "compare": 1.12,
+}
+GREED, PATIENCE, STUCK = 2.5, 10.0, 0.4
+
+
+class Node:
+    def __init__(self, goal: Goal, history: tuple[str, ...]) -> None:
+        self.history = history  # the rules that first led here
+        self.goal, sequent = goal, goal.sequent
+        self.proof: Step | None = None
+        self.options: list[Option] | None = None
+        self.estimate, self.visits = 0.0, 0
+        if sequent.evident:
+            self.proof = EVIDENT
+        elif looks_false(self.goal):
+            self.estimate = math.inf
+        else:
+            self.estimate = self.goal.outlook if sequent.goal.op in RELATIONS else 4.0
+        self.first_sight = self.estimate
+
+    @property
+    def shape(self) -> Fact | None:
+        return self.goal.sequent.fact if self.goal.sequent.goal.op in RELATIONS else None
+
+    @property
+    def dead(self) -> bool:
+        return self.estimate == math.inf
+
+
+class Applied(NamedTuple):
+    """A plan carried out: what it left, each part either open or applied to in turn."""
+
+    plan: Plan
+    parts: list[Node | Applied]
+
+    def leaves(self) -> list[Node]:
+        return [
+            node for part in self.parts for node in (part.leaves() if isinstance(part, Applied) else [part])
+        ]
+
+    @property
+    def proof(self) -> Step:
+        return Step(self.plan.rule, self.plan.args, tuple(part.proof for part in self.parts if part.proof))
+
+
+class Option:
+    def __init__(self, move: Move | Later | Attempt) -> None:
+        self.move = move
+        self.estimate = move.estimate
+        self.spent = 0
+        self.applied: Applied | None = None
+
+    @property
+    def priority(self) -> float:
+        return GREED * math.log(self.estimate + 1) + math.log(1 + self.spent / PATIENCE)
+
+    def promise(self, node: Node) -> float:
+        """Moves not yet thought of are no reason to think better of a goal than at first sight."""
+        return (
+            self.estimate
+            if self.applied or isinstance(self.move, Attempt)
+            else max(self.estimate, node.first_sight)
+        )
+
+    @property
+    def open(self) -> list[Node]:
+        return [node for node in self.applied.leaves() if node.proof is None] if self.applied else []
+
+
+class Graph:
+    def __init__(self, typed: tuple[Term, ...]) -> None:
+        self.typed = typed
+        self.lessons: dict[Fact | None, Plan] = {}  # what proved a goal, to try first on its like
+        self.nodes: dict[tuple[object, Term], Node] = {}
+
+    def _tidy(self, node: Node) -> None:
+        """Takes a forced move at once, so that a goal is judged by what it comes to."""
+        if not node.proof and not node.dead:
+            with suppress(*FAILURES):
+                if forced := forced_move(node.goal):
+                    node.options = [option := Option(forced)]
+                    option.applied = self._applied(node.goal.sequent, forced.plan, node.history)
+                    self._update(node, option)
+                    node.estimate = node.first_sight = 0.0 if node.proof else option.estimate
+
+    def node(self, sequent: Sequent, history: tuple[str, ...] = ()) -> Node:
+        key = sequent.given, sequent.goal
+        if key not in self.nodes:
+            self.nodes[key] = node = Node(Goal(sequent, self.typed), history)
+            self._tidy(node)
+        return self.nodes[key]
+
+    def dismantle(self) -> None:
+        """Nodes refer to each other, so otherwise their samples would wait for a full collection."""
+        for node in self.nodes.values():
+            vars(node.goal).clear()
+            vars(node).clear()
+        self.nodes.clear()
+
+    def advance(self, node: Node, path: tuple[Node, ...] = ()) -> None:
+        """Do one piece of work on an open node."""
+        if node.options is None:
+            node.options = list(_options(first_moves(node.goal), node))
+            if lesson := self.lessons.get(node.shape):
+                node.options.append(Option(Move(lesson, 0, 0.5)))
+        else:
+            option = min(node.options, key=lambda o: o.priority)
+            option.spent += 1
+            try:
+                self._pursue(node, option, (*path, node))
+            except FAILURES:
+                option.estimate = math.inf
+            node.options = [o for o in node.options if o.estimate < math.inf]
+        node.visits += 1
+        # However easy it looks, a goal that has resisted this long is not.
+        best = max(
+            min((o.promise(node) for o in node.options), default=math.inf), STUCK * math.sqrt(node.visits)
+        )
+        node.estimate = 0.0 if node.proof else best
+
+    def _pursue(self, node: Node, option: Option, path: tuple[Node, ...]) -> None:
+        move = option.move
+        if isinstance(move, Later):
+            assert node.options is not None
+            node.options += _options(move.moves(), node)
+            option.estimate = math.inf
+        elif isinstance(move, Attempt):
+            found = next(move.slices, False)
+            if isinstance(found, Step):
+                node.proof = found
+            option.estimate = option.estimate * 1.03 if found is None else math.inf
+        else:
+            if option.applied is None:
+                option.applied = self._applied(node.goal.sequent, move.plan, (*node.history, move.plan.rule))
+                if _repeats(option, node):
+                    raise Rejected("another move has led to the same goals")
+            elif (waiting := option.open) and not any(n.dead or n in path for n in waiting):
+                self.advance(max(waiting, key=lambda n: n.estimate), path)
+            self._update(node, option)
+            if len(path) > MAX_DEPTH or any(n in path for n in option.open):
+                option.estimate = math.inf
+
+    def _update(self, node: Node, option: Option) -> None:
+        assert option.applied and isinstance(option.move, Move)
+        waiting = option.open
+        node.proof = node.proof or (None if waiting else option.applied.proof)
+        if not waiting and node.shape and node.visits:
+            self.lessons[node.shape] = option.move.plan
+        option.estimate = option.move.penalty * combined(n.estimate for n in waiting)
+
+    def _applied(self, sequent: Sequent, plan: Plan, history: tuple[str, ...]) -> Applied:
+        left = apply(plan.rule, sequent, plan.args)
+        parts: list[Node | Applied] = []
+        # Backwards, because the last is the likeliest to be false.
+        for side, then in zip_longest(reversed(left), reversed(plan.then)):
+            part = self._applied(side, then, history) if then else self.node(side, history)
+            if isinstance(part, Node) and part.dead:
+                raise Rejected("a false step")
+            parts.insert(0, part)
+        return Applied(plan, parts)
+
+
+def _repeats(option: Option, node: Node) -> bool:
+    assert isinstance(option.move, Move)
+    left = set(option.open)
+    for other in node.options or () if left else ():
+        if other is not option and isinstance(other.move, Move) and set(other.open) == left:
+            other.move = other.move._replace(penalty=min(other.move.penalty, option.move.penalty))
+            return True
+    return False
+
+
+def _options(moves: Iterable[Move | Later | Attempt], node: Node) -> Iterator[Option]:
+    try:
+        for move in moves:
+            if isinstance(move, Move) and not any(move.plan.then) and move.plan.rule in REPEATS:
+                again = REPEATS[move.plan.rule] ** node.history.count(move.plan.rule)
+                move = Move(move.plan, move.estimate * again, move.penalty * again)
+            yield Option(move)
+    except FAILURES:
+        return

@@ -1,0 +1,112 @@
+"""Sample points of a domain, and the signs that terms seem to take on them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from flint import arb
+
+from ...kernel.ball import value
+from ...kernel.context import Context
+from ...kernel.errors import Undecided, Undefined
+from ...kernel.interval import NEGATIVE, NIL, POSITIVE
+from ...kernel.poly import Poly
+from ...kernel.signs import Fact
+from ...kernel.terms import Term
+from ...numerics.batch import Floats
+from .chart import chart, placed
+from .noise import Noisy, Reading
+
+SIZE, REACH = 320, 16.0
+_SPOILT = 1e-5
+_REMEMBERED = 128  # subterms, at 8 kB each; without a limit the clouds are half of all memory
+
+
+@lru_cache(maxsize=64)
+def coordinates(dimension: int, count: int, seed: int = 0) -> Floats:
+    if dimension == 1:
+        return np.linspace(-1, 1, count)[None]
+    random = np.random.default_rng(seed)
+    points = random.uniform(-1, 1, (dimension, count))
+    # Corners and edges are where claims break, and chance alone seldom visits them.
+    edgy = random.random((dimension, count)) < np.linspace(-0.6, 0.9, count)
+    return np.where(edgy, random.choice([-1.0, -1.0, 1.0], (dimension, count)), points)
+
+
+class Cloud(Noisy):
+    """Points that seem to lie in a context. Use it under `np.errstate(all="ignore")`."""
+
+    def __init__(self, context: Context, names: frozenset[str]) -> None:
+        axes = chart(context, names)
+        for count in (SIZE, 12 * SIZE):
+            trial = Noisy(placed(axes, coordinates(len(axes), count), REACH) if axes else {})
+            kept = np.ones(trial.size, bool)
+            for column in trial.values.values():
+                kept &= np.isfinite(column)
+            for hypothesis in (*(fact.formula for fact in context.facts), *context.choices):
+                kept &= trial.allows(hypothesis)
+            for axis in axes:
+                for edge in (limit.value for limit in (*axis.lows, *axis.highs) if limit.value.free):
+                    # A value placed by a limit that cancellation has spoilt would make true goals look false.
+                    kept &= trial.read(edge.term).noise < _SPOILT * abs(trial.values[axis.name]) + 1e-280
+            if 4 * np.count_nonzero(kept) > min(SIZE, trial.size):
+                break
+        chosen = kept.nonzero()[0]
+        chosen = chosen[:: max(1, len(chosen) // SIZE)]
+        super().__init__({name: column[chosen] for name, column in trial.values.items()})
+        self.size = len(chosen)
+        self._readings: dict[Term, Reading] = {}
+
+    def read(self, term: Term) -> Reading:
+        if len(self.memo) > _REMEMBERED:
+            self.memo.clear()
+        return super().read(term)
+
+    def of(self, poly: Poly) -> Reading:
+        term = poly.term
+        if term not in self._readings:
+            reading = self.read(term)
+            if self.size and poly and sum(reading.counts) < min(self.size, 6):
+                reading = self._sharpened(term, reading)
+            self._readings[term] = reading
+        return self._readings[term]
+
+    def signs(self, poly: Poly) -> int:
+        return self.of(poly).signs
+
+    def side(self, poly: Poly) -> int:
+        """1 or -1 if the polynomial seems never to take the other sign, else 0."""
+        return {POSITIVE: 1, NEGATIVE: -1}.get(self.signs(poly) & ~NIL, 0)
+
+    def contradicts(self, fact: Fact) -> bool:
+        return bool(self.signs(fact.poly) & ~fact.signs & ~NIL)
+
+    def _sharpened(self, term: Term, reading: Reading) -> Reading:
+        """Where doubles see nothing, a few points are read with Arb."""
+        values, noise = np.array(reading.value), np.array(reading.noise)
+        if any(node.op == "sum" for node in term.poly.atoms):
+            return reading
+        for i in range(self.size // 12, self.size, max(1, self.size // 6)):
+            # An error bar on each input keeps a point on a limit from showing a false sign.
+            point = {
+                name: arb(float(c[i]), 0 if c[i] == round(c[i]) else abs(c[i]) * 1e-15)
+                for name, c in self.values.items()
+            }
+            try:
+                ball = arb(value(term, point, 320))
+            except (Undecided, Undefined):
+                continue
+            if ball > 0 or ball < 0:
+                values[i], noise[i] = 1e-280 if ball > 0 else -1e-280, 0
+        return Reading(values, noise)
+
+
+@lru_cache(maxsize=64)
+def _cloud(context: Context, names: frozenset[str]) -> Cloud:
+    return Cloud(context, names)
+
+
+def cloud_of(context: Context, names: Iterable[str]) -> Cloud:
+    return _cloud(context, context.variables | frozenset(names))

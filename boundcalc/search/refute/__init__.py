@@ -1,0 +1,1 @@
+"""Looking for a counterexample, and making it short."""

@@ -1,0 +1,144 @@
+"""Looking for a point at which a formula fails: short numbers first, then descent in doubles, then in Arb."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from ...kernel.claim import Claim
+from ...kernel.context import Context, assuming
+from ...kernel.lazy import lazy
+from ...kernel.terms import Term
+from ...numerics.batch import Floats
+from ..engine.chart import EDGE, Axis, chart, placed
+from ..engine.noise import Noisy
+from ..engine.samples import coordinates
+from .grids import Grid, short_numbers, small_integers
+from .witness import Point, Prospector, is_strict
+
+_REACH, _LONGEST_SUM = 40.0, 300_000
+
+
+class Hunt:
+    """`slices` yields None after each piece of work, and each point at which the statement seems to fail.
+
+    It looks within `place`, which by default is where the claim's hypotheses hold.
+    """
+
+    def __init__(self, claim: Claim, place: Context | None = None, names: Iterable[str] = ()) -> None:
+        self.claim, self.place = claim, place
+        self.names = sorted({*claim.variables, *names, *(place.variables if place else ())})
+        self.closest: tuple[float, dict[str, float]] | None = None
+
+    @property
+    def context(self) -> Context:
+        return self.place or assuming(self.claim.hypotheses, self.claim.integers)
+
+    @lazy
+    def short(self) -> Grid:
+        return short_numbers(self.claim, self.names)
+
+    @lazy
+    def axes(self) -> tuple[Axis, ...]:
+        return chart(self.context, self.names)
+
+    @lazy
+    def prospector(self) -> Prospector:
+        return Prospector(self.claim, self.axes)
+
+    def slices(self, *, quick: bool = False) -> Iterator[Point | None]:
+        if not self.names:
+            yield {}
+            return
+        yield from self._on_grid(self.short)
+        yield from self._descent(400, 0, 0)
+        if quick:
+            return
+        if self.claim.integers.issuperset(self.names) and len(self.names) <= 4:
+            lows = {axis.name: float(axis.span.low) for axis in self.axes}
+            yield from self._on_grid(small_integers(self.claim, {name: lows[name] for name in self.names}))
+        yield from self._descent(1500, 14, 1)
+        yield from self.prospector.scattered(0)
+        for seed in itertools.count(2):
+            yield from self._descent(4000, 30, seed)
+            if seed > 5:
+                return
+            yield from self.prospector.scattered(seed)
+
+    def _margins(self, batch: Noisy, hypotheses: Iterable[Term]) -> tuple[Floats, Floats]:
+        """Infinite at the points that are not admissible. The least so far is noted."""
+        margin, noise = batch.margin(self.claim.statement)
+        allowed = np.isfinite(margin)
+        for hypothesis in hypotheses:
+            allowed &= batch.allows(hypothesis)
+        margin[~allowed] = np.inf
+        best = margin.argmin()
+        if margin[best] < (self.closest[0] if self.closest else math.inf):
+            point = {name: float(column[best]) for name, column in batch.values.items()}
+            self.closest = max(float(margin[best]), 0.0), point
+        return margin, noise
+
+    def _margins_at(self, spots: Floats, max_terms: int) -> tuple[Floats, Floats]:
+        return self._margins(Noisy(placed(self.axes, spots, _REACH), max_terms), self.claim.hypotheses)
+
+    def _on_grid(self, grid: Grid) -> Iterator[Point | None]:
+        if grid.batch.size:
+            yield from grid.suspects(*self._margins(grid.batch, ()), is_strict(self.claim.statement))
+        yield None
+
+    def _descent(self, count: int, rounds: int, seed: int) -> Iterator[Point | None]:
+        """Keeps a few leaders far apart, and lets each try random steps of shrinking size."""
+        size = len(self.axes)
+        spots = coordinates(size, count + seed, seed)
+        margin, noise = self._margins_at(spots, _LONGEST_SUM if rounds else 300)
+        yield from self._examined(spots, margin, noise)
+        if not rounds or not (leaders := _spread_out(spots, margin + noise)):
+            return
+        random, best, score = np.random.default_rng(seed), spots[:, leaders], (margin + noise)[leaders]
+        for turn in range(rounds):
+            scale = 0.3 * 10 ** random.uniform(
+                -1 - 6 * turn / rounds, -3 * turn / rounds, (1, len(leaders), 48)
+            )
+            moved = random.random((size, len(leaders), 48)) < 0.7
+            trials = np.clip(best[:, :, None] + scale * moved * random.standard_normal(moved.shape), -1, 1)
+            flat = trials.reshape(size, -1)
+            margin, noise = self._margins_at(flat, 3000)
+            if (margin < -noise).any():
+                yield from self._examined(flat, margin, noise)
+            table = np.nan_to_num(margin + noise, nan=np.inf).reshape(len(leaders), -1)
+            rows, winners = np.arange(len(leaders)), table.argmin(axis=1)
+            better = table[rows, winners] < score
+            best = np.where(better, trials[:, rows, winners], best)
+            score = np.where(better, table[rows, winners], score)
+            if turn % 4 == 3:
+                yield None
+        for i in np.argsort(score)[: 2 if seed < 2 else 4]:
+            if score[i] < 1e-3:
+                yield from self.prospector.polished(best[:, i], _REACH)
+
+    def _examined(self, spots: Floats, margin: Floats, noise: Floats) -> Iterator[Point | None]:
+        failing = np.flatnonzero(margin < -noise)
+        ordinary = failing[np.argsort(np.minimum(np.abs(spots[:, failing]), EDGE).sum(axis=0))]
+        ties = np.flatnonzero((np.abs(margin) <= noise) & (np.abs(spots) >= EDGE).any(axis=0))
+        for i in [
+            *ordinary[:3],
+            *failing[np.argsort(margin[failing])[:2]],
+            *(ties[:3] if self.prospector.strict else ()),
+        ]:
+            if (point := self.prospector.witness(spots[:, i], _REACH)) is not None:
+                yield point
+        yield None
+
+
+def _spread_out(spots: Floats, score: Floats) -> list[int]:
+    chosen: list[int] = []
+    score = np.nan_to_num(score, nan=np.inf, posinf=np.inf)
+    while len(chosen) < 10 and np.isfinite(score.min()):
+        chosen.append(best := int(np.argmin(score)))
+        score = np.where(
+            np.abs(spots - spots[:, [best]]).max(axis=0) < 0.12 * len(spots) ** 0.7, np.inf, score
+        )
+    return chosen

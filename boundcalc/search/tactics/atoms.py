@@ -1,0 +1,83 @@
+"""Treating an atom as a variable of its own, with what is known about it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...kernel.ball import rational
+from ...kernel.claim import is_whole
+from ...kernel.errors import TooLarge
+from ...kernel.functions import FUNCTIONS
+from ...kernel.interval import NEGATIVE
+from ...kernel.poly import atom_poly, coefficient, quotient
+from ...kernel.terms import Term, all_of, num, rel, replace
+from ..engine.goal import Goal, Later, Move, chain, inner_atoms, step
+from ..numbers import dyadic, simplest
+
+
+def named(goal: Goal, atom: Term, stem: str = "v") -> tuple[Term, Term]:
+    """The arguments of the rule `name`: a new variable for the atom, and its range."""
+    new, span = goal.new_variable(stem), goal.context.signs.range_of(atom_poly(atom))
+    facts = [is_whole(new)] if goal.context.is_whole(atom_poly(atom)) else []
+    for end, is_open, op, outward in (
+        (span.low, span.low_open, ">", -1),
+        (span.high, span.high_open, "<", 1),
+    ):
+        try:
+            edge = rational(end) if end.is_finite() else None
+        except TooLarge:
+            edge = None
+        if edge is not None:
+            short = simplest(edge - abs(edge) / 2**100, edge + abs(edge) / 2**100)
+            if short.height_bits() < 12:  # the end is this number, which rounding has hidden
+                edge = short
+            elif edge.height_bits() > 40:
+                edge = dyadic(*sorted((edge, edge + outward * abs(edge) / 2**24)))
+            facts.append(rel(new, op if is_open else op + "=", num(edge)))
+    return rel(new, "==", atom), all_of(facts)
+
+
+def _everywhere(goal: Goal) -> list[Term]:
+    polys = [goal.poly, *(fact.poly for fact in goal.context.facts)]
+    return list(dict.fromkeys(atom for poly in polys for atom in inner_atoms(poly) if atom.free))
+
+
+def _laws(atom: Term) -> list[Term]:
+    return FUNCTIONS[atom.op].laws(atom, *atom.args) if atom.op in FUNCTIONS else []
+
+
+def unfoldings(goal: Goal) -> Iterator[Move | Later]:
+    """Floors and Lambert's W become variables under their laws; gamma functions give way to their bounds."""
+    lawful = [atom for atom in reversed(_everywhere(goal)) if _laws(atom)]
+    for atom in lawful[:1]:
+        exact = atom.op in ("floor", "ceil", "W", "Wm1")
+        definition, facts = named(goal, atom, "k" if atom.op in ("floor", "ceil") else "w")
+        laws = (replace(law, {atom: definition.args[0]}) for law in _laws(atom))
+        plan = chain(step("recall", atom), step("name", definition, all_of([facts, *laws])))
+        yield Move(plan, goal.size * (0.4 if exact else 1.3), 0.6 if exact else 1.1)
+    if any(atom in goal.poly.atoms for atom in lawful):
+        yield goal.later(_bounded_by_laws, goal.size * 0.5)
+
+
+def _bounded_by_laws(goal: Goal) -> Iterator[Move]:
+    """Puts for each such atom the first of its bounds under which the goal survives."""
+    rest, steps = goal.poly, []
+    for atom in (atom for atom in goal.poly.atoms if atom.free and _laws(atom)):
+        share = coefficient(rest, atom)
+        for gap in (goal.context.fact(law).poly for law in _laws(atom) if law.op != "=="):
+            multiple = quotient(share, coefficient(gap, atom))
+            if goal.cloud.side(multiple) > 0 and not goal.cloud.signs(rest - multiple * gap) & NEGATIVE:
+                rest -= multiple * gap
+                steps += [step("recall", atom), step("split", rel((multiple * gap).term, ">=", 0))]
+                break
+        else:
+            return
+    yield Move(chain(*steps), goal.effort(rest) * 0.6, 0.6)
+
+
+def generalisations(goal: Goal) -> Iterator[Move]:
+    for atom in _everywhere(goal)[::-1][:6]:
+        if atom.op not in ("var", "add", "mul") and (
+            len(goal.names) == 1 or len(atom.free) > 1 or atom.op not in ("log", "exp") or atom.size > 2
+        ):
+            yield Move(step("name", *named(goal, atom)), goal.size, 1.15)

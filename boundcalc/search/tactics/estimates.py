@@ -1,0 +1,177 @@
+"""Giving something away: dropping terms, or bounding an atom by a simpler function, if the goal survives."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from ...kernel.errors import Undecided
+from ...kernel.functions import exp, log
+from ...kernel.interval import NEGATIVE, NONZERO, POSITIVE
+from ...kernel.poly import Poly, atom_poly, coefficient, exponent, quotient
+from ...kernel.sequent import Sequent
+from ...kernel.terms import HALF, PI, Term, make, num, rel, replace, subterms
+from ..engine.goal import Goal, Move, Plan, combined, difficulty, inner_atoms, move, step, typed_parts
+from ..numbers import exactly, simplest
+
+
+def _bounds(node: Term, tightest: Term | None) -> list[Term]:
+    """Classical estimates of a function. Which side each lies on is left to be seen and proved."""
+    x = node.args[0]
+    if node.op == "log":
+        tangent = [log(tightest) + x / tightest - 1, log(tightest) + 1 - tightest / x] if tightest else []
+        root = x**HALF
+        return [
+            x - 1,
+            1 - 1 / x,
+            2 * (x - 1) / (x + 1),
+            (x - 1) / root,
+            x - 1 - (x - 1) ** 2 / 2,
+            2 * root - 2,
+            *tangent,
+        ]
+    if node.op == "exp":
+        tangent = [exp(tightest) * (1 + x - tightest)] if tightest else []
+        return [
+            1 + x,
+            1 / (1 - x),
+            1 + x + x**2 / 2,
+            1 + x + x**2,
+            (2 + x) / (2 - x),
+            1 + x + x**2 / 2 + x**3 / 6,
+            *tangent,
+        ]
+    if node.op == "erfc":
+        gauss = exp(-(x**2))
+        return [gauss, gauss / (x * PI**HALF), 2 * gauss / (PI**HALF * (x + (x**2 + 2) ** HALF))]
+    if node.op in ("sin", "atan"):
+        return [x, x - x**3 / (6 if node.op == "sin" else 3)]
+    if node.op == "cos":
+        return [1 - x**2 / 2, 1 - x**2 / 2 + x**4 / 24]
+    if node.op == "kl":
+        q = node.args[1]
+        square = (x - q) ** 2
+        poisson = x * log(x / q) + q - x
+        return [2 * square, square / (2 * make("max", x, q)), poisson, square / (q * (1 - q))]
+    if node.op == "sqrt":
+        return [(1 + x) / 2, *([(tightest + x) / (2 * tightest**HALF)] if tightest else [])]
+    return []
+
+
+def _candidates(goal: Goal) -> Iterator[Term]:
+    yield from typed_parts(goal, "kl", "log", "exp", "sqrt")
+    poly = goal.poly
+    for node in subterms(poly.term):
+        if node.free and node.op in ("log", "exp", "erfc", "sin", "cos", "atan"):
+            yield node
+    logs = [a for a in poly.atoms if a.op == "log" and a.free]
+    for i, top in enumerate(logs[:5]):
+        for bottom in logs[:i]:
+            if coefficient(poly, top) == -coefficient(poly, bottom):
+                yield from (log(top.args[0] / bottom.args[0]), log(bottom.args[0] / top.args[0]))
+
+
+def _tightest(goal: Goal, term: Term) -> Term | None:
+    """A short number near the value of a term where the goal has least room."""
+    reading = goal.cloud.of(goal.poly)
+    room = np.where(reading.positive, reading.value / reading.noise, np.inf)
+    x = (
+        float(np.broadcast_to(goal.cloud.read(term).value, room.shape)[np.argmin(room)])
+        if room.size
+        else np.nan
+    )
+    if not 1e-4 < abs(x) < 1e6:
+        return None
+    return num(simplest(*sorted((exactly(x * 0.95), exactly(x * 1.05)))))
+
+
+def _with_bound(goal: Goal, poly: Poly, node: Term, bound: Term) -> Poly | None:
+    """A polynomial with a bound in place of a node, or of the multiple of it that it holds."""
+    context = goal.context
+    value = context.normal(node)
+    atom = next((a for a in value.atoms[::-1] if a.free and a.op != "var" and exponent(a) is None), None)
+    if atom is None or not coefficient(value, atom):
+        changed = context.normal(replace(poly.term, {node: bound}))
+    else:
+        changed = poly + quotient(coefficient(poly, atom), coefficient(value, atom)) * (
+            context.normal(bound) - value
+        )
+    return None if changed == poly else changed
+
+
+def _weakened(goal: Goal, node: Term, bound: Term) -> Poly | None:
+    formula = goal.sequent.goal
+    if node in subterms(formula):
+        return goal.context.fact(replace(formula, {node: bound})).poly
+    return _with_bound(goal, goal.poly, node, bound)
+
+
+def in_hypotheses(goal: Goal) -> Iterator[Move]:
+    """Trades a hypothesis for a weaker, simpler one that is still enough."""
+    for fact in (fact for fact in goal.ties if fact.signs & POSITIVE):
+        for node in typed_parts(goal, "kl", "log", "exp")[:6]:
+            for bound in _bounds(node, None)[:4] if node.free <= fact.poly.free else ():
+                with suppress(Undecided):
+                    weaker = _with_bound(goal, fact.poly, node, bound)
+                    if weaker is None or goal.cloud.side(weaker - fact.poly) <= 0:
+                        continue
+                    traded = fact._replace(poly=weaker).formula
+                    rest = Goal(Sequent(goal.context.without(fact.formula).assume(traded), goal.sequent.goal))
+                    if not rest.cloud.contradicts(goal.sequent.fact):
+                        gap = step("split", fact.formula)
+                        plan = Plan("have", (traded,), (gap, step("drop", fact.formula)))
+                        # The bound is classical, so if what is left is algebra the work is nearly done.
+                        ease = 0.4 if _is_algebraic(weaker) and _is_algebraic(goal.poly) else 0.8
+                        yield Move(
+                            plan, combined([rest.size, difficulty(weaker - fact.poly, [])]) * ease, ease
+                        )
+
+
+def _is_algebraic(poly: Poly) -> bool:
+    return all(atom.op in ("var", "add", "min", "max", "abs") for atom in inner_atoms(poly) if atom.free)
+
+
+def _giving(goal: Goal, rest: Poly, cost: float) -> Iterator[Move]:
+    part = goal.poly - rest
+    if part and not goal.cloud.signs(rest) & NEGATIVE and goal.cloud.side(part) > 0:
+        estimate = goal.effort(rest) + min(cost, goal.effort(part))
+        yield move(estimate, "split", rel(part.term, ">=", 0), penalty=1.1)
+
+
+def _dropping(goal: Goal) -> Iterator[Move]:
+    """Drops the terms that hold an atom, or keeps one positive term against all the negative ones."""
+    poly = goal.poly
+    for atom in (a for a in poly.atoms if a.free):
+        yield from _giving(
+            goal, Poly({m: c for m, c in poly.parts.items() if atom not in dict(m)}), goal.size
+        )
+    terms = [Poly({m: c}) for m, c in poly.ordered]
+    spare = [t for t in terms if not goal.context.sign(t) & NEGATIVE]
+    if 1 < len(spare) <= 12:
+        rest = poly
+        for term in reversed(spare):
+            if not goal.cloud.signs(rest - term) & NEGATIVE:
+                rest -= term
+        yield from _giving(goal, rest, 0)
+    for atom in (a for a in poly.atoms if a.free and a.op != "var"):
+        span = goal.context.signs.range_of(atom_poly(atom))
+        for end in (e for e in span[:2] if e.is_finite() and 1e-9 < abs(e) < 1e9):
+            for nudge in (0.999, 1, 1.001):
+                edge = simplest(*sorted((exactly(float(end) * nudge), exactly(float(end) * nudge**2))))
+                gap = atom_poly(atom) - goal.context.normal(num(edge))
+                if found := list(_giving(goal, poly - coefficient(poly, atom) * gap, 1)):
+                    yield from found
+                    break
+
+
+def moves(goal: Goal) -> Iterator[Move]:
+    yield from _dropping(goal)
+    for node in list(dict.fromkeys(_candidates(goal)))[:10]:
+        for bound in _bounds(node, _tightest(goal, node.args[0])):
+            if goal.cloud.read(node - bound).signs & NONZERO == NONZERO:
+                continue
+            with suppress(Undecided):
+                if (rest := _weakened(goal, node, bound)) is not None:
+                    yield from _giving(goal, rest, goal.size / 2)

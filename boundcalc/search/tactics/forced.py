@@ -1,0 +1,89 @@
+"""Moves that lose nothing, and so are taken at once."""
+
+from __future__ import annotations
+
+from ...kernel.interval import NEGATIVE, POSITIVE
+from ...kernel.terms import FALSE, RELATIONS, TRUE, Term, rel, var
+from ..engine.goal import (
+    Goal,
+    Move,
+    chain,
+    factors_of,
+    move,
+    step,
+)
+from . import pieces, sums
+
+
+def forced_move(goal: Goal) -> Move | None:
+    """A move that loses nothing, so that no other need be tried."""
+    formula = goal.sequent.goal
+    if formula.op in ("and", "forall"):
+        return move(1, "both" if formula.op == "and" else "every")
+    if goal.context.choices or not (formula is FALSE or formula.op in RELATIONS):
+        return None
+    return _tidying(goal) or (None if formula is FALSE else sums.following_up(goal) or _reduction(goal))
+
+
+def _reduction(goal: Goal) -> Move | None:
+    """Drops factors of known sign, unless that lengthens the goal or boxes may want it as it stands."""
+    reduced = goal.simplified(goal.poly)
+    shorter = len(reduced) <= len(goal.poly) and reduced.primitive[1] != goal.poly.primitive[1]
+    return move(1, "reduce") if shorter and reduced.free and goal.ease > 1 else None
+
+
+def _tidying(goal: Goal) -> Move | None:
+    return _substitution(goal) or _rereading(goal) or _forgetting(goal)
+
+
+def _substitution(goal: Goal) -> Move | None:
+    """Removes a variable that an equation gives, or that two equal limits pin."""
+    context = goal.context
+    equations = [
+        rel(var(name), "==", low.value.term)
+        for name in sorted(context.variables)
+        for low in context.limits(name, POSITIVE)
+        if any(low.value == high.value for high in context.limits(name, NEGATIVE))
+    ]
+
+    def cost(equation: Term) -> tuple[bool, int]:
+        x, value = equation.args
+        return x.value in context.integers and bool(value.free), equation.size
+
+    return move(1, "substitute", min(equations, key=cost)) if equations else None
+
+
+def _rereading(goal: Goal) -> Move | None:
+    """Rebuilds the context if a later hypothesis has settled a sign that an earlier one turns on."""
+    context, stale = goal.context, pieces.stale(goal)
+    products = (parts for fact in context.facts if len(parts := factors_of(fact.poly)) > 1)
+    settled = any(context.sign(part) in (POSITIVE, NEGATIVE) for parts in products for part in parts)
+    if (stale or settled) and set(context.without(TRUE).facts) != set(context.facts):
+        return move(1, "drop", TRUE)
+    return move(1, "drop", stale) if stale else None
+
+
+def _forgetting(goal: Goal) -> Move | None:
+    """Removes a variable that only the hypotheses mention, if that loses nothing."""
+    context = goal.context
+    if goal.sequent.goal is FALSE:
+        return None
+    needed = set(goal.poly.free)
+    for _ in context.facts:
+        needed.update(*(fact.poly.free for fact in context.facts if fact.poly.free & needed))
+    idle = [
+        name
+        for name in sorted(context.variables - goal.poly.free)
+        if (name not in needed and goal.cloud.size)
+        or (all(limit for _, limit in context.solved(name)) and not _squeezed_integer(goal, name))
+    ]
+    # Forgetting one variable can tie the others anew, so those that are tied go one at a time.
+    apart = [name for name in idle if name not in needed] or idle[:1]
+    return Move(chain(*(step("forget", var(name)) for name in apart)), 1) if apart else None
+
+
+def _squeezed_integer(goal: Goal, name: str) -> bool:
+    """Forgetting an integer that lies between two limits forgets that there is one between them."""
+    limits = [goal.context.limits(name, side) for side in (POSITIVE, NEGATIVE)]
+    loose = all(any(not goal.context.is_whole(limit.value) for limit in side) for side in limits)
+    return name in goal.context.integers and loose

@@ -1,0 +1,176 @@
+"""Sums and integers: induction, and comparison with a sum that telescopes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+
+from ...kernel.calculus import derivative
+from ...kernel.errors import Undecided
+from ...kernel.interval import NEGATIVE, NONZERO, POSITIVE
+from ...kernel.poly import Poly
+from ...kernel.sequent import Sequent
+from ...kernel.terms import (
+    INF,
+    TRUE,
+    ZERO,
+    Term,
+    make,
+    negate,
+    rel,
+    replace,
+    substitute,
+    var,
+)
+from ..engine.goal import Goal, Later, Move, Plan, chain, combined, inner_atoms, move, step
+from ..engine.samples import cloud_of
+from .atoms import named
+from .tails import integral_test, tails
+
+
+def _sums(poly: Poly) -> list[Term]:
+    return [atom for atom in inner_atoms(poly) if atom.op == "sum"]
+
+
+def following_up(goal: Goal) -> Move | None:
+    """Lines a sum up with the one in a hypothesis, and then treats it as a number."""
+    assumed = [atom for fact in goal.context.facts for atom in _sums(fact.poly)]
+    for total in _sums(goal.poly) if assumed else ():
+        if total in assumed:
+            return Move(step("name", *named(goal, total, "S")), 1)
+        for other in (
+            a for a in assumed if a.args[:3] == total.args[:3] and INF not in (a.args[3], total.args[3])
+        ):
+            if goal.context.sign(total.args[3].poly - other.args[3].poly) == POSITIVE:
+                return move(1, "cut", total, other.args[3] + 1)
+    return None
+
+
+def moves(goal: Goal) -> Iterator[Move | Later]:
+    context, sums = goal.context, _sums(goal.poly)
+    counted = sums or any(a.op in ("loggamma", "pow", "exp") for a in inner_atoms(goal.poly))
+    for name in sorted(context.integers & goal.poly.free) if counted else ():
+        if any(
+            name in fact.poly.free and fact.poly.atoms != (var(name),) and _is_weighty(fact.poly)
+            for fact in context.facts
+        ):
+            continue  # already inside an induction
+        in_limit = any(name in s.args[3].free and name not in s.args[0].free for s in sums)
+        factorials = any(a.op in ("loggamma", "pow") and name in a.free for a in inner_atoms(goal.poly))
+        ease = 0.5 if in_limit else 0.9 if factorials else 2.0
+        for limit in context.limits(name, POSITIVE):
+            if context.is_whole(limit.value):
+                yield move(
+                    goal.size * ease,
+                    "induct",
+                    rel(var(name), ">=", limit.value.term),
+                    penalty=ease**0.5 * 0.8,
+                )
+    if sums:
+        yield goal.later(_comparisons, goal.size * 0.25)
+
+
+def _is_weighty(poly: Poly) -> bool:
+    return any(atom.op in ("sum", "loggamma", "pow", "exp") for atom in inner_atoms(poly))
+
+
+def _telescopings(goal: Goal, total: Term) -> Iterator[tuple[Plan, Term, float]]:
+    """`(step, the bound, the difficulty of the terms)` for the comparisons that look right term by term."""
+    _, index, low, high = total.args
+    inside, body, k = goal.context.within(total)
+    summand, cloud = inside.normal(body), cloud_of(inside, body.free)
+    for tail in dict.fromkeys(tails(inside, summand, k)):
+        with suppress(Undecided):
+            gap = inside.normal(tail - substitute(tail, {k.value: k + 1})) - summand
+            reading = cloud.of(gap)
+            if (
+                np.isnan(reading.value[cloud.values[k.value] < 30]).any()
+                and high is not INF
+                or reading.signs & NONZERO == NONZERO
+            ):
+                continue
+            effort = Goal(Sequent(inside, TRUE)).effort(gap)
+            end = ZERO if high is INF else substitute(tail, {k.value: high + 1})
+            bound = substitute(tail, {k.value: low}) - end
+            for rule, wrong in (("sum_at_most", NEGATIVE), ("sum_at_least", POSITIVE)):
+                if not reading.signs & wrong:
+                    plan = step(rule, total, substitute(tail, {k.value: index}))
+                    if effort > 3 and (by_integral := integral_test(inside, summand, k, tail, rule)):
+                        yield plan._replace(then=(by_integral, None)), bound, effort / 2
+                    else:
+                        yield plan, bound, effort
+
+
+def _direction(goal: Goal, total: Term) -> int:
+    """Whether the goal gains (1) or loses (-1) as the sum grows."""
+    stand_in = goal.new_variable("S")
+    slope = derivative(replace(goal.poly.term, {total: stand_in}), stand_in.value)
+    return goal.cloud.side(goal.context.normal(substitute(slope, {stand_in.value: total})))
+
+
+def _comparisons(goal: Goal, skipped: int = 0) -> Iterator[Move | Later]:
+    """Keeps the first few terms of a sum as they are, and bounds the rest."""
+    context, total = goal.context, _sums(goal.poly)[-1]
+    body, index, low, high = total.args
+    wrong = {1: "sum_at_most", -1: "sum_at_least", 0: ""}[_direction(goal, total)]
+    start = context.normal(low + skipped).term
+    rest, head = make("sum", body, index, start, high), make("sum", body, index, low, start - 1)
+    long_enough = TRUE if high is INF else rel(high, ">=", start - 1)
+    cloud = cloud_of(context.assume(long_enough), goal.poly.free)
+    before = [] if high is INF or context.plainly_true(long_enough) else [step("cases", negate(long_enough))]
+    before += [step("cut", total, start)] if skipped else []
+    offered = False
+    for comparison, bound, effort in _telescopings(goal, rest) if cloud.size else ():
+        with suppress(Undecided):
+            left = context.normal(replace(goal.poly.term, {total: head + bound}))
+            if comparison.rule != wrong and not cloud.contradicts(goal.sequent.fact._replace(poly=left)):
+                offered = True
+                yield Move(
+                    chain(*before, comparison), combined([goal.effort(left), effort]) + skipped / 4, 0.7
+                )
+    if skipped < 32:
+        more = partial(_comparisons, goal, 2 * skipped or 1)
+        yield Later(more, goal.size * ((0.8 if offered else 0.3) + skipped / 20))
+    if not skipped and high is not INF:
+        yield from _by_remainder(goal, total, wrong)
+
+
+def _by_remainder(goal: Goal, total: Term, wrong: str) -> Iterator[Move]:
+    """The sum is a known series less its tail, so a bound on the tail bounds the sum."""
+    context, (body, index, low, high) = goal.context, total.args
+    beyond, whole = (make("sum", body, index, start, INF) for start in (high + 1, low))
+    if (series := context.series(beyond)) and _sums(context.normal(series)):
+        for comparison, bound, effort in _telescopings(goal, beyond):
+            with suppress(Undecided):
+                left = context.normal(replace(goal.poly.term, {total: whole - bound}))
+                if comparison.rule == wrong and not goal.cloud.contradicts(
+                    goal.sequent.fact._replace(poly=left)
+                ):
+                    yield Move(comparison, combined([goal.effort(left), effort]), 0.7)
+
+
+def convergence(goal: Goal) -> Iterator[Move]:
+    body, index, low, _ = goal.sequent.goal.args[0].args
+    for skipped in (0, 4, 32):
+        start = goal.context.normal(low + skipped).term
+        inside, summand, k = goal.context.within(make("sum", make("abs", body), index, start, INF))
+        size = inside.normal(summand)
+        cloud = cloud_of(inside, size.free)
+        if any(atom.op == "abs" for atom in size.atoms) and (
+            side := cloud.side(inside.normal(summand.args[0]))
+        ):
+            size = inside.normal(summand.args[0]).scaled(side)
+        for tail in dict.fromkeys(tails(inside, size, k)):
+            with suppress(Undecided):
+                doubled = inside.normal(2 * tail)
+                gap = doubled - inside.normal(substitute(doubled.term, {k.value: k + 1})) - size
+                if cloud.side(doubled) > 0 and cloud.side(gap) > 0:
+                    own = substitute(doubled.term, {k.value: index})
+                    yield move(goal.difficulty(gap) + skipped / 8, "converges", index, start, own)
+                    if by_integral := integral_test(inside, size, k, tail, "sum_at_most"):
+                        args = index, start, substitute(tail, {k.value: index})
+                        plan = Plan("converges", args, (by_integral, by_integral, None))
+                        yield Move(plan, goal.difficulty(gap) / 2 + skipped / 8, 0.5)

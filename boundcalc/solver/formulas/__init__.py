@@ -1,0 +1,1 @@
+"""Thresholds as formulas in the parameters."""

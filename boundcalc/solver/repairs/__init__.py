@@ -1,0 +1,1 @@
+"""True claims near a false one."""

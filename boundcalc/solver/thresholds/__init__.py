@@ -1,0 +1,1 @@
+"""Where a claim in one variable starts or stops holding."""

@@ -1,0 +1,1 @@
+"""A surface tree to a claim: names, definitions, and the readings that are refused."""

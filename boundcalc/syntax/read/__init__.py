@@ -1,0 +1,1 @@
+"""Text to a surface tree that keeps all that was written."""

@@ -1,0 +1,1 @@
+"""Terms to plain text, LaTeX and sympy."""
