@@ -38,12 +38,19 @@ EVIDENT = Step("evident")
 
 @dataclass(frozen=True)
 class Judgement:
-    """A verdict on a claim. `point` is admissible: the witness, or for `proved` any such point."""
+    """A verdict on a claim. `point` is admissible: the witness, or for `proved` any such point.
+
+    With no `inference`, the claim is scalar and `proof` uses the scalar rules. Otherwise that inference
+    says what `evidence`, `cites` and `proof` must hold.
+    """
 
     verdict: str
     claim: Claim
     point: dict[str, Term] = field(default_factory=dict)
     proof: tuple[Step, ...] | None = None
+    inference: str = ""
+    evidence: tuple[Term, ...] = ()
+    cites: tuple[Judgement, ...] = ()
 
 
 @dataclass(frozen=True, repr=False)

@@ -8,6 +8,7 @@ from .claim import Claim
 from .context import EMPTY, assuming
 from .errors import Rejected, Undecided, Undefined, require
 from .ground import holds
+from .inferences import look_up
 from .rules import apply
 from .rules.registry import is_formula, is_term
 from .sequent import Sequent, fully
@@ -33,6 +34,12 @@ def replay(judgement: Judgement) -> None:
 def _replay(judgement: Judgement) -> None:
     verdict, claim, point, proof = judgement.verdict, judgement.claim, judgement.point, judgement.proof
     require(verdict in ("proved", "refuted", "undefined", "vacuous"), "that is not a verdict")
+    if judgement.inference:
+        for cited in judgement.cites:
+            _replay(cited)
+        look_up(judgement.inference)(judgement)
+        return
+    require(not claim.theories, "the scalar rules do not cover this claim")
     require(all(map(is_formula, (claim.statement, *claim.hypotheses))), "the claim is malformed")
     if verdict != "vacuous":
         require(sorted(point) == claim.variables, "the point does not give each variable one value")

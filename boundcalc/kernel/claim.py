@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from .terms import Term, all_of, make, rel, substitute, var
+from .lazy import lazy
+from .operators import OPERATORS
+from .terms import Term, all_of, make, rel, substitute, subterms, var
 
 
 @dataclass(frozen=True)
@@ -19,6 +21,22 @@ class Claim:
     statement: Term
     hypotheses: tuple[Term, ...] = ()
     integers: frozenset[str] = frozenset()
+    # Each of these names a variable, or every member of a sequence by its `stem`.
+    random: frozenset[str] = frozenset()
+    vectors: frozenset[str] = frozenset()
+    constants: frozenset[str] = frozenset()  # what the constant of an order may depend on
+
+    @lazy
+    def theories(self) -> frozenset[str]:
+        """Those that it uses beyond the scalar one. A maximum over a real interval is an optimum."""
+        found = {"probability"} if self.random else set()
+        found |= {"vectors"} if self.vectors else set()
+        for node in subterms(make("and", self.statement, *self.hypotheses), inside_binders=True):
+            if node.op in ("maximum", "minimum", "supremum", "infimum"):
+                found.add("optima" if node.args[2].op in ("open", "closed") else "sequences")
+            elif node.op in OPERATORS:
+                found.add(OPERATORS[node.op].theory)
+        return frozenset(found - {"scalar", "proofs"})
 
     @property
     def variables(self) -> list[str]:

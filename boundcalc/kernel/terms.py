@@ -2,23 +2,13 @@
 
 Equal terms are the same object, so `is`, `==` and hashing take constant time.
 
-| `op`                              | `args`                          | `value`    |
-|-----------------------------------|---------------------------------|------------|
-| `num`                             |                                 | an `fmpq`  |
-| `var`                             |                                 | the name   |
-| `e`, `pi`, `inf`                  |                                 |            |
-| `add`, `mul`                      | two or more                     |            |
-| `neg`, `div`, `pow`, a function   | its operands                    |            |
-| `sum`, `forall`                   | body, index variable, low, high |            |
-| `<`, `<=`, `>`, `>=`, `==`, `!=`  | left, right                     |            |
-| `and`, `or`                       | any number of formulas          |            |
-| `converges`                       | a sum to `inf`                  |            |
-
-`inf` stands only as the upper limit of a binder. `forall` and `converges` arise only inside proofs.
+`operators.py` lists the operators. The leaves `num`, `var` and `symbol` have a `value`: an `fmpq`, a name
+and a template.
 """
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 from weakref import ref
@@ -26,11 +16,12 @@ from zlib import crc32
 
 from flint import fmpq
 
+from .operators import BINDERS as BINDERS
+
 T = TypeVar("T")
 
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 RELATIONS = frozenset(OPPOSITE)
-BINDERS = frozenset({"sum", "forall"})
 
 _NO_NAMES: frozenset[str] = frozenset()
 
@@ -82,7 +73,9 @@ class Term:
     def __reduce__(self) -> tuple[Any, ...]:
         if self.op == "num":
             return num, (int(self.value.p), int(self.value.q))
-        return (var, (self.value,)) if self.op == "var" else (make, (self.op, *self.args))
+        if self.value is not None:
+            return var if self.op == "var" else symbol, (self.value,)
+        return make, (self.op, *self.args)
 
     def __repr__(self) -> str:
         if self.value is not None:
@@ -146,6 +139,24 @@ def var(name: str) -> Term:
     return _new(("var", name), "var", (), name, crc32(name.encode()))
 
 
+def symbol(template: str) -> Term:
+    """The name of an unknown function, with # for each argument. It is no variable, so it is never free."""
+    if (entry := _known(("symbol", template))) and (term := entry()):
+        return term
+    return _new(("symbol", template), "symbol", (), template, crc32(template.encode()))
+
+
+def application(template: str, *args: Term) -> Term:
+    """`application("a[#]", t)` is the member a_t of a sequence."""
+    return make("apply", symbol(template), *args)
+
+
+def stem(function: Term) -> str:
+    """The name by which `random` and `vectors` know a symbol: `a` for `a[#]`; an opaque one's whole template."""
+    template: str = function.value
+    return template if template.startswith("`") else re.split(r"\[#|\(#", template)[0]
+
+
 def make(op: str, *args: Term) -> Term:
     # A key that held the arguments would keep alive any term that they lead back to through a normal form.
     key = (op, id(args[0]), id(args[1])) if len(args) == 2 else (op, *map(id, args))
@@ -199,6 +210,8 @@ def negate(formula: Term) -> Term:
     """The opposite of a formula made of relations, `and` and `or`, wherever it is defined."""
     if formula.op in RELATIONS:
         return make(OPPOSITE[formula.op], *formula.args)
+    if formula.op in ("occurs", "fails"):
+        return make("fails" if formula.op == "occurs" else "occurs", *formula.args)
     return {"and": any_of, "or": all_of}[formula.op](map(negate, formula.args))
 
 

@@ -11,6 +11,7 @@ from ..kernel.terms import RELATIONS, TRUE, Term, make, rel, substitute, var
 from ..syntax import Problem
 from .claims import definitions, labelled, listing, point, sentence, stated
 from .enclosures import enclosure
+from .inferences import wording
 from .model import Block, Fields, Items, Line, Paragraph, Report, Section, Styled, joined, status
 
 if TYPE_CHECKING:
@@ -32,6 +33,8 @@ def on_screen(problem: Problem, outcome: Outcome) -> Report:
 
 
 def evidence(problem: Problem, outcome: Outcome) -> Rows:
+    if outcome.judgement and outcome.judgement.inference:
+        return wording(outcome.judgement).evidence(problem, outcome)
     witness = outcome.witness or {}
     rows: Rows = [("at", point(witness))] if witness else []
     if outcome.verdict == "refuted":
@@ -102,6 +105,8 @@ def _regions(regions: Sequence[Term]) -> list[Line]:
 
 
 def proof_outline(judgement: Judgement) -> Items:
+    if judgement.inference:
+        return wording(judgement).outline(judgement)
     from .explain import explain
 
     lines = explain(judgement)

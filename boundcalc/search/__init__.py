@@ -2,6 +2,7 @@
 
 from .budget import Budget
 from .outcome import Outcome
-from .verdicts import decide, judge, prove, refute
+from .routing import decide, prove, refute
+from .verdicts import judge
 
 __all__ = ["Budget", "Outcome", "decide", "judge", "prove", "refute"]

@@ -1,6 +1,11 @@
 """The rules of proof. Each takes a sequent and its arguments, and returns sequents that together imply it."""
 
-from . import algebra, analysis, logic, sums, variables
+from importlib import import_module
+from pkgutil import iter_modules
+
 from .registry import RULES, apply
 
-__all__ = ["RULES", "algebra", "analysis", "apply", "logic", "sums", "variables"]
+for _module in iter_modules(__path__):  # each registers its rules
+    import_module(f"{__name__}.{_module.name}")
+
+__all__ = ["RULES", "apply"]
