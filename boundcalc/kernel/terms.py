@@ -152,7 +152,7 @@ def application(template: str, *args: Term) -> Term:
 
 
 def stem(function: Term) -> str:
-    """The name by which `random` and `vectors` know a symbol: `a` for `a[#]`; an opaque one's whole template."""
+    """How `random` and `vectors` name a symbol: `a` for `a[#]`, or an opaque one's whole template."""
     template: str = function.value
     return template if template.startswith("`") else re.split(r"\[#|\(#", template)[0]
 
