@@ -9,10 +9,28 @@ from ..syntax import Definition, Problem, read_problem
 
 
 def problem(
-    statement: Any, where: Any = None, integers: Any = None, let: Any = None, given: Any = None
+    statement: Any,
+    where: Any = None,
+    integers: Any = None,
+    let: Any = None,
+    given: Any = None,
+    *,
+    random: Any = None,
+    vectors: Any = None,
+    constants: Any = None,
 ) -> Problem:
     try:
-        return read_problem(statement, where=where, integers=integers, let=let, given=given, resolve=resolve)
+        return read_problem(
+            statement,
+            where=where,
+            integers=integers,
+            let=let,
+            given=given,
+            resolve=resolve,
+            random=random,
+            vectors=vectors,
+            constants=constants,
+        )
     except InputError as error:
         # The parser's frames would bury the message in a REPL.
         raise error.with_traceback(None) from None

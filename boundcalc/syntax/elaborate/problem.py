@@ -58,13 +58,18 @@ def read_problem(
     let: Any = None,
     given: Any = None,
     resolve: Resolver | None = None,
+    *,
+    random: Any = None,
+    vectors: Any = None,
+    constants: Any = None,
 ) -> Problem:
     """Read a relation and all that goes with it. `resolve` gives the bound that a dotted id stands for.
 
     >>> [plain(h) for h in read_problem("a*b > 0", where="a, b > 0").claim.hypotheses]
     ['a > 0 and b > 0']
     """
-    return read_together([statement], require_formula, where, integers, let, given, resolve)[0]
+    kinds = {"random": random, "vectors": vectors, "constants": constants}
+    return read_together([statement], require_formula, where, integers, let, given, resolve, **kinds)[0]
 
 
 def read_expression(
@@ -74,13 +79,18 @@ def read_expression(
     let: Any = None,
     given: Any = None,
     resolve: Resolver | None = None,
+    *,
+    random: Any = None,
+    vectors: Any = None,
+    constants: Any = None,
 ) -> Problem:
     """As `read_problem`, for an expression that has a value.
 
     >>> plain(read_expression("h(2)", let={"h(u)": "u*log(u)"}).term)
     '2*log(2)'
     """
-    return read_together([statement], require_term, where, integers, let, given, resolve)[0]
+    kinds = {"random": random, "vectors": vectors, "constants": constants}
+    return read_together([statement], require_term, where, integers, let, given, resolve, **kinds)[0]
 
 
 def read_together(
@@ -92,6 +102,10 @@ def read_together(
     given: Any,
     resolve: Resolver | None,
     more_to_come: bool = False,
+    *,
+    random: Any = None,
+    vectors: Any = None,
+    constants: Any = None,
 ) -> list[Problem]:
     """Several statements, or rows of a chain, that share their names and hypotheses.
 
@@ -112,7 +126,10 @@ def read_together(
         for _, value in lets:
             reading.declared(value)
         try:
-            return reading.problems(written, names, numbers)
+            kinds = {"random": random, "vectors": vectors, "constants": constants}
+            declared: Any = {kind: frozenset(read_integers(listing)) for kind, listing in kinds.items()}
+            problems = reading.problems(written, names, numbers)
+            return [replace(problem, claim=replace(problem.claim, **declared)) for problem in problems]
         except InputError as error:
             # N(t - 1) has proved to be no product, so read again: a `let` may give it a name.
             unknown = {name for name, doubt in reading.scope.multiplied.items() if doubt is error}
