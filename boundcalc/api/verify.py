@@ -9,8 +9,8 @@ from typing import Any
 
 from ..kernel.ball import watched
 from ..kernel.certificate import Certificate, Judgement
-from ..kernel.checker import replay
-from ..kernel.errors import InputError, Rejected, UnknownRule
+from ..kernel.checker import VERDICTS, replay
+from ..kernel.errors import InputError, Rejected, UnknownRule, require
 from ..kernel.terms import all_of, subterms
 from ..report.claims import as_problem, point, stated
 from ..report.model import Block, Fields, Line, Paragraph, Report, Section, Styled, status
@@ -39,9 +39,9 @@ def verify(certificate_or_path: Any, timeout: float = 60.0) -> Verification:
 
     fault: Exception | None = None
     try:
+        require(all(j.verdict in VERDICTS for j in certificate.judgements), "that is not a verdict")
         with watched(watch):
-            for judgement in certificate.judgements:
-                replay(judgement)
+            replay(*certificate.judgements, afresh=True)
     except Rejected as rejection:
         fault = rejection
     except TimeoutError:

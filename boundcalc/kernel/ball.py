@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
-from .errors import TooLarge, Undecided, Undefined
+from .errors import TooLarge, Undecided, Undefined, Unsupported
 from .functions import FUNCTIONS, domain
 from .terms import INF, OPPOSITE, RELATIONS, TRUE, Term, fold
 
@@ -91,6 +91,8 @@ class Point:
             if COMPARE[formula.op](left, right):
                 return True
             return False if COMPARE[OPPOSITE[formula.op]](left, right) else None
+        if formula.op not in ("and", "or"):
+            raise Unsupported(formula.op)
         return joint_truth(formula.op, [self.truth(part) for part in formula.args])
 
     def _visit(self, node: Term, args: list[Number]) -> Number:
@@ -119,8 +121,10 @@ class Point:
             result = _power(args[0], _HALF)
         elif op == "sum":
             result = self._sum(node)
-        else:
+        elif op in FUNCTIONS:
             result = self._function(node, args)
+        else:
+            raise Unsupported(op)
         if type(result) is fmpq:
             return _shortened(result)
         if not result.is_finite():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from .errors import Undecided
-from .functions import FUNCTIONS, PARTIAL, domain, log
+from .functions import FUNCTIONS, TOTAL, domain, log
 from .terms import (
     FALSE,
     INF,
@@ -22,6 +22,8 @@ from .terms import (
     subterms,
     total,
 )
+
+_OBLIGATIONS = ("forall", "converges")  # the formulas in which `conditions` says that a sum is defined
 
 
 @lru_cache(maxsize=1 << 11)
@@ -68,10 +70,11 @@ def conditions(term: Term) -> tuple[tuple[Term, Term], ...]:
     """`(subterm, formula)` pairs that hold exactly where a term, or each term of a formula, is defined.
 
     Inner ones come first, so each formula is defined wherever those before it hold.
+    Raises `Unsupported` for an operator that is not scalar.
     """
     found: dict[Term, Term] = {}
     for node in subterms(term):
-        if node.op not in PARTIAL:
+        if node.op in TOTAL or node.op in _OBLIGATIONS:
             continue
         parts = conjuncts(domain(node))
         if node.op == "sum":
@@ -99,15 +102,17 @@ def _smooth_node(node: Term, names: frozenset[str]) -> Term:
     if node.op == "pow":
         base, power = node.args
         return domain(node) if power.op == "num" and power.value.q == 1 else rel(base, ">", 0)
-    return FALSE if node.op == "sum" else domain(node) if node.op == "div" else TRUE
+    return domain(node) if node.op == "div" else TRUE if node.op in TOTAL else FALSE
 
 
 def continuous(term: Term, name: str) -> bool:
     """Whether a term is continuous in a variable all over its domain. x^y is not, at 0^0."""
-    return not any(
-        node.op == "sum"
-        or (node.op == "pow" and name in node.args[1].free)
-        or (node.op in FUNCTIONS and not FUNCTIONS[node.op].continuous)
-        for node in subterms(term)
-        if name in node.free
-    )
+    return all(_continuous_node(node, name) for node in subterms(term) if name in node.free)
+
+
+def _continuous_node(node: Term, name: str) -> bool:
+    if node.op in FUNCTIONS:
+        return FUNCTIONS[node.op].continuous
+    if node.op == "pow":
+        return name not in node.args[1].free
+    return node.op == "div" or node.op in TOTAL

@@ -11,7 +11,7 @@ from flint import ctx
 from .ball import pulse
 from .calculus import defined
 from .claim import is_whole
-from .errors import Undecided
+from .errors import Undecided, Unsupported
 from .functions import log
 from .interval import (
     ANY,
@@ -32,9 +32,11 @@ from .interval import (
 from .isolate import Limit, isolate
 from .lazy import lazy
 from .normal import Normaliser
+from .operators import BETWEEN
 from .poly import UNIT, Poly, atom_poly, base_poly, coefficient, factor
 from .series import closed_form
 from .signs import PRECISION, Fact, Signs, ray
+from .sorts import range_kind
 from .terms import FALSE, INF, RELATIONS, Term, conjuncts, fresh, make, rel, replace, substitute, var
 
 
@@ -118,6 +120,8 @@ class Context(Normaliser):
 
     def within(self, binder: Term) -> tuple[Context, Term, Term]:
         body, index, low, high = binder.args
+        if binder.op == "integral" or range_kind(binder) != BETWEEN:
+            raise Unsupported(binder.op)
         new = fresh(index.value, self.variables | binder.free)
         top = [] if high is INF else [rel(new, "<=", high)]
         return (

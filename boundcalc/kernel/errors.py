@@ -32,6 +32,16 @@ class TooLarge(Undecided):
     """The computation would pass a stated limit."""
 
 
+class Unsupported(Undecided):
+    """The operator has no meaning in this arithmetic, as an expectation has none in the scalar one."""
+
+    def __init__(self, op: str) -> None:
+        super().__init__(op)
+
+    def __str__(self) -> str:
+        return f"the scalar rules do not know the operator {self.args[0]!r}"
+
+
 class Rejected(Exception):
     """The checker does not accept a step of a certificate."""
 

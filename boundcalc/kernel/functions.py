@@ -9,6 +9,8 @@ from typing import Any
 from flint import arb
 
 from .claim import is_whole
+from .errors import Unsupported
+from .operators import OPERATORS
 from .terms import FALSE, HALF, PI, TRUE, E, Term, all_of, any_of, make, num, rel
 
 
@@ -178,7 +180,9 @@ FUNCTIONS: dict[str, Function] = {
                    latex=r"\operatorname{kl}"),
 }
 # fmt: on
-PARTIAL = frozenset({*FUNCTIONS, "div", "pow", "sum"})  # the operations that can lack a value
+PARTIAL = frozenset({*FUNCTIONS, "div", "pow", "sum"})  # the scalar operations that can lack a value
+SCALAR = frozenset({*FUNCTIONS, *(name for name, row in OPERATORS.items() if row.theory == "scalar")})
+TOTAL = SCALAR - PARTIAL  # those that never lack one
 
 
 def domain(node: Term) -> Term:
@@ -189,8 +193,10 @@ def domain(node: Term) -> Term:
         return rel(node.args[1], "!=", 0)
     if node.op == "pow":
         return _power_domain(*node.args)
-    if node.op == "sum":
+    if node.op == "sum" and node.args[2].op in SCALAR:
         return all_of(is_whole(limit) for limit in node.args[2:] if limit.op != "inf")
+    if node.op not in TOTAL:
+        raise Unsupported(node.args[2].op if node.op == "sum" else node.op)
     return TRUE
 
 

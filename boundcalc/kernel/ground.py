@@ -30,6 +30,8 @@ def holds(formula: Term) -> bool | None:
         return True if EMPTY.series(formula.args[0]) else None
     if formula.op == "forall":
         return _for_all(formula)
+    if formula.op not in ("and", "or"):
+        return None
     answers, fault = [], None
     for part in formula.args:
         try:

@@ -12,8 +12,8 @@ from typing import Any
 from flint import fmpq
 
 from .ball import pulse, value
-from .errors import TooLarge, Undecided, Undefined
-from .functions import FUNCTIONS, exp, log
+from .errors import TooLarge, Undecided, Undefined, Unsupported
+from .functions import FUNCTIONS, SCALAR, exp, log
 from .interval import NEGATIVE, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from .poly import (
     NOUGHT,
@@ -94,6 +94,8 @@ class Normaliser(ABC):
         op = term.op
         if op == "num":
             return constant(term.value)
+        if op not in SCALAR:
+            raise Unsupported(op)
         if not term.args:
             return atom_poly(term)
         if op == "sum":

@@ -18,6 +18,10 @@ from dataclasses import dataclass
 
 # A signature is a string of sorts. A final "*" repeats the sort before it, and "?" makes it optional.
 TERM, FORMULA, INDEX, LIMIT, SYMBOL, SET = "t", "f", "i", "l", "s", "S"
+VARIABLE, LABEL, TUPLE, ANYTHING = "v", "L", "T", "a"  # a label is an application
+
+# What the two limits of an operator may describe: the rows of the table above.
+BETWEEN, INTERVAL, NAMED_SET, APPROACH = "between", "interval", "named set", "approach"
 
 
 @dataclass(frozen=True)
@@ -25,14 +29,20 @@ class Operator:
     takes: str
     gives: str = TERM
     theory: str = "scalar"
+    over: tuple[str, ...] = ()  # the kinds of range that its last two arguments may give
 
     @property
     def binds(self) -> bool:
         return INDEX in self.takes
 
 
-def _rows(names: str, takes: str, gives: str = TERM, theory: str = "scalar") -> dict[str, Operator]:
-    return dict.fromkeys(names.split(), Operator(takes, gives, theory))
+def _rows(
+    names: str, takes: str, gives: str = TERM, theory: str = "scalar", over: tuple[str, ...] = ()
+) -> dict[str, Operator]:
+    return dict.fromkeys(names.split(), Operator(takes, gives, theory, over))
+
+
+_COUNTABLE, _ANY_RANGE = (BETWEEN, NAMED_SET), (BETWEEN, INTERVAL, NAMED_SET)
 
 
 OPERATORS: dict[str, Operator] = {
@@ -43,8 +53,9 @@ OPERATORS: dict[str, Operator] = {
     **_rows("div pow", "tt"),
     **_rows("< <= > >= == !=", "tt", FORMULA),
     **_rows("and or", "f*", FORMULA),
-    **_rows("sum", "till"),
+    **_rows("sum", "till", over=_COUNTABLE),
     **_rows("converges", "t", FORMULA, "proofs"),
+    **_rows("tuple", "a*", TUPLE, "proofs"),  # groups the evidence of an inference
     # A symbol names an unknown function by a template, with # for each argument: a[#], N[#](#), f(#).
     # An opaque term is an application too. Its template is the LaTeX of its tree, between backquotes.
     **_rows("symbol", "", SYMBOL, "sequences"),
@@ -53,22 +64,23 @@ OPERATORS: dict[str, Operator] = {
     **_rows("size", "S", TERM, "sequences"),
     **_rows("member", "tS", FORMULA, "sequences"),
     **_rows("open closed", "l", LIMIT, "sequences"),
-    **_rows("prod maximum minimum", "till", TERM, "sequences"),
-    **_rows("forall", "fill", FORMULA, "sequences"),
+    **_rows("prod", "till", TERM, "sequences", _COUNTABLE),
+    **_rows("maximum minimum", "till", TERM, "sequences", _ANY_RANGE),
+    **_rows("forall", "fill", FORMULA, "sequences", _ANY_RANGE),
     **_rows("indicator", "f", TERM, "sequences"),
     **_rows("piecewise", "ftt", TERM, "sequences"),  # defined where its test and the chosen branch are
     # The optional argument is an application that tells this measure from the plain one.
-    **_rows("expect variance", "tt?", TERM, "probability"),
-    **_rows("prob", "ft?", TERM, "probability"),
+    **_rows("expect variance", "tL?", TERM, "probability"),
+    **_rows("prob", "fL?", TERM, "probability"),
     **_rows("occurs fails", "t", FORMULA, "probability"),  # a named event, and its complement
     # With the optional argument, an application, it is some other norm or inner product.
-    **_rows("norm", "tt?", TERM, "vectors"),
-    **_rows("inner", "ttt?", TERM, "vectors"),
-    **_rows("integral", "till", TERM, "integrals"),
-    **_rows("supremum infimum", "till", TERM, "optima"),
-    **_rows("lim limsup liminf", "till", TERM, "asymptotics"),
+    **_rows("norm", "tL?", TERM, "vectors"),
+    **_rows("inner", "ttL?", TERM, "vectors"),
+    **_rows("integral", "till", TERM, "integrals", (BETWEEN,)),
+    **_rows("supremum infimum", "till", TERM, "optima", _ANY_RANGE),
+    **_rows("lim limsup liminf", "till", TERM, "asymptotics", (APPROACH,)),
     **_rows("bigO softO littleo bigOmega softOmega bigTheta softTheta", "t", TERM, "asymptotics"),
     **_rows("lesssim gtrsim asymp", "tt", FORMULA, "asymptotics"),
-    **_rows("tends", "tll", FORMULA, "asymptotics"),  # a variable, then the limits of `lim`
+    **_rows("tends", "vll", FORMULA, "asymptotics", (APPROACH,)),
 }
 BINDERS = frozenset(name for name, operator in OPERATORS.items() if operator.binds)

@@ -16,6 +16,7 @@ from zlib import crc32
 
 from flint import fmpq
 
+from .errors import Unsupported
 from .operators import BINDERS as BINDERS
 
 T = TypeVar("T")
@@ -29,7 +30,19 @@ _NO_NAMES: frozenset[str] = frozenset()
 class Term:
     """One node. Build it with `num`, `var`, `make` and the arithmetic operators."""
 
-    __slots__ = ("__weakref__", "args", "depth", "free", "normal", "op", "poly", "rank", "size", "value")
+    __slots__ = (
+        "__weakref__",
+        "args",
+        "depth",
+        "free",
+        "normal",
+        "op",
+        "poly",
+        "rank",
+        "size",
+        "sort",
+        "value",
+    )
     op: str
     args: tuple[Term, ...]
     value: Any
@@ -39,6 +52,7 @@ class Term:
     rank: tuple[int, Any]  # an order that is the same in every process
     poly: Any  # the polynomial that this term spells out, if it was built from one
     normal: Any  # its normal form, once known to be the same under all hypotheses
+    sort: tuple[str, bool] | None  # once `sorts` has checked it: its sort, and whether it is scalar
 
     def __add__(self, other: Term | int) -> Term:
         return make("add", self, lift(other))
@@ -109,11 +123,11 @@ def _new(key: tuple[Any, ...], op: str, args: tuple[Term, ...], value: Any, dige
         if arg.depth > depth:
             depth = arg.depth
         digest = hash((digest, arg.rank[1]))
-    if op in BINDERS:
+    if op in BINDERS and len(args) == 4:
         free = (args[0].free - args[1].free) | args[2].free | args[3].free
     term.op, term.args, term.value, term.free = op, args, value, free
     term.size, term.depth, term.rank = size, depth + 1, (size, digest)
-    term.poly = term.normal = None
+    term.poly = term.normal = term.sort = None
     entry = _Entry(term, _Entry.withdraw)
     entry.key = key
     _Entry.table[key] = entry
@@ -207,12 +221,23 @@ def any_of(parts: Iterable[Term]) -> Term:
 
 
 def negate(formula: Term) -> Term:
-    """The opposite of a formula made of relations, `and` and `or`, wherever it is defined."""
-    if formula.op in RELATIONS:
-        return make(OPPOSITE[formula.op], *formula.args)
-    if formula.op in ("occurs", "fails"):
-        return make("fails" if formula.op == "occurs" else "occurs", *formula.args)
-    return {"and": any_of, "or": all_of}[formula.op](map(negate, formula.args))
+    """The opposite of a formula, wherever it is defined.
+
+    That of a `forall` or a membership says that its indicator is 0. A relation between orders speaks of all
+    points at once, so it has no opposite at a point.
+    """
+    op, args = formula.op, formula.args
+    if op == "==" and args[0].op == "indicator" and args[1] is ZERO:
+        return args[0].args[0]
+    if op in RELATIONS:
+        return make(OPPOSITE[op], *args)
+    if op in ("and", "or"):
+        return (any_of if op == "and" else all_of)(map(negate, args))
+    if op in ("occurs", "fails"):
+        return make("fails" if op == "occurs" else "occurs", *args)
+    if op in ("forall", "member"):
+        return rel(make("indicator", formula), "==", ZERO)
+    raise Unsupported(op)
 
 
 def fold(term: Term, visit: Callable[[Term, list[T]], T], memo: dict[Term, T] | None = None) -> T:
@@ -258,7 +283,7 @@ def fresh(stem: str, taken: Iterable[str]) -> Term:
 
 
 def replace(term: Term, changes: Mapping[Term, Term]) -> Term:
-    """Put each value for its key, all at once. No summation index is captured or replaced."""
+    """Put each value for its key, all at once. No binder's index is captured or replaced."""
     if not changes:
         return term
 

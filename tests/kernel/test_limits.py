@@ -5,10 +5,11 @@ import json
 import pytest
 
 from boundcalc.kernel.ball import value, watched
-from boundcalc.kernel.certificate import MAX_CHARACTERS, MAX_ROWS, Certificate, Judgement, Step
+from boundcalc.kernel.certificate import Certificate, Judgement, Step
 from boundcalc.kernel.checker import replay
 from boundcalc.kernel.errors import InputError, TooLarge
 from boundcalc.kernel.ground import holds
+from boundcalc.kernel.storage import MAX_CHARACTERS, MAX_ROWS
 from boundcalc.kernel.terms import TRUE, make
 from boundcalc.search import Budget, decide
 from boundcalc.syntax import parse_formula, parse_term
@@ -17,7 +18,8 @@ from .proofs import claim, point, proved
 
 
 def with_terms(terms):
-    return json.dumps({"format": "boundcalc certificate", "version": 1, "terms": terms, "steps": []})
+    tables = {"judgements": [], "terms": terms, "steps": []}
+    return json.dumps({"format": "boundcalc certificate", "version": 1, **tables})
 
 
 @pytest.mark.parametrize(

@@ -120,7 +120,7 @@ def test_machine_built_terms_read_well():
         num(-2) ** x * num(1, 3) ** y: "(-2)^x*(1/3)^y",
         x ** num(3, 2): "x^(3/2)",
         make("converges", series): "sum(1/k^2, k, 1, inf) converges",
-        make("forall", make(">", k, x), k, num(1), y): "k > x for each integer 1 <= k <= y",
+        make("forall", make(">", k, x), k, num(1), y): "forall(k > x, k, 1, y)",
     }
     assert {term: plain(term) for term in expected} == expected
 

@@ -3,32 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import TypeVar
 
 from ..errors import UnknownRule, require
-from ..functions import FUNCTIONS
+from ..operators import TERM
 from ..sequent import Sequent
-from ..terms import INF, RELATIONS, Term
+from ..sorts import scalar_sort
+from ..terms import RELATIONS, Term
 
 Rule = TypeVar("Rule", bound=Callable[..., list[Sequent]])
 Kind = Callable[[Term], bool]
 
 RULES: dict[str, tuple[Callable[..., list[Sequent]], tuple[Kind, ...], Kind | None]] = {}
-_ARITY = {"e": 0, "pi": 0, "neg": 1, "div": 2, "pow": 2} | {name: f.arity for name, f in FUNCTIONS.items()}
 
 
-@lru_cache(maxsize=1 << 11)
 def is_term(node: Term) -> bool:
-    op, args = node.op, node.args
-    if op in ("num", "var"):
-        return node.value is not None
-    if op == "sum":
-        parts = args[:3] if args[3:] == (INF,) else args
-        return len(args) == 4 and is_variable(args[1]) and all(map(is_term, parts))
-    return (len(args) >= 2 if op in ("add", "mul") else len(args) == _ARITY.get(op)) and all(
-        map(is_term, args)
-    )
+    """Whether it is a well-formed term of the scalar theory."""
+    return scalar_sort(node) == TERM
 
 
 def is_variable(node: Term) -> bool:

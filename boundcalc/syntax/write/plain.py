@@ -2,14 +2,33 @@
 
 from __future__ import annotations
 
-from ...kernel.terms import RELATIONS, Term
+from ...kernel.operators import APPROACH, BINDERS, LABEL, OPERATORS
+from ...kernel.terms import RELATIONS, Term, stem
 from ..numerals import decimal_spelling
+from .templates import groups, is_opaque
 from .tidy import tidied
 
 # How tightly each form binds.
 OR, AND, RELATION, SUM, SIGNED, PRODUCT, POWER, ATOM = range(8)
 
 Printed = tuple[str, int]
+
+# An operator is written as a call by its own name, unless it is here.
+_CALLED = {"expect": "E[{}]", "variance": "Var[{}]", "prob": "P[{}]", "tuple": "({})"}
+_CALLED |= {"bigO": "O({})", "littleo": "o({})", "bigOmega": "Omega({})", "bigTheta": "Theta({})"}
+
+
+def labelled(term: Term) -> tuple[tuple[Term, ...], Term | None]:
+    """The arguments of an expectation or a norm, and the label that tells it from the plain one."""
+    takes = OPERATORS[term.op].takes if term.op in OPERATORS else ""
+    if LABEL in takes and len(term.args) > takes.index(LABEL):
+        return term.args[:-1], term.args[-1]
+    return term.args, None
+
+
+def side_of(side: Term) -> str:
+    """The sign that marks a limit from one side, if it is one."""
+    return "-" if side.op == "neg" or side.value < 0 else "+" if side.value > 0 else ""
 
 
 def operands(term: Term) -> list[Term]:
@@ -24,7 +43,8 @@ class Printer:
 
     brackets = "({})"
     words = {"and": " and ", "or": " or ", "true": "0 == 0", "false": "0 != 0", "whole": "{} is an integer"}
-    words |= {"converges": "{} converges", "forall": "{} for each integer {}", "keyword": "{}={}"}
+    words |= {"converges": "{} converges", "keyword": "{}={}", "member": "{} in {}"}
+    words |= {"lesssim": "{} <~ {}", "gtrsim": "{} >~ {}"}
     symbols: dict[str, str] = {}
 
     def text(self, term: Term, least: int = OR) -> str:
@@ -56,15 +76,29 @@ class Printer:
             return self._relation(term), RELATION
         if op in ("and", "or"):
             return self._connected(term)
-        if op == "forall":
-            body, index, low, high = args
-            span = f" {self.symbol('<=')} ".join(map(self.text, (low, index, high)))
-            if high.op == "inf":
-                span = f"{self.text(index)} {self.symbol('>=')} {self.text(low)}"
-            return self.words[op].format(self.text(body, AND), span), OR
-        if op in ("converges", "keyword"):
+        if op in ("apply", "set"):
+            return self.application(args[0], args[1:])
+        if op == "symbol":
+            return self.name(term.value), ATOM
+        if op == "tends":
+            return self.tending(*args), RELATION
+        if op in BINDERS:
+            return self.binder(term)
+        if op in self.words:
             return self.words[op].format(*map(self.text, args)), RELATION
         return self.call(term)
+
+    def interval(self, low: Term, high: Term) -> str:
+        opening, closing = "(" if low.op == "open" else "[", ")" if high.op == "open" else "]"
+        return f"{opening}{self.text(low.args[0])}, {self.text(high.args[0])}{closing}"
+
+    def membership(self, binder: Term) -> str | None:
+        """`i in S` or `x in (0, 1]`, unless the index runs between two limits."""
+        _, index, low, high = binder.args
+        if low.op not in ("set", "open", "closed"):
+            return None
+        span = self.text(low) if low.op == "set" else self.interval(low, high)
+        return self.words["member"].format(self.text(index), span)
 
     def _summand(self, term: Term) -> str:
         if term.op == "neg":
@@ -112,9 +146,35 @@ class Printer:
     def power(self, base: Term, exponent: Term) -> Printed:
         return f"{self.text(base, ATOM)}^{self.text(exponent, ATOM)}", POWER
 
+    def application(self, function: Term, args: tuple[Term, ...]) -> Printed:
+        texts = list(map(self.text, args))
+        if is_opaque(function.value):
+            return function.value + (f"({', '.join(texts)})" if texts else ""), ATOM
+        text = stem(function)
+        for opening, inside in groups(function.value, texts):
+            text += opening + ", ".join(inside) + ("]" if opening == "[" else ")")
+        return text, ATOM
+
+    def tending(self, variable: Term, point: Term, side: Term) -> str:
+        return f"{self.text(variable)} -> {self.text(point, ATOM if side_of(side) else OR)}{side_of(side)}"
+
+    def binder(self, term: Term) -> Printed:
+        body, index, low, high = term.args
+        if APPROACH in OPERATORS[term.op].over:
+            parts = [self.text(index), self.text(low), *([f'"{side_of(high)}"'] if side_of(high) else [])]
+        elif span := self.membership(term):
+            parts = [span]
+        else:
+            parts = [self.text(index), self.text(low), self.text(high)]
+        return f"{term.op}({', '.join([self.text(body), *parts])})", ATOM
+
     def call(self, term: Term) -> Printed:
         name, args = (term.args[0].value, term.args[1:]) if term.op == "call" else (term.op, operands(term))
-        return f"{name}({', '.join(map(self.text, args))})", ATOM
+        inside, label = labelled(term)
+        text = ", ".join(map(self.text, inside if label else args)) + (
+            f"; {self.text(label)}" if label else ""
+        )
+        return _CALLED[term.op].format(text) if term.op in _CALLED else f"{name}({text})", ATOM
 
 
 def _says_whole(term: Term) -> bool:
