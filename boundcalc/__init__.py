@@ -10,7 +10,10 @@ Each public name is imported on first use, so that a command loads only the libr
 from __future__ import annotations
 
 from importlib import import_module
+from types import FunctionType
 from typing import TYPE_CHECKING, Any
+
+from boundcalc.kernel.lock import exclusive, exclusive_methods
 
 if TYPE_CHECKING:  # for editors, which do not run `__getattr__`
     from .api.audit import audit as audit
@@ -64,12 +67,29 @@ _HOMES = {
 }
 __all__ = list(_HOMES)
 
+_loaded: dict[str, Any] = {}
+
 
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
-    return value
+    if name not in _loaded:
+        _load(name)
+    return _loaded[name]
+
+
+@exclusive
+def _load(name: str) -> None:
+    """Import a public name, and make it safe to use from several threads."""
+    if name in _loaded:
+        return
+    value = getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if isinstance(value, FunctionType):
+        value = exclusive(value)
+        value.__module__ = __name__  # where pickle finds it, as a process pool or Dask will ask
+    else:
+        exclusive_methods(value if isinstance(value, type) else type(value))
+    _loaded[name] = value
 
 
 def __dir__() -> list[str]:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 from os import PathLike
-from pathlib import Path
 
 from ..kernel.errors import InputError
+from ..kernel.files import located, note_input
 
 MAX_FILE_BYTES = 64 * 2**20
 
@@ -14,8 +14,9 @@ MAX_FILE_BYTES = 64 * 2**20
 def read_text(path: str | PathLike[str]) -> str:
     if not isinstance(path, str | PathLike):
         raise InputError(f"expected the path of a file, not {type(path).__name__}")
+    note_input(path)
     try:
-        with Path(path).expanduser().open(encoding="utf-8-sig") as file:
+        with located(path).open(encoding="utf-8-sig") as file:
             text = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None

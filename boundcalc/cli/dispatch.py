@@ -10,10 +10,13 @@ import argparse
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
+from io import TextIOWrapper
 from typing import NoReturn
 
 from ..kernel.errors import InputError
+from ..kernel.files import one_command
 from .options import RELATION
 from .output import add_formats, show
 
@@ -32,7 +35,7 @@ COMMANDS = {
     "verify": "replay a saved certificate, with no search",
     "parse": "show how a formula is read",
 }
-BAD_INPUT, UNKNOWN, INTERRUPTED, BROKEN_PIPE = 2, 3, 130, 141
+BAD_INPUT, UNKNOWN, FAILED, INTERRUPTED, BROKEN_PIPE = 2, 3, 4, 130, 141
 
 _OVERVIEW = """usage: boundcalc COMMAND [ARGUMENTS]
 
@@ -49,6 +52,7 @@ examples:
 exit status:
   0 proved or solved    1 refuted, undefined, vacuous or no threshold
   2 bad input           3 unknown
+  4 the run itself failed: a full disk, no memory, or a fault of ours
 
 `boundcalc COMMAND --help` lists a command's options; --version gives ours."""
 
@@ -59,22 +63,43 @@ class _Parser(argparse.ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. Whatever goes wrong, the status is never 1, which says that a claim is false."""
     try:
-        status = _run(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")  # a code page may lack a letter of a name
+        with one_command():
+            status = _run(list(sys.argv[1:] if argv is None else argv))
+        print(end="", flush=True)
         return status
     except InputError as error:
-        print(f"boundcalc: {error}", file=sys.stderr)
-        return BAD_INPUT
+        return _stopped(BAD_INPUT, str(error))
     except ChildProcessError as error:
-        print(f"boundcalc: a worker gave no answer: {error}", file=sys.stderr)
-        return UNKNOWN
+        return _stopped(UNKNOWN, f"a worker gave no answer: {error}")
     except KeyboardInterrupt:
-        print("boundcalc: interrupted", file=sys.stderr)
-        return INTERRUPTED
+        return _stopped(INTERRUPTED, "interrupted")
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes again as it exits
-        return BROKEN_PIPE
+        return _stopped(BROKEN_PIPE, "")
+    except OSError as error:
+        return _stopped(FAILED, f"input or output failed: {error}")
+    except MemoryError:
+        return _stopped(FAILED, "out of memory")
+    except Exception as error:
+        from traceback import extract_tb
+
+        frame = extract_tb(error.__traceback__)[-1]
+        place = f"{os.path.basename(frame.filename)}, line {frame.lineno}"
+        return _stopped(FAILED, f"internal error, so no verdict: {type(error).__name__}: {error} ({place})")
+
+
+def _stopped(status: int, message: str) -> int:
+    for stream, text in ((sys.stdout, ""), (sys.stderr, message and f"boundcalc: {message}\n")):
+        try:
+            print(text, end="", file=stream, flush=True)
+        except (OSError, ValueError):
+            # Python flushes again as it exits, and would change the status if that failed.
+            with suppress(OSError, ValueError):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    return status
 
 
 def _run(argv: list[str]) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, fields
 from functools import partial
@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ..kernel.lock import released
 from .progress import part
 
 T = TypeVar("T")
@@ -30,19 +31,24 @@ class Runner:
         batches = [
             partial(_run_batch, task, (runs + place) // count, self.seed, place) for place in range(count)
         ]
-        parts: list[Any] = []
-        futures = [self.executor.submit(batch) for batch in batches] if self.executor else []
-        try:
-            for place, batch in enumerate(batches):
-                with part(place, count):
-                    parts.append(futures[place].result() if futures else batch())
-        finally:
-            for future in futures:
-                future.cancel()
+        parts = self._results(batches)
         joined: T = type(parts[0])(
             *(np.concatenate([getattr(each, field.name) for each in parts]) for field in fields(parts[0]))
         )
         return joined
+
+    @released()  # runs use numpy alone
+    def _results(self, batches: Sequence[Callable[[], Any]]) -> list[Any]:
+        results = []
+        futures = [self.executor.submit(batch) for batch in batches] if self.executor else []
+        try:
+            for place, batch in enumerate(batches):
+                with part(place, len(batches)):
+                    results.append(futures[place].result() if futures else batch())
+        finally:
+            for future in futures:
+                future.cancel()
+        return results
 
 
 def _run_batch(task: Callable[[int, np.random.Generator], T], runs: int, seed: int, place: int) -> T:

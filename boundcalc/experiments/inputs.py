@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 from collections.abc import Sequence
 from os import PathLike
 from typing import Any
@@ -11,7 +12,8 @@ import numpy as np
 
 from ..catalogue import Bound
 from ..catalogue.inputs import read_number, read_structured
-from ..kernel.errors import InputError
+from ..kernel.errors import InputError, Undecided, Undefined
+from ..kernel.files import located, note_input
 from ..syntax import Formula
 from ..syntax.values import is_sympy, suggestion
 from .algorithms.families import Family
@@ -37,7 +39,16 @@ def is_word(value: Any) -> bool:
 
 
 def real(name: str, value: Any) -> float:
-    return float(Formula(read_number(name, value)))
+    number = read_number(name, value)
+    try:
+        result = float(Formula(number))
+    except OverflowError:
+        result = math.inf
+    except (Undefined, Undecided):
+        raise InputError(f"{name} has no real value") from None
+    if not math.isfinite(result):
+        raise InputError(f"{name} is beyond the range of floats")
+    return result
 
 
 def positive(name: str, value: Any) -> float:
@@ -96,9 +107,10 @@ def array(name: str, value: Any, axes: int) -> Array:
 
 def _numbers(value: Any, axes: int) -> Array:
     if isinstance(value, str | PathLike) and (path := str(value).strip()).lower().endswith((".npy", ".csv")):
+        note_input(path)
         if path.lower().endswith(".npy"):
-            return np.array(np.load(path), float)
-        return np.loadtxt(path, delimiter=",", ndmin=1 if axes == 1 else 2, encoding="utf-8-sig")
+            return np.array(np.load(located(path)), float)
+        return np.loadtxt(located(path), delimiter=",", ndmin=1 if axes == 1 else 2, encoding="utf-8-sig")
     if not isinstance(value, str) and (axes == 3 or np.asarray(value).dtype.kind in "biuf"):
         return np.array(value, float)
     if isinstance(value, set | dict) or (isinstance(value, str) and not value.strip()):
@@ -106,7 +118,7 @@ def _numbers(value: Any, axes: int) -> Array:
     if axes == 3:
         return np.array(json.loads(value), float)
     rows = read_structured("table", [value] if axes == 1 else value)
-    table = np.array([[float(Formula(entry)) for entry in row] for row in rows])
+    table = np.array([[real("an entry", entry) for entry in row] for row in rows])
     return table[0] if axes == 1 else table
 
 

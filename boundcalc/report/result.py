@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..kernel.errors import InputError
 from ..kernel.files import write_whole
+from ..kernel.lock import exclusive_methods
 from .model import Report, Section
 from .render.latex import latex
 from .render.markdown import markdown
@@ -21,8 +22,14 @@ if TYPE_CHECKING:
     from .render.terminal import Coloured
 
 
+@exclusive_methods
 class Result(ABC):
     """A subclass writes `report` and `record`. If it is a dataclass, it is one with `repr=False`."""
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        """A result may compute when it is asked or shown, so its methods take the lock too."""
+        super().__init_subclass__(**keywords)
+        exclusive_methods(cls)
 
     @abstractmethod
     def report(self) -> Report:
@@ -30,7 +37,7 @@ class Result(ABC):
 
     @abstractmethod
     def record(self) -> Mapping[str, Any]:
-        """The fields of its JSON object."""
+        """The whole result as the fields of one JSON object."""
 
     def records(self) -> Sequence[Mapping[str, Any]]:
         """Its JSON objects, for a result that has one for each row."""
@@ -58,8 +65,17 @@ class Result(ABC):
         return "\n".join(map(json_line, self.records()))
 
     def export(self, path: str | PathLike[str]) -> None:
-        """Write a .tex, .md, .json or .txt file, whole or not at all."""
-        formats = {".tex": self.latex, ".md": self.markdown, ".json": self.json, ".txt": self.__repr__}
+        """Write a .tex, .md, .txt, .json or .jsonl file, whole or not at all.
+
+        A .json file holds one object, and a .jsonl file what `json()` gives.
+        """
+        formats: dict[str, Callable[[], str]] = {
+            ".tex": self.latex,
+            ".md": self.markdown,
+            ".txt": self.__repr__,
+            ".json": lambda: json_line(self.record()),
+            ".jsonl": self.json,
+        }
         render = formats.get(Path(path).suffix.lower())
         if render is None:
             raise InputError(f"cannot tell the format of {path}: end its name in {', '.join(formats)}")
@@ -74,13 +90,12 @@ class Result(ABC):
         return Coloured(self.report())
 
     def _repr_markdown_(self) -> str:
-        # Not HTML: some notebook viewers typeset formulas only in Markdown.
+        # The only rich form. Some viewers typeset no formula in HTML, and VS Code, if it is offered LaTeX,
+        # prefers it and reads it as one formula.
         return markdown(self.report())
 
-    def _repr_latex_(self) -> str:
-        return latex(self.report())
 
-
+@exclusive_methods
 class Text(str):
     """A report as a string in one format, which the REPL shows unquoted and a notebook typesets."""
 

@@ -11,6 +11,7 @@ from typing import Any, Literal, overload
 
 from ...kernel.errors import InputError, Undefined
 from ...kernel.ground import holds
+from ...kernel.lock import exclusive
 from ...kernel.terms import Term, any_of, make, num, rel
 from ...report.model import Block, Line, Paragraph, Report, Section, Styled, Table, joined, status
 from ...report.result import Result
@@ -150,6 +151,7 @@ class FileResult(Result, Sequence[EntryResult]):
         return [entry.record() for entry in self]
 
 
+@exclusive
 def standing(entry: Entry, result: Any) -> Standing:
     """Whether the result is what the entry expects."""
     answer = EntryResult(entry, result).answer

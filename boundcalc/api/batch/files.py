@@ -14,6 +14,7 @@ from os import PathLike
 from typing import Any
 
 from ...kernel.errors import InputError
+from ...kernel.lock import exclusive, released
 from ..inputs import read_seconds
 from .entries import Entry, read_entries
 from .file_results import EntryResult, FileResult, standing
@@ -55,11 +56,12 @@ def run_entries(
     if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
         raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {jobs!r}")
     check_executor(executor, jobs)
+    finished = exclusive(finished)
 
     started, interrupted = time.perf_counter(), False
     futures: list[Future[EntryResult]] = []
     results: list[EntryResult] = []
-    with ExitStack() as cleanup:
+    with released(), ExitStack() as cleanup:
         run = partial(_run_isolated, timeout=timeout)
         if executor is None:
             executor = cleanup.enter_context(ThreadPoolExecutor(jobs))

@@ -15,6 +15,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from ...kernel.errors import InputError
@@ -97,9 +98,10 @@ class _Worker:
 
     def call(self, seconds: float, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         timer = threading.Timer(seconds, self._give_up)
+        timer.daemon = True
         timer.start()
         try:
-            self._requests.write(pickle.dumps((seconds, function, arguments)))
+            pickle.dump(pickle.dumps((seconds, function, arguments)), self._requests)
             self._requests.flush()
             failure, answer = pickle.load(self._answers)
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -127,15 +129,28 @@ def serve() -> None:
     """The worker's side: answer each request until the parent goes away."""
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a stray print must not corrupt an answer
-    with open(os.devnull, "w") as nowhere, suppress(EOFError, BrokenPipeError), answers:
+    requests: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    with open(os.devnull, "w") as nowhere, suppress(BrokenPipeError), answers:
         while True:
-            seconds, function, arguments = pickle.load(sys.stdin.buffer)
-            # Ends a hung call even if the parent has been killed.
-            faulthandler.dump_traceback_later(2 * seconds, exit=True, file=nowhere)
+            request = requests.get()
             try:
+                seconds, function, arguments = pickle.loads(request)
+                # Ends a call that hangs in a library, where `_listen` gets no turn.
+                faulthandler.dump_traceback_later(2 * seconds, exit=True, file=nowhere)
                 answer = pickle.dumps(("", function(*arguments)))
             except Exception as error:
                 answer = pickle.dumps((f"internal error, {type(error).__name__}: {error}", None))
             faulthandler.cancel_dump_traceback_later()
             answers.write(answer)
             answers.flush()
+    os._exit(0)  # an orderly exit would wait for the standard input that `_listen` holds
+
+
+def _listen(requests: SimpleQueue[bytes]) -> None:
+    """The pipe closes however the parent ends, SIGKILL included, and then so does this process."""
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)

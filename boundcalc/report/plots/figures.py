@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ...kernel.errors import InputError
-from ...kernel.files import write_whole
+from ...kernel.files import check_target, write_whole
 
 FORMATS = (".png", ".pdf", ".svg")
 
@@ -32,17 +32,12 @@ def picture_format(path: str | PathLike[str]) -> str:
     """Checks the path, so that a caller can fail before the long work."""
     if (suffix := Path(path).suffix.lower()) not in FORMATS:
         raise InputError(f"cannot tell the format of {path}: end its name in {', '.join(FORMATS)}")
-    if not Path(path).parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {Path(path).parent}")
+    check_target(path)
     return suffix[1:]
 
 
 def save_figure(figure: Any, path: str | PathLike[str]) -> None:
-    content = _rendered(figure, picture_format(path), 150)
-    try:
-        write_whole(path, content)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+    write_whole(path, _rendered(figure, picture_format(path), 150))
 
 
 def literal(text: str) -> str:

@@ -13,7 +13,7 @@ from .text import plain_line
 
 PREAMBLE = r"""\documentclass{article}
 \usepackage[margin=1in]{geometry}
-\usepackage{amsmath, amssymb, amsthm, longtable}
+\usepackage{amsmath, amssymb, amsthm}
 \newtheorem{lemma}{Lemma}
 \sloppy
 """
@@ -42,7 +42,8 @@ _ESCAPES |= {c: rf"\ensuremath{{\{name}}}" for c, name in _SYMBOLS.items()} | {"
 _KNOWN = frozenset("ßæÆœŒøØłŁ§°±×·–—‘’“”…")
 _ACCENTS = frozenset("\u0300\u0301\u0302\u0303\u0308\u0327\u030a\u030c")
 _FONTS = {"good": "textbf", "bad": "textbf", "warn": "textbf", "strong": "textbf", "code": "texttt"}
-_ROW_LENGTH = 90  # characters that fit across the page
+_COLUMN_LENGTH = 46  # characters that fit across one column of a two-column paper
+_ROWS_TOGETHER = 30  # a tabular cannot break across pages, so a longer table comes in parts
 
 
 def latex(report: Report, *, standalone: bool = False) -> str:
@@ -106,15 +107,39 @@ def _list(kind: str, groups: Iterable[tuple[Line | None, list[Line]]]) -> str:
 
 
 def _table(table: Table) -> str:
+    """A plain tabular, since longtable fails in two columns and a float would drift from its text."""
+    size, columns = _table_layout(table)
+    # Justified text looks poor in a narrow cell, and \raggedright takes over the \\ that ends a row.
+    ragged, end = (r"\raggedright ", r" \tabularnewline") if "p" in columns else ("", r" \\")
     rows = [table.columns, *table.rows]
-    lengths = [max(len(plain_line(cell)) for cell in column) + 3 for column in zip(*rows, strict=True)]
-    columns = table.alignment
-    if sum(lengths) > _ROW_LENGTH:
-        shares = [min(length, _ROW_LENGTH // 2) for length in lengths]
-        columns = "".join(rf"p{{\dimexpr{n / sum(shares):.3f}\linewidth-2\tabcolsep\relax}}" for n in shares)
-    head, *body = (" & ".join(map(latex_line, row)) + r" \\" for row in rows)
-    lines = [head, r"\hline", *body] if any(table.columns) else body
-    return "\n".join([rf"\begin{{longtable}}{{{columns}}}", *lines, r"\end{longtable}"])
+    head, *body = (" & ".join(ragged + latex_line(cell) for cell in row) + end for row in rows)
+    pieces = []
+    for start in range(0, max(len(body), 1), _ROWS_TOGETHER):
+        lines = [head, r"\hline"] if any(table.columns) else []
+        lines += body[start : start + _ROWS_TOGETHER]
+        tabular = "\n".join([rf"\begin{{tabular}}{{@{{}}{columns}@{{}}}}", *lines, r"\end{tabular}"])
+        pieces.append(_environment("center", size + tabular))
+    return "\n".join(pieces)
+
+
+def _table_layout(table: Table) -> tuple[str, str]:
+    """The type size and the column specification with which a table fits a narrow page.
+
+    Each column gets room for its longest word, and those that can wrap share what is left.
+    """
+    texts = [list(map(plain_line, column)) for column in zip(table.columns, *table.rows, strict=True)]
+    full = [max(map(len, column)) + 2 for column in texts]
+    if sum(full) <= _COLUMN_LENGTH:
+        return "", table.alignment
+    least = [max(map(len, " ".join(column).split()), default=0) + 2 for column in texts]
+    size = r"\small" if sum(least) <= _COLUMN_LENGTH else r"\scriptsize"
+    size += "\\setlength{\\tabcolsep}{3pt}\n"
+    if least == full:
+        return size, table.alignment
+    spare = max(_COLUMN_LENGTH - sum(least), 0) / (sum(full) - sum(least))
+    widths = [low + spare * (high - low) for low, high in zip(least, full, strict=True)]
+    shares = (width / sum(widths) for width in widths)
+    return size, "".join(rf"p{{\dimexpr{share:.3f}\linewidth-2\tabcolsep\relax}}" for share in shares)
 
 
 def _environment(name: str, body: str) -> str:
