@@ -31,6 +31,9 @@ def check(
     given: Any = None,
     timeout: float = 10.0,
     *,
+    random: Any = None,
+    vectors: Any = None,
+    constants: Any = None,
     work: int | None = None,
 ) -> CheckResult:
     """Prove or refute a relation at every point that meets the hypotheses in `where`.
@@ -39,13 +42,18 @@ def check(
     or a list; `let` maps names to formulas, and `given` maps names to numbers. `timeout` is in seconds, and
     `work` is a budget that is the same on every machine, in units of a millisecond or two.
 
+    `random` and `vectors` list the names that are such, where the formulas leave a doubt. `constants`
+    lists those on which the constant of an order may depend.
+
     >>> check("log(1 + x) <= x", where="x > -1")
     PROVED  log(1 + x) <= x  for x > -1
     >>> check("log(1 + x) >= x - x^2/2", where="x > -1").witness
     {'x': -1/2}
     """
     started, seconds = time.perf_counter(), read_seconds(timeout)
-    asked = problem(statement, where, integers, let, given)
+    asked = problem(
+        statement, where, integers, let, given, random=random, vectors=vectors, constants=constants
+    )
     outcome = decide(asked.claim, Budget(max(seconds - (time.perf_counter() - started), seconds / 2), work))
     return CheckResult(asked, outcome, time.perf_counter() - started)
 

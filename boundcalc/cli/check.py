@@ -2,6 +2,7 @@
 
   boundcalc check "log(1+x) <= x" --where "x > -1" --explain
   boundcalc check "n >= c*log(n)" c=8 --where "n >= 27" --integers n
+  boundcalc check "P[X >= a] <= E[X]/a" --where "X >= 0" --where "a > 0" --random X
   boundcalc check paper.toml --jobs 2
   boundcalc check steps.tex --where "0 < delta < 1"
 
@@ -18,7 +19,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from ..kernel.errors import InputError
-from .options import RELATION, add_problem, problem_keywords
+from .options import KINDS, RELATION, add_kinds, add_problem, kind_keywords, problem_keywords
 from .output import save_certificate, show
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "statement", metavar="STATEMENT", help="a relation, a claim file, or a .tex derivation"
     )
     add_problem(parser)
+    add_kinds(parser)
     add = parser.add_argument
     add("--certificate", metavar="FILE", help="save the certificate, for `boundcalc verify`")
     add("--explain", action="store_true", help="tell the proof in numbered lines")
@@ -54,7 +56,7 @@ def _check_derivation(args: argparse.Namespace) -> Result:
     from ..api.derivation import check_tex
 
     _refuse(args, _FOR_ONE_CLAIM, "a derivation")
-    result = check_tex(args.statement, **problem_keywords(args))
+    result = check_tex(args.statement, **problem_keywords(args), **kind_keywords(args))
     save_certificate(result.certificate, args.certificate)
     return result
 
@@ -63,7 +65,7 @@ def _check_claim(args: argparse.Namespace) -> Result:
     from ..api.check import check
     from ..report.result import Extended, Text
 
-    result = check(args.statement, **problem_keywords(args))
+    result = check(args.statement, **problem_keywords(args), **kind_keywords(args))
     save_certificate(result.certificate, args.certificate)
     extras: dict[str, Result | Text] = {}
     if args.explain and result.certificate:
@@ -80,7 +82,9 @@ def _check_file(args: argparse.Namespace) -> int:
     from ..api.batch.files import run_entries
     from ..report.progress import items_done
 
-    _refuse(args, ("given", "where", "integers", "let", "certificate", *_FOR_ONE_CLAIM), "a claim file")
+    _refuse(
+        args, ("given", "where", "integers", "let", "certificate", *KINDS, *_FOR_ONE_CLAIM), "a claim file"
+    )
     entries = read_entries(args.statement)
     streams = args.format == "json"
 

@@ -12,6 +12,12 @@ from ..kernel.errors import InputError
 # Tells a claim from a path or an expression. A lone = in brackets is a bound's argument or a sum's limit.
 RELATION = re.compile(r"[<>≤≥≠⩽⩾]|[=!]=|\\(?:[lg]eq?(?:slant)?|[lg]t|neq?)(?![a-z])|\s=\s(?![^(]*\))")
 
+KINDS = {
+    "random": ("X,Y", "the names that are random"),
+    "vectors": ("g,x", "the names that are vectors"),
+    "constants": ("d,K", "the names on which the constant of an order may depend"),
+}
+
 
 def add_given(parser: argparse.ArgumentParser, help: str = "a number for a variable") -> None:
     """Trailing name=value arguments, in `args.given`. Add them after the other positional arguments."""
@@ -23,6 +29,21 @@ def add_hypotheses(parser: argparse.ArgumentParser) -> None:
     add("--where", action="append", default=[], metavar="COND", help="a hypothesis; may be repeated")
     add("--integers", action="append", default=[], metavar="n,k", help="the variables that are integers")
     add_let(parser)
+
+
+def add_kinds(parser: argparse.ArgumentParser) -> None:
+    """--random, --vectors and --constants. `kind_keywords` reads them."""
+    for kind, (example, help) in KINDS.items():
+        parser.add_argument(f"--{kind}", action="append", default=[], metavar=example, help=help)
+
+
+def kind_keywords(args: argparse.Namespace) -> dict[str, Any]:
+    """Only those that were given: the kinds of the other names are inferred."""
+    return {kind: _names(getattr(args, kind)) for kind in KINDS if getattr(args, kind)}
+
+
+def _names(lists: Iterable[str]) -> list[str]:
+    return [name.strip() for names in lists for name in names.split(",") if name.strip()]
 
 
 def add_let(parser: argparse.ArgumentParser) -> None:
@@ -52,8 +73,7 @@ def add_problem(parser: argparse.ArgumentParser) -> None:
 
 
 def hypothesis_keywords(args: argparse.Namespace) -> dict[str, Any]:
-    integers = [name.strip() for names in args.integers for name in names.split(",") if name.strip()]
-    return {"where": args.where, "integers": integers, "let": assignments(args.let)}
+    return {"where": args.where, "integers": _names(args.integers), "let": assignments(args.let)}
 
 
 def problem_keywords(args: argparse.Namespace) -> dict[str, Any]:

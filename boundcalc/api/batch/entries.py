@@ -17,15 +17,25 @@ from ..inputs import read_text
 VERDICTS = ("proved", "refuted", "undefined", "vacuous", "unknown")
 
 _PROBLEM = ("statement", "where", "integers", "let", "given", "timeout")
-_QUESTION = {"claim": _PROBLEM, "inversion": (*_PROBLEM, "unknown", "find", "digits")}
-_REQUIRED = {"claim": ("statement",), "inversion": ("statement", "unknown")}
-_USUAL = {"claim": "proved", "inversion": "solved"}
+_OPTIMUM = ("formula", "over", "where", "integers", "let", "given", "digits", "timeout")
+_QUESTION = {
+    "claim": (*_PROBLEM, "random", "vectors", "constants"),
+    "inversion": (*_PROBLEM, "unknown", "find", "digits"),
+    "minimum": _OPTIMUM,
+    "maximum": _OPTIMUM,
+}
+_REQUIRED = {
+    "claim": ("statement",),
+    "inversion": ("statement", "unknown"),
+    "minimum": ("formula", "over"),
+    "maximum": ("formula", "over"),
+}
 _NOTES = ("name", "expect", "source", "seen", "tags", "counterexample")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """`question` holds the arguments of `check` or `solve`, and is all that the engine sees."""
+    """`question` holds the arguments of `check`, `solve` or `minimize`, and is all that the engine sees."""
 
     kind: str
     name: str
@@ -42,7 +52,7 @@ def read_entries(path: str | PathLike[str]) -> list[Entry]:
         raise InputError(f"{path} is not valid TOML: {_located(str(error), text)}") from None
     entries = []
     for kind, group in tables.items():
-        if kind in _PROBLEM + _NOTES:
+        if kind in _QUESTION["claim"] + _NOTES:
             raise InputError(f"{path}: put a line [[claim]] or [[inversion]] above {kind} = ...")
         if kind not in _QUESTION:
             raise InputError(f"{path}: unknown table {kind!r}. {_suggestion(kind, _QUESTION)}")
@@ -57,7 +67,7 @@ def read_entries(path: str | PathLike[str]) -> list[Entry]:
 
 def _entry(kind: str, number: int, table: dict[str, Any]) -> Entry:
     name = str(table.get("name", f"{kind} {number}"))
-    expect = str(table.get("expect", _USUAL[kind])).strip()
+    expect = str(table.get("expect", "proved" if kind == "claim" else "solved")).strip()
     if expect.lower() in (*VERDICTS, "solved", "none"):
         expect = expect.lower()
     question = {key: value for key, value in table.items() if key in _QUESTION[kind]}
@@ -75,8 +85,9 @@ def _fault(kind: str, table: dict[str, Any], expect: str) -> str:
             return f"the key {key!r} is missing"
     if kind == "claim" and expect not in VERDICTS:
         return f"expect = {expect!r} is not a verdict. {_suggestion(expect, VERDICTS)}"
-    if kind == "inversion" and expect in VERDICTS and expect != "unknown":
-        return f"an inversion expects a value, 'solved' or 'none', not {expect!r}"
+    if kind != "claim" and expect in VERDICTS and expect != "unknown":
+        subject = "an inversion" if kind == "inversion" else f"a {kind}"
+        return f"{subject} expects a value, 'solved' or 'none', not {expect!r}"
     return ""
 
 
