@@ -15,8 +15,9 @@ from ..kernel.errors import InputError, TooLarge, Undecided, Undefined
 from ..kernel.ground import enclose, holds
 from ..kernel.lazy import lazy
 from ..kernel.terms import Term, num, rel, substitute, subterms
+from .decimals import Digits, Number, Rounded, bits_for, round_each_way
 from .multiprecision import approximate
-from .reals import Digits, Number, Raw, Real, Rounded, bits_for, raw, raw_fraction, round_each_way
+from .reals import Raw, Real, binary, raw, raw_fraction
 
 Rounding = Literal["nearest", "up", "down"]
 
@@ -54,7 +55,7 @@ class Certified:
         down, up, _ = self._rounded
         # The binary ends lie outside the decimal ones, so rounding never crosses to the unsafe side.
         with ctx.workprec(self._bits):
-            low, high = down.binary(arb.lower), up.binary(arb.upper)
+            low, high = binary(down, arb.lower), binary(up, arb.upper)
         return Enclosure(Real(low, down, down == up), Real(high, up, down == up))
 
 
@@ -181,7 +182,7 @@ def _exactly(term: Term, decimal: Rounded) -> Any:
     """The decimal as an `fmpq`, if the term is certainly equal to it."""
     if abs(decimal.exponent) > 2 * MAX_DIGITS:
         return None
-    exact = decimal.significand * fmpq(10) ** decimal.exponent
+    exact = decimal.fraction
     return exact if holds(rel(term, "==", num(exact))) else None
 
 

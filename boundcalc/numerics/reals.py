@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
-import math
+import re
 from collections.abc import Callable
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Any
 
 import mpmath
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, fmpz
 from mpmath.libmp import MPZ, from_man_exp
 
 from ..kernel.terms import Term
 from ..syntax.numerals import decimal_value
+from .decimals import MODERATE, Rounded, ten_to
+from .decimals import bits_for as bits_for
+from .decimals import round_each_way as round_each_way
 
-Number = Any  # fmpq or arb
 Raw = tuple[int, Any, int, int]  # mpmath's sign, mantissa, exponent and bit count
 
-_TEN, _TEN_BALL, _LOG2_TEN = fmpz(10), arb(10), math.log2(10)
-_MODERATE = 4096  # a power of ten that is cheap to write out
+_FORMAT = re.compile(r"(.*?)(?:\.(\d+))?([a-zA-Z%]?)", re.DOTALL)
 
 
 class Real(mpmath.mpf):  # type: ignore[misc]
@@ -51,49 +52,19 @@ class Real(mpmath.mpf):  # type: ignore[misc]
         return decimal_value(str(self))
 
     def __format__(self, spec: str) -> str:
-        return format(Decimal(str(self)), spec) if spec else str(self)
-
-
-class Rounded(NamedTuple):
-    """The decimal `significand * 10^exponent`."""
-
-    significand: Any
-    exponent: int
-
-    def text(self, is_exact: bool = False) -> str:
-        """Positional where that needs no padding zeros, which would pass for certified digits."""
-        digits = str(self.significand)
-        if digits == "0":
-            return digits
-        sign, digits = ("-", digits[1:]) if digits[0] == "-" else ("", digits)
-        size = len(digits) + self.exponent
-        is_positional = -4 < size <= len(digits)
-        if is_exact:
-            digits = digits.rstrip("0").ljust(size if is_positional else 1, "0")
-        if not is_positional:
-            return f"{sign}{digits[0]}.{digits[1:]}".rstrip(".") + f"e{size - 1:+d}"
-        if size <= 0:
-            return f"{sign}0.{'0' * -size}{digits}"
-        return f"{sign}{digits[:size]}.{digits[size:]}".rstrip(".")
-
-    def binary(self, side: Callable[[Any], Any]) -> Raw:
-        """The decimal itself if binary can hold it, as with 2 or 0.5; else one side of a ball round it."""
-        if 0 <= self.exponent < _MODERATE:
-            return raw(arb(self.significand * _TEN**self.exponent))
-        scale = _ten_to(abs(self.exponent))
-        return raw(side(self.significand / scale if self.exponent < 0 else self.significand * scale))
-
-
-class Digits(NamedTuple):
-    """A number rounded each way. `nearest` holds two decimals if its ball straddles a tie."""
-
-    down: Rounded
-    up: Rounded
-    nearest: tuple[Rounded, Rounded]
-
-
-def bits_for(digits: int) -> int:
-    return math.ceil(digits * _LOG2_TEN) + 24
+        """It stops at the certified digits, since zeros after them would pass for digits."""
+        if not spec:
+            return str(self)
+        decimal = Decimal(str(self))
+        if not self._is_exact and (asked := _FORMAT.fullmatch(spec)):
+            layout, places, kind = asked.groups()
+            known, size = len(decimal.as_tuple().digits), decimal.adjusted()
+            most = known - {"e": 1, "f": size + 1, "%": size + 3}.get(kind.lower(), 0)
+            if most < 0:  # even the whole part is longer than that
+                spec = f"{layout}.{known - 1}e"
+            elif places and int(places) > most:
+                spec = f"{layout}.{most}{kind}"
+        return format(decimal, spec)
 
 
 def raw(exact: Any) -> Raw:
@@ -110,73 +81,10 @@ def raw_fraction(number: Any, bits: int) -> Any:
     return from_man_exp((MPZ(top) << shift) // bottom, -shift)
 
 
-def round_each_way(x: Number, digits: int) -> Digits:
-    """`x` is a rational or a narrow ball; the working precision must exceed `digits`."""
-    if x == 0:
-        zero = Rounded(fmpz(0), 0)
-        return Digits(zero, zero, (zero, zero))
-    exponent, full = _power_of_ten(x) + 1 - digits, _TEN**digits
-    low, high = _in_quarters(x, exponent)
-    below = _rounded(low, exponent, full)
-    if low == high:
-        return below
-    above = _rounded(high, exponent, full)
-    return Digits(below.down, above.up, (below.nearest[0], above.nearest[0]))
-
-
-def _ten_to(power: int) -> Any:
-    if abs(power) < _MODERATE:  # the rounding error of a power grows with its exponent
-        return _TEN_BALL**power
-    with ctx.workprec(ctx.prec + power.bit_length()):
-        return _TEN_BALL ** fmpz(power)
-
-
-def _power_of_ten(x: Number) -> int:
-    """The floor of log10 |x|, or one less."""
-    if type(x) is fmpq:
-        size: int = x.p.bit_length() - x.q.bit_length() - 1
-    else:
-        mantissa, exponent = x.mid().man_exp()
-        size = int(exponent) + mantissa.bit_length() - 1
-    if abs(size) < 10**6:  # where a double's logarithm is never wrong about the floor
-        return math.floor(size / _LOG2_TEN)
-    with ctx.workprec(64 + size.bit_length()):
-        return int((size * arb(2).log() / arb(10).log()).lower().floor().unique_fmpz())
-
-
-def _in_quarters(x: Number, exponent: int) -> tuple[Any, Any]:
-    """Each end of `x / 10^exponent` as a count of quarters that rounds as the end does.
-
-    The count is even for a multiple of 1/2, and odd for anything strictly between two such multiples.
-    """
-    if type(x) is fmpq:
-        top, bottom = (x.p * _TEN**-exponent, x.q) if exponent < 0 else (x.p, x.q * _TEN**exponent)
-        halves, rest = divmod(2 * top, bottom)
-        quarters = 2 * halves + bool(rest)
-        return quarters, quarters
-    twice = 2 * x * _ten_to(-exponent)
-    halves = twice.floor().unique_fmpz()
-    if halves is not None and halves < twice < halves + 1:
-        quarters = 2 * halves + 1
-        return quarters, quarters
-    low, high = (
-        end.floor().unique_fmpz() + end.ceil().unique_fmpz() for end in (twice.lower(), twice.upper())
-    )
-    return low, high
-
-
-def _rounded(quarters: Any, exponent: int, full: Any) -> Digits:
-    """`quarters/4 * 10^exponent`, with significands below `full` in size. A tie goes to the even one."""
-    while abs(quarters) >= 4 * full:
-        halves, rest = divmod(quarters, 20)
-        quarters, exponent = 2 * halves + bool(rest), exponent + 1
-    whole, rest = divmod(quarters, 4)
-    down = up = _carried(whole, exponent, full)
-    if rest:
-        up = _carried(whole + 1, exponent, full)
-    nearest = up if rest == 3 or (rest == 2 and whole % 2) else down
-    return Digits(down, up, (nearest, nearest))
-
-
-def _carried(whole: Any, exponent: int, full: Any) -> Rounded:
-    return Rounded(whole // 10, exponent + 1) if abs(whole) == full else Rounded(whole, exponent)
+def binary(decimal: Rounded, side: Callable[[Any], Any]) -> Raw:
+    """The decimal itself if binary can hold it, as with 2 or 0.5; else one side of a ball round it."""
+    significand, exponent = decimal
+    if 0 <= exponent < MODERATE:
+        return raw(arb(significand * fmpz(10) ** exponent))
+    scale = ten_to(abs(exponent))
+    return raw(side(significand / scale if exponent < 0 else significand * scale))

@@ -186,3 +186,18 @@ def test_a_value_that_binary_can_hold_equals_what_it_prints(number, rounding):
 def test_a_threshold_equals_the_number_that_it_prints():
     assert solve("x^2 >= 4", "x").value == 2
     assert certified(parse_term("sqrt(2)"), 2, "up").value == 1.5
+
+
+@pytest.mark.parametrize(
+    "formula, spec, shown",
+    [
+        ("sqrt(2)", ".60f", "1.4142"),
+        ("sqrt(2)", ">10.9e", " 1.4142e+0"),
+        ("sqrt(2)/1000", ".20f", "0.0014142"),
+        ("sqrt(2)*10^9", ".0f", "1.4142e+9"),
+        ("sqrt(2)", ".8%", "141.42%"),
+        ("1/4", ".8f", "0.25000000"),
+    ],
+)
+def test_a_format_adds_no_uncertified_zeros(formula, spec, shown):
+    assert format(certified(parse_term(formula), 5).value, spec) == shown
