@@ -11,6 +11,7 @@ from ..kernel.ball import watched
 from ..kernel.certificate import Certificate, Judgement
 from ..kernel.checker import VERDICTS, replay
 from ..kernel.errors import InputError, Rejected, UnknownRule, require
+from ..kernel.migration import migrated
 from ..kernel.terms import all_of, subterms
 from ..report.claims import as_problem, point, stated
 from ..report.model import Block, Fields, Line, Paragraph, Report, Section, Styled, status
@@ -41,6 +42,7 @@ def verify(certificate_or_path: Any, timeout: float = 60.0) -> Verification:
     try:
         require(all(j.verdict in VERDICTS for j in certificate.judgements), "that is not a verdict")
         with watched(watch):
+            certificate = migrated(certificate)
             replay(*certificate.judgements, afresh=True)
     except Rejected as rejection:
         fault = rejection

@@ -11,6 +11,8 @@ from .claim import Claim
 from .files import write_whole
 from .terms import Term
 
+VERSION = 2
+
 
 class Step(NamedTuple):
     """A rule, its arguments, and a proof of each sequent that it leaves."""
@@ -67,6 +69,7 @@ class Certificate:
     """
 
     judgements: tuple[Judgement, ...]
+    version: int = VERSION  # of its format; `verify` migrates an earlier one
 
     def __repr__(self) -> str:
         return f"<certificate: {', '.join(j.verdict for j in self.judgements)}>"

@@ -85,13 +85,13 @@ def _replay_scalar(judgement: Judgement) -> None:
         else:
             require(verdict == "refuted" and truth is False, f"the claim is not {verdict} at the point")
         return
-    waiting = _paired(obligations(verdict, claim, point), proof or ())
+    waiting = paired(obligations(verdict, claim, point), proof or ())
     while waiting:
         pulse()
         sequent, step = waiting.pop()
-        waiting += _paired(apply(step.rule, sequent, step.args), step.children)
+        waiting += paired(apply(step.rule, sequent, step.args), step.children)
 
 
-def _paired(sequents: list[Sequent], steps: tuple[Step, ...]) -> list[tuple[Sequent, Step]]:
+def paired(sequents: list[Sequent], steps: tuple[Step, ...]) -> list[tuple[Sequent, Step]]:
     require(len(sequents) == len(steps), "a step has too few or too many branches")
     return list(zip(sequents, steps, strict=True))

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from flint import arb, ctx, fmpq
 
 from .ball import Number, Point, rational
-from .errors import Undecided, Undefined
+from .errors import Undecided, Undefined, Unsupported
 from .functions import FUNCTIONS, exp, log
 from .terms import INF, ZERO, Term, fold, make
 
@@ -292,6 +292,8 @@ class Box:
             return _constant(node, None)
         if op == "sum":
             return self._sum(node)
+        if op not in FUNCTIONS:
+            raise Unsupported(op)
         function = FUNCTIONS[op]
         if function.trend:
             return _monotone(op, args[0])

@@ -8,14 +8,14 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from .certificate import Certificate, Judgement, Step, with_citations
+from .certificate import VERSION, Certificate, Judgement, Step, with_citations
 from .claim import Claim
 from .errors import InputError
 from .operators import BINDERS, FORMULA
 from .sorts import sort_of
 from .terms import Term, make, num, subterms, symbol, var
 
-FORMAT, VERSION = "boundcalc certificate", 2
+FORMAT = "boundcalc certificate"
 MAX_CHARACTERS, MAX_ROWS = 20_000_000, 200_000
 MAX_TERM_SIZE, MAX_TERM_DEPTH = 2_000_000, 250
 
@@ -31,7 +31,7 @@ def dump(certificate: Certificate) -> str:
         writer.add(judgement)
     content = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": certificate.version,
         "asserts": [writer.places[id(judgement)] for judgement in certificate.judgements],
         "judgements": writer.judgements.rows,
         "terms": writer.terms.rows,
@@ -52,11 +52,10 @@ def load(text: str) -> Certificate:
         rows = sum(len(content[table]) for table in ("judgements", "terms", "steps"))
         _expect(rows <= MAX_ROWS, "it is past the size limit")
         reader = _Reader(content["terms"], content["steps"], content["judgements"])
-        asserted = (
-            tuple(reader.judgements) if version == 1 else _earlier(reader.judgements, content["asserts"])
-        )
+        places = content.get("asserts", range(len(reader.judgements))) if version == 1 else content["asserts"]
+        asserted = _earlier(reader.judgements, places)
         _expect(asserted, "it holds no judgement")
-        return Certificate(asserted)
+        return Certificate(asserted, int(version))
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:

@@ -8,14 +8,17 @@ and a template.
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from threading import RLock
 from typing import Any, TypeVar
 from weakref import ref
 from zlib import crc32
 
 from flint import fmpq
 
+from .digest import digest
 from .errors import Unsupported
 from .operators import BINDERS as BINDERS
 
@@ -104,16 +107,21 @@ class _Entry(ref[Term]):
     key: tuple[Any, ...]
 
     def withdraw(self) -> None:
-        if self.table.get(self.key) is self:
-            del self.table[self.key]
+        with self.lock:
+            if self.table.get(self.key) is self:
+                del self.table[self.key]
 
     table: dict[tuple[Any, ...], _Entry] = {}
+    # Any thread may build a term or drop one. Re-entrant, since a collection can start while it is held.
+    lock = RLock()
 
 
-_known = _Entry.table.get
+_known, _lock = _Entry.table.get, _Entry.lock
+if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a thread that it does not have
+    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
 
 
-def _new(key: tuple[Any, ...], op: str, args: tuple[Term, ...], value: Any, digest: int) -> Term:
+def _new(key: tuple[Any, ...], op: str, args: tuple[Term, ...], value: Any, mixed: int) -> Term:
     term, size, depth = Term(), 1, 0
     free = frozenset((value,)) if op == "var" else _NO_NAMES
     for arg in args:
@@ -122,16 +130,19 @@ def _new(key: tuple[Any, ...], op: str, args: tuple[Term, ...], value: Any, dige
         size += arg.size
         if arg.depth > depth:
             depth = arg.depth
-        digest = hash((digest, arg.rank[1]))
+        mixed = digest((mixed, arg.rank[1]))
     if op in BINDERS and len(args) == 4:
         free = (args[0].free - args[1].free) | args[2].free | args[3].free
     term.op, term.args, term.value, term.free = op, args, value, free
-    term.size, term.depth, term.rank = size, depth + 1, (size, digest)
+    term.size, term.depth, term.rank = size, depth + 1, (size, mixed)
     term.poly = term.normal = term.sort = None
     entry = _Entry(term, _Entry.withdraw)
     entry.key = key
-    _Entry.table[key] = entry
-    return term
+    with _lock:
+        rival = _Entry.table.setdefault(key, entry)()
+        if rival is None:  # its term has died, and is not yet withdrawn
+            _Entry.table[key] = entry
+    return rival or term
 
 
 def num(numerator: Any, denominator: int = 1) -> Term:
@@ -143,8 +154,8 @@ def num(numerator: Any, denominator: int = 1) -> Term:
         key = int(numerator.numerator), int(numerator.denominator)
     if (entry := _known(key)) and (term := entry()):
         return term
-    # Doubled, because Python hashes -1 and -2 alike.
-    return _new(key, "num", (), fmpq(numerator), hash((2 * key[0], key[1])))
+    # Doubled, because the digest treats -1 and -2 alike.
+    return _new(key, "num", (), fmpq(numerator), digest((2 * key[0], key[1])))
 
 
 def var(name: str) -> Term:

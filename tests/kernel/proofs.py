@@ -7,7 +7,7 @@ import numpy as np
 from boundcalc.kernel.certificate import EVIDENT, Judgement, Step
 from boundcalc.kernel.checker import obligations
 from boundcalc.kernel.claim import Claim
-from boundcalc.kernel.rules import apply
+from boundcalc.kernel.rules import apply, completed
 from boundcalc.kernel.terms import INF, Term, rel, var
 from boundcalc.search.engine.graph import Graph
 from boundcalc.search.engine.prover import Prover
@@ -46,6 +46,7 @@ def steps(sequents, plan, search):
             continue
         rule, *items = plan.pop(0)
         args = tuple(item(sequent) if callable(item) else argument(item) for item in items)
+        args = completed(rule, sequent, args)
         found.append(Step(rule, args, steps(apply(rule, sequent, args), plan, search)))
     return tuple(found)
 

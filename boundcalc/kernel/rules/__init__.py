@@ -3,9 +3,9 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
-from .registry import RULES, apply
+from .registry import RULES, apply, completed
 
 for _module in iter_modules(__path__):  # each registers its rules
     import_module(f"{__name__}.{_module.name}")
 
-__all__ = ["RULES", "apply"]
+__all__ = ["RULES", "apply", "completed"]

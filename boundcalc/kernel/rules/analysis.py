@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 from flint import ctx
 
 from ..boxes import Tiling
@@ -60,70 +62,96 @@ def limit_at(between: Context, f: Term, end: Term) -> Term:
     return Approach(near, x.value).limit(near.normal(substitute(f, {x.value: moved})))
 
 
-def _at_end(sequent: Sequent, between: Context, end: Term, signs: int) -> list[Sequent]:
+def _value_at(sequent: Sequent, end: Term) -> Term | None:
+    """f at a finite end, if f is continuous on its domain. It may be undefined there."""
+    f, (x, edge) = sequent.fact.poly.term, end.args
+    return None if _is_infinite(end) or not continuous(f, x.value) else substitute(f, {x.value: edge})
+
+
+def _ends_to_approach(sequent: Sequent, *args: Term) -> list[tuple[Term, ...]]:
+    """At an open, finite end a step may take the value of f or its limit. It lists those with a limit.
+
+    The value is likelier to serve if it is evidently defined: x*log(x) at x > 0 needs the limit.
+    """
+    options = []
+    for end in args:
+        if is_end(end) and not SIGNS[end.op] & NIL and (value := _value_at(sequent, end)) is not None:
+            has_value = all(part.evident for part in each(sequent.context, defined(value)))
+            options.append([(), (end,)] if has_value else [(end,), ()])
+    return [sum(choice, ()) for choice in product(*options)]
+
+
+def _at_end(sequent: Sequent, between: Context, end: Term, signs: int, by_limit: bool) -> list[Sequent]:
     """x is on the right side of the end, and f has these signs there: in the limit, if x stays clear."""
-    context, f, (x, edge) = sequent.context, sequent.fact.poly.term, end.args
+    context, f, x = sequent.context, sequent.fact.poly.term, end.args[0]
     reached = [] if _is_infinite(end) or context.isolates(end) else fully(context, end)
-    value = None if _is_infinite(end) else substitute(f, {x.value: edge})
-    regular = value is not None and continuous(f, x.value)
-    if SIGNS[end.op] & NIL:
-        require(regular, "f may jump at the end")
-    elif value is None or not (regular and all(s.evident for s in each(context, defined(value)))):
+    by_limit = by_limit or (_ends_to_approach(sequent, end)[0] == (end,))
+    value = None if by_limit else _value_at(sequent, end)
+    if value is None:
+        require(not SIGNS[end.op] & NIL, "f may jump at the end")
         value = limit_at(between, f, end)
-    assert value is not None
     there = face(context, x.value).note(*(c for c in defined(f) if x.value not in c.free))
     return reached + fully(there, rel(value, RELATION[signs], 0))
 
 
 def _followed(
-    sequent: Sequent, between: Context, ends: list[Term], rate: Term, op: str, strict: bool
+    sequent: Sequent, between: Context, ends: list[Term], slope: Term, approached: tuple[Term, ...]
 ) -> list[Sequent]:
+    """`slope` is the inequality between a derivative and 0 that must hold between the ends."""
     f, signs = sequent.fact
     name = ends[0].args[0].value
     require(signs != NONZERO and continuous(f.term, name), "f may jump")
+    require(set(approached) <= set(ends), "a limit is asked for at what is not an end")
     regular = smooth(f.term, frozenset({name}))
     # A strict slope makes the goal strict, if x stays clear of the ends.
-    gains = strict and signs == POSITIVE and not any(SIGNS[end.op] & NIL for end in ends)
-    at_ends = [s for end in ends for s in _at_end(sequent, between, end, NONNEGATIVE if gains else signs)]
-    slope = rel(rate, "==" if signs == NIL else op if strict else op + "=", 0)
+    gains = signs == POSITIVE and not any(SIGNS[relation.op] & NIL for relation in (slope, *ends))
+    wanted = NONNEGATIVE if gains else signs
+    at_ends = [part for end in ends for part in _at_end(sequent, between, end, wanted, end in approached)]
+    if signs == NIL:
+        slope = rel(slope.args[0], "==", 0)
     return [*each(between, regular), *at_ends, Sequent(between.note(*regular), slope)]
 
 
-def _monotone(sequent: Sequent, end: Term, strict: bool) -> list[Sequent]:
+def _monotone(sequent: Sequent, end: Term, approached: tuple[Term, ...], strict: bool) -> list[Sequent]:
     rate = derivative(sequent.fact.poly.term, end.args[0].value)
-    return _followed(sequent, segment(sequent.context, end), [end], rate, RELATION[_side(end)], strict)
+    slope = rel(rate, RELATION[_side(end) if strict else _side(end) | NIL], 0)
+    return _followed(sequent, segment(sequent.context, end), [end], slope, approached)
 
 
-@rule(is_end)
-def monotone(sequent: Sequent, end: Term) -> list[Sequent]:
+@rule(is_end, more=is_end, choices=_ends_to_approach)
+def monotone(sequent: Sequent, end: Term, *approached: Term) -> list[Sequent]:
     """f does not fall as x moves away from an end."""
-    return _monotone(sequent, end, strict=False)
+    return _monotone(sequent, end, approached, strict=False)
 
 
-@rule(is_end)
-def strictly_monotone(sequent: Sequent, end: Term) -> list[Sequent]:
-    return _monotone(sequent, end, strict=True)
+@rule(is_end, more=is_end, choices=_ends_to_approach)
+def strictly_monotone(sequent: Sequent, end: Term, *approached: Term) -> list[Sequent]:
+    return _monotone(sequent, end, approached, strict=True)
 
 
-def _concave(sequent: Sequent, low: Term, high: Term, weight: Term, strict: bool) -> list[Sequent]:
+def _concave(
+    sequent: Sequent, low: Term, high: Term, weight: Term, approached: tuple[Term, ...], strict: bool
+) -> list[Sequent]:
     x, (f, signs) = low.args[0], sequent.fact
     require(high.args[0] is x and (_side(low), _side(high)) == (POSITIVE, NEGATIVE), "those are not two ends")
     require(signs != NIL, "concavity gives no equation")
     between = sequent.context.forget(x.value).assume(*_strictly(low), *_strictly(high))
     weighted = [*fully(between, rel(weight, ">", 0)), *each(between, smooth(weight, x.free))]
-    rate = derivative(weight * derivative(f.term, x.value), x.value)
-    return weighted + _followed(sequent, between, [low, high], rate, "<", strict)
+    bend = rel(derivative(weight * derivative(f.term, x.value), x.value), "<" if strict else "<=", 0)
+    return weighted + _followed(sequent, between, [low, high], bend, approached)
 
 
-@rule(is_end, is_end, is_term)
-def concave(sequent: Sequent, low: Term, high: Term, weight: Term) -> list[Sequent]:
+@rule(is_end, is_end, is_term, more=is_end, choices=_ends_to_approach)
+def concave(sequent: Sequent, low: Term, high: Term, weight: Term, *approached: Term) -> list[Sequent]:
     """A positive weight times f' does not rise, so f rises and then falls: it is least at an end."""
-    return _concave(sequent, low, high, weight, strict=False)
+    return _concave(sequent, low, high, weight, approached, strict=False)
 
 
-@rule(is_end, is_end, is_term)
-def strictly_concave(sequent: Sequent, low: Term, high: Term, weight: Term) -> list[Sequent]:
-    return _concave(sequent, low, high, weight, strict=True)
+@rule(is_end, is_end, is_term, more=is_end, choices=_ends_to_approach)
+def strictly_concave(
+    sequent: Sequent, low: Term, high: Term, weight: Term, *approached: Term
+) -> list[Sequent]:
+    return _concave(sequent, low, high, weight, approached, strict=True)
 
 
 def _is_count(node: Term) -> bool:
