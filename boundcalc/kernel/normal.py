@@ -38,6 +38,8 @@ from .poly import (
 from .terms import HALF, INF, PI, ZERO, E, Term, fresh, make, num, substitute, total
 
 MAX_UNROLLED = 40  # terms of a sum, or steps of a recurrence, that are written out
+# Common hypotheses such as x > 0 serve claim after claim, so what is remembered under them needs a limit.
+MAX_REMEMBERED = 2048
 _PI = ((PI, 1),)
 _SINES = {fmpq(0): ZERO, fmpq(1, 6): HALF, fmpq(1, 4): HALF**HALF, fmpq(1, 3): num(3, 4) ** HALF}
 
@@ -71,6 +73,8 @@ class Normaliser(ABC):
         if self._questions == before:
             term.normal = form
         else:
+            if len(self._forms) > MAX_REMEMBERED:
+                self._forms.clear()
             self._forms[term] = form
         return form
 

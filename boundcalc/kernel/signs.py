@@ -32,6 +32,7 @@ from .interval import (
     sign_of_product,
 )
 from .lazy import lazy
+from .normal import MAX_REMEMBERED
 from .poly import UNIT, Poly, Power, base_poly, constant, factor, from_powers, spelled
 from .terms import Term, rel, subterms, var
 
@@ -101,6 +102,8 @@ class Signs(Box):
         self._found: dict[Poly, tuple[int, tuple[Callable[[Signs, Poly], int], ...]]] = {}
 
     def range_of(self, poly: Poly) -> Interval:
+        if len(self._found) > MAX_REMEMBERED or len(self.memo) > 2 * MAX_REMEMBERED:
+            self._found, self.memo = {}, {}
         with ctx.workprec(PRECISION):
             parts = [scaled(self.enclose(spelled(m)), c) if m else around(c) for m, c in poly.ordered]
             return reduce(plus, parts) if parts else ray(NIL)

@@ -195,24 +195,26 @@ class _Typesetter(Printer):
         return rf"{self.text(index)} \in {span}"
 
     def _label(self, label: Term | None) -> tuple[str, str]:
-        r"""A subscript and a condition: `\mathbb{E}_t[X \mid F]` has the label `t \mid F`."""
+        r"""A subscript and a condition: `\mathbb{E}_t[X \mid F]` has the label `_{t} \mid F`."""
         if label is None:
             return "", ""
         if label.op != "apply" or not is_opaque(label.args[0].value):
             return f"_{{{self.text(label)}}}", ""
         below, *given = re.split(r"\\mid(?![A-Za-z])", label.args[0].value[1:-1], maxsplit=1)
         args, count = label.args[1:], below.count("#")
-        subscript = f"_{{{self._opaque(below.strip(), args[:count])}}}" if below.strip() else ""
+        subscript = self._opaque(below.strip(), args[:count])
+        if subscript and not subscript.startswith(("_", "^")):
+            subscript = f"_{{{subscript}}}"
         return subscript, rf" \mid {self._opaque(given[0].strip(), args[count:])}" if given else ""
 
     def _with_label(self, term: Term) -> Printed:
         args, label = labelled(term)
-        inside = ", ".join(map(self.text, args))
+        inside, (below, given) = ", ".join(map(self.text, args)), self._label(label)
         if term.op in _MEASURES:
-            (sign, (opening, closing)), (below, given) = _MEASURES[term.op], self._label(label)
+            sign, (opening, closing) = _MEASURES[term.op]
             return sign + below + _fenced(opening, inside + given, closing), POWER
         fences = (r"\|", r"\|") if term.op == "norm" else (r"\langle", r"\rangle")
-        return _fenced(fences[0], inside, fences[1]) + (f"_{{{self.text(label)}}}" if label else ""), ATOM
+        return _fenced(fences[0], inside + given, fences[1]) + below, POWER if "^" in below else ATOM
 
     def call(self, term: Term) -> Printed:
         if term.op in _MEASURES or term.op in ("norm", "inner"):
