@@ -1,4 +1,4 @@
-"""To and from sympy, which is imported only with this module."""
+"""Terms to sympy, which is imported only with this module and `from_symbolic`."""
 
 from __future__ import annotations
 
@@ -8,33 +8,42 @@ from typing import Any
 import mpmath
 import sympy
 
-from ...kernel.claim import is_whole
 from ...kernel.errors import InputError
 from ...kernel.functions import FUNCTIONS
-from ...kernel.terms import (
-    FALSE,
-    INF,
-    PI,
-    RELATIONS,
-    TRUE,
-    E,
-    Term,
-    all_of,
-    any_of,
-    fold,
-    make,
-    negate,
-    num,
-    rel,
-    var,
-)
-from ..limits import MAX_DEPTH, within_limits
-from ..numerals import binary_value
-from ..read import calls
-from ..values import read_name
+from ...kernel.operators import APPROACH, BETWEEN, BINDERS, FORMULA, OPERATORS
+from ...kernel.sorts import range_kind
+from ...kernel.terms import RELATIONS, Term, fold, stem
+from .plain import side_of
 
 _EXACT_BITS = 100_000  # a larger power of a number stays unevaluated
-_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
+BETWEEN_LIMITS = {"sum": sympy.Sum, "prod": sympy.Product, "integral": sympy.Integral}
+
+
+class _Named:
+    """An operator that sympy lacks: its name, then its arguments. A binder's body is a `Lambda`."""
+
+    args: tuple[Any, ...]
+
+    def _sympystr(self, printer: Any) -> str:
+        name, *args = self.args
+        return f"{name}({', '.join(map(printer._print, args))})"
+
+    def _latex(self, printer: Any) -> str:
+        from .from_symbolic import from_sympy
+        from .latex import latex
+
+        return latex(from_sympy(self, sequences=True))
+
+
+class Operation(_Named, sympy.Expr):  # type: ignore[misc]
+    """One that has a value, such as an expectation, a norm or an order."""
+
+    is_commutative = True
+    is_number = False
+
+
+class Statement(_Named, sympy.logic.boolalg.Boolean):  # type: ignore[misc]
+    """One that is true or false, such as a `forall`."""
 
 
 class kl(sympy.Function):  # type: ignore[misc]
@@ -86,9 +95,10 @@ def _to_sympy(node: Term, args: list[Any]) -> Any:
         return sympy.Rel(*args, op, evaluate=False)
     if op in ("and", "or"):
         return (sympy.And if op == "and" else sympy.Or)(*args)
-    if op == "sum":
-        body, *limits = map(to_sympy, node.args)
-        return sympy.Sum(body, tuple(limits))
+    if op in BINDERS:
+        return _binder(node)
+    if op in OPERATORS:
+        return _structured(node, args)
     if op in ("log2", "log10"):
         return _divide(sympy.log(args[0], evaluate=False), sympy.log(int(op[3:])))
     if op == "Wm1":
@@ -97,6 +107,39 @@ def _to_sympy(node: Term, args: list[Any]) -> Any:
         raise InputError(f"unsupported: sympy has no form for '{op}'")
     # sympy compares numbers wrongly inside Max, floor and others, so no function is evaluated.
     return (kl if op == "kl" else getattr(sympy, FUNCTIONS[op].sympy))(*args, evaluate=False)
+
+
+def _binder(node: Term) -> Any:
+    body, index, low, high = map(to_sympy, node.args)
+    kind = range_kind(node)
+    if node.op in BETWEEN_LIMITS and kind == BETWEEN:
+        if body.has(sympy.Piecewise) and not body.is_Piecewise:  # or sympy would rearrange the cases
+            body = sympy.UnevaluatedExpr(body)
+        return BETWEEN_LIMITS[node.op](body, (index, low, high))
+    if node.op == "lim" and kind == APPROACH:
+        return sympy.Limit(body, index, low, side_of(node.args[3]) or "+-")
+    if body == index:  # sympy's identity function has an index of its own
+        body = sympy.UnevaluatedExpr(body)
+    return _named(node.op, sympy.Lambda(index, body), low, high)
+
+
+def _structured(node: Term, args: list[Any]) -> Any:
+    if node.op == "symbol":
+        return sympy.core.symbol.Str(node.value)
+    if node.op in ("indicator", "piecewise"):
+        test, chosen, other = args if node.op == "piecewise" else (args[0], 1, 0)
+        return sympy.Piecewise((chosen, test), (other, True), evaluate=False)
+    if node.op == "apply" and node.args[1:]:
+        name, holes = stem(node.args[0]), ",".join("#" * len(args[1:]))
+        if node.args[0].value == f"{name}[{holes}]":
+            return sympy.IndexedBase(name)[tuple(args[1:])]
+        if node.args[0].value == f"{name}({holes})":
+            return sympy.Function(name)(*args[1:])
+    return _named(node.op, *args)
+
+
+def _named(op: str, *args: Any) -> Any:
+    return (Statement if OPERATORS[op].gives == FORMULA else Operation)(sympy.core.symbol.Str(op), *args)
 
 
 def _divide(top: Any, bottom: Any) -> Any:
@@ -125,6 +168,9 @@ def _build(operation: Any, *args: Any) -> Any:
     return usual if needs == _needs(usual) else written
 
 
+_MAY_BE_UNDEFINED = (Operation, sympy.Limit, *BETWEEN_LIMITS.values())
+
+
 @lru_cache(maxsize=4096)
 def _needs(expr: Any) -> frozenset[tuple[str, Any]]:
     """What must hold for `expr` to have a value, in a form that harmless rearrangement leaves alone."""
@@ -139,7 +185,7 @@ def _needs(expr: Any) -> frozenset[tuple[str, Any]]:
             needs.add(("nonnegative", _without_scale(base)) if exponent.is_Rational else ("defined", expr))
         if not (exponent.is_Rational and exponent.p >= 0):
             needs |= {("nonzero", factor) for factor in _vanishing_factors(base)}
-    elif expr.is_Function and not isinstance(expr, sympy.exp):
+    elif isinstance(expr, _MAY_BE_UNDEFINED) or (expr.is_Function and not isinstance(expr, sympy.exp)):
         needs.add(("defined", expr))
     return frozenset(needs)
 
@@ -158,97 +204,9 @@ def _vanishing_factors(expr: Any) -> list[Any]:
     return [] if never else [expr]
 
 
-def from_sympy(expr: Any) -> Term:
-    """The term for a sympy expression or relation, as sympy left it."""
-    known: dict[Any, Term] = {}
+def __getattr__(name: str) -> Any:
+    from . import from_symbolic
 
-    def convert(node: Any, depth: int) -> Term:
-        if depth > MAX_DEPTH:
-            raise InputError(f"too deep: a formula may nest {MAX_DEPTH} operations")
-        if node not in known:
-            if isinstance(node, sympy.Sum):
-                known[node] = convert(node.function, depth + 1)
-                for index, low, high in node.limits:
-                    ends = convert(low, depth + 1), INF if high is sympy.oo else convert(high, depth + 1)
-                    known[node] = make("sum", known[node], convert(index, depth + 1), *ends)
-            elif node.is_Atom or isinstance(node, sympy.Indexed):
-                known[node] = _from_atom(node)
-            else:
-                known[node] = _from_operation(node, [convert(arg, depth + 1) for arg in node.args])
-        return known[node]
-
-    return within_limits(convert(expr, 0))
-
-
-def _from_atom(node: Any) -> Term:
-    if isinstance(node, sympy.Indexed):
-        return var(read_name(f"{node.base}_({','.join(map(str, node.indices))})"))
-    if node.is_Symbol:
-        return var(read_name(node.name) + (f"_{node.dummy_index}" if node.is_Dummy else ""))
-    if node.is_Rational:
-        return num(int(node.p), int(node.q))
-    if node.is_Float:
-        return binary_value(node._mpf_, node._prec)
-    constants = {sympy.E: E, sympy.pi: PI, sympy.true: TRUE, sympy.false: FALSE}
-    if node not in constants:
-        raise InputError(
-            f"unsupported: sympy's {node}; values are real and finite, and the constants e and pi"
-        )
-    return constants[node]
-
-
-def _from_operation(node: Any, args: list[Term]) -> Term:
-    if node.is_Add:
-        order = dict(zip(node.args, args, strict=True))
-        # sympy's own print order evaluates numbers, so only move a leading minus out of the way.
-        first = next((arg for arg in node.args if not _has_minus(arg)), node.args[0])
-        rest = list(args)
-        rest.remove(order[first])
-        return make("add", order[first], *rest)
-    if node.is_Mul:
-        return make("mul", *args)
-    if node.is_Pow:
-        return make("sqrt", args[0]) if node.exp is sympy.S.Half else make("pow", *args)
-    if node.is_Relational:
-        return make(node.rel_op, *args)
-    if isinstance(node, sympy.And | sympy.Or):
-        return all_of(args) if isinstance(node, sympy.And) else any_of(args)
-    if isinstance(node, sympy.Not):
-        return negate(args[0])
-    if isinstance(node, sympy.UnevaluatedExpr):
-        return args[0]
-    name = type(node).__name__
-    function = "Gamma" if name == "gamma" else calls.function_named(name)
-    is_users = isinstance(node, sympy.core.function.AppliedUndef) and name != "kl"
-    if function is None or is_users or (name == "zeta" and len(args) > 1):
-        raise InputError(f"unsupported: sympy's {name}")
-    return calls.apply(function, args)
-
-
-def _has_minus(expr: Any) -> bool:
-    return bool(expr.as_coeff_Mul()[0] < 0)
-
-
-def assumptions(expr: Any) -> list[Term]:
-    """What the symbols in `expr` were declared to be, as hypotheses."""
-    facts = []
-    for symbol in sorted((s for s in expr.free_symbols if s.is_Symbol), key=str):
-        x = _from_atom(symbol)
-        if symbol.is_real is None:  # only of a real symbol does sympy read negative=False as nonnegative
-            symbol = sympy.Symbol(symbol.name, **symbol.assumptions0, real=True)
-        unsupported = [
-            k for k in ("prime", "composite", "irrational", "imaginary") if getattr(symbol, f"is_{k}")
-        ]
-        if unsupported or (symbol.is_rational and not symbol.is_integer):
-            raise InputError(
-                f"unsupported: the assumption that {symbol} is {(unsupported or ['rational'])[0]}"
-            )
-        if symbol.is_integer:
-            facts.append(is_whole(x))
-        if symbol.is_even or symbol.is_odd:
-            facts.append(is_whole((x if symbol.is_even else x - 1) / 2))
-        if symbol.is_noninteger:
-            facts.append(negate(is_whole(x)))
-        signs = [sign for name, sign in _SIGNS.items() if getattr(symbol, f"is_{name}")]
-        facts += [rel(x, "==" if symbol.is_zero else sign, 0) for sign in signs[:1]]
-    return facts
+    if name not in ("from_sympy", "assumptions"):
+        raise AttributeError(name)
+    return getattr(from_symbolic, name)
