@@ -32,7 +32,8 @@ def accepted(judgement: Judgement) -> Outcome:
     """Raises `Rejected` unless the checker agrees."""
     replay(judgement)
     fault = None
-    for node, condition in conditions(judgement.claim.statement) if judgement.verdict == "undefined" else ():
+    at_a_point = judgement.verdict == "undefined" and not judgement.inference
+    for node, condition in conditions(judgement.claim.statement) if at_a_point else ():
         with suppress(Undefined):
             if fault is None and holds(substitute(condition, judgement.point)) is False:
                 fault = node, condition

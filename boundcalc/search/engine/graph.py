@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ...kernel.certificate import EVIDENT, Step
 from ...kernel.errors import Rejected, Undecided, Undefined
-from ...kernel.rules import apply
+from ...kernel.rules import apply, completed
 from ...kernel.sequent import Sequent
 from ...kernel.signs import Fact
 from ...kernel.terms import RELATIONS, Term
@@ -181,6 +181,7 @@ class Graph:
         option.estimate = option.move.penalty * combined(n.estimate for n in waiting)
 
     def _applied(self, sequent: Sequent, plan: Plan, history: tuple[str, ...]) -> Applied:
+        plan = plan._replace(args=completed(plan.rule, sequent, plan.args))
         left = apply(plan.rule, sequent, plan.args)
         parts: list[Node | Applied] = []
         # Backwards, because the last is the likeliest to be false.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from itertools import combinations_with_replacement
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -21,6 +22,7 @@ _GRIDS = (1, 2, 12, 720, 10**5, 10**8)  # denominators to round to: the coarser,
 _NOTHING = 1e-6  # an eigenvalue below this share of the largest may be a rounded zero
 _BLUR = 2e-3  # near a face the solver's eigenvectors have only half the digits of its eigenvalues
 _MOST_ITERATIONS = 50
+_LARGEST_BLOCK = 36  # Clarabel cannot be interrupted, and takes about half a second at this size
 
 
 class Square(NamedTuple):
@@ -48,7 +50,9 @@ def decomposition(
     >>> decomposition({"xx": 1, "xy": -2, "yy": 1}, [block]).squares
     [[Square(weight=1, coefficients=[1, -1])]]
     """
-    bases = [[{i: fmpq(1)} for i in range(len(block))] for block in blocks]
+    bases = [[{i: fmpq(1)} for i in places] for places in _needed(target, blocks, free)]
+    if sum(len(basis) ** 3 for basis in bases) > _LARGEST_BLOCK**3:
+        return None
     for _ in range(_FACES):
         pulse()
         columns = [
@@ -90,6 +94,23 @@ def weighted_squares(matrix: Sequence[Sequence[Any]]) -> list[Square] | None:
                 [c - row[i] * k for c, k in zip(row, line, strict=True)] if row[i] else row for row in rest
             ]
     return squares
+
+
+def _needed(target: Vector, blocks: Sequence[Block], free: Sequence[Vector]) -> list[list[int]]:
+    """The places in each block that a square can use. If only b*b gives a key that is not wanted, b goes."""
+    kept = [list(range(len(block))) for block in blocks]
+    wanted = {key for vector in (target, *free) for key, c in vector.items() if c}
+    while True:
+        sources: dict[Any, list[tuple[int, int, int]]] = {}  # the sign that each entry can give to a key
+        for n, (block, places) in enumerate(zip(blocks, kept, strict=True)):
+            for i, j in combinations_with_replacement(places, 2):
+                for key, c in block[i][j].items():
+                    if c and key not in wanted:
+                        sources.setdefault(key, []).append((n, i, 0 if i != j else 1 if c > 0 else -1))
+        idle = {(n, i) for own in sources.values() if {s for *_, s in own} in ({1}, {-1}) for n, i, _ in own}
+        if not idle:
+            return kept
+        kept = [[i for i in places if (n, i) not in idle] for n, places in enumerate(kept)]
 
 
 def _triangle(size: int) -> list[tuple[int, int]]:

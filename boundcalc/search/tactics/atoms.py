@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from ...kernel.ball import rational
 from ...kernel.claim import is_whole
+from ...kernel.context import Context
 from ...kernel.errors import TooLarge
 from ...kernel.functions import FUNCTIONS
-from ...kernel.interval import NEGATIVE
-from ...kernel.poly import atom_poly, coefficient, quotient
+from ...kernel.interval import NEGATIVE, SIGNS
+from ...kernel.poly import Monomial, Poly, atom_poly, coefficient, constant, from_powers, quotient
+from ...kernel.signs import Fact
 from ...kernel.terms import Term, all_of, num, rel, replace
 from ..engine.goal import Goal, Later, Move, chain, inner_atoms, step
 from ..numbers import dyadic, simplest
@@ -17,8 +20,22 @@ from ..numbers import dyadic, simplest
 
 def named(goal: Goal, atom: Term, stem: str = "v") -> tuple[Term, Term]:
     """The arguments of the rule `name`: a new variable for the atom, and its range."""
-    new, span = goal.new_variable(stem), goal.context.signs.range_of(atom_poly(atom))
-    facts = [is_whole(new)] if goal.context.is_whole(atom_poly(atom)) else []
+    new, poly = goal.new_variable(stem), atom_poly(atom)
+    facts = [is_whole(new)] if goal.context.is_whole(poly) else []
+    facts += [rel(new, op, num(edge)) for op, edge in _short_ends(goal.context, poly)]
+    return rel(new, "==", atom), all_of(facts)
+
+
+def range_facts(context: Context, monomial: Monomial) -> list[Fact]:
+    """The evident constant limits of a monomial."""
+    poly = from_powers(monomial)
+    facts = (Fact(poly - constant(edge), SIGNS[op]).upright() for op, edge in _short_ends(context, poly))
+    return [fact for fact in facts if context.shows(fact)]
+
+
+def _short_ends(context: Context, poly: Poly) -> Iterator[tuple[str, Any]]:
+    """`(">=", low)` and `("<=", high)` or their strict forms, with short rationals at or outside the ends."""
+    span = context.signs.range_of(poly)
     for end, is_open, op, outward in (
         (span.low, span.low_open, ">", -1),
         (span.high, span.high_open, "<", 1),
@@ -33,8 +50,7 @@ def named(goal: Goal, atom: Term, stem: str = "v") -> tuple[Term, Term]:
                 edge = short
             elif edge.height_bits() > 40:
                 edge = dyadic(*sorted((edge, edge + outward * abs(edge) / 2**24)))
-            facts.append(rel(new, op if is_open else op + "=", num(edge)))
-    return rel(new, "==", atom), all_of(facts)
+            yield op if is_open else op + "=", edge
 
 
 def _everywhere(goal: Goal) -> list[Term]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernel.interval import NEGATIVE, POSITIVE
+from ...kernel.interval import NEGATIVE, NIL, POSITIVE
 from ...kernel.terms import FALSE, RELATIONS, TRUE, Term, rel, var
 from ..engine.goal import (
     Goal,
@@ -12,7 +12,7 @@ from ..engine.goal import (
     move,
     step,
 )
-from . import pieces, sums
+from . import combinations, homogenising, pieces, sums
 
 
 def forced_move(goal: Goal) -> Move | None:
@@ -22,7 +22,16 @@ def forced_move(goal: Goal) -> Move | None:
         return move(1, "both" if formula.op == "and" else "every")
     if goal.context.choices or not (formula is FALSE or formula.op in RELATIONS):
         return None
-    return _tidying(goal) or (None if formula is FALSE else sums.following_up(goal) or _reduction(goal))
+    if formula is FALSE:
+        return _tidying(goal)
+    shortcut = combinations.as_written(goal) or _homogenising(goal)
+    return shortcut or _tidying(goal) or sums.following_up(goal) or _reduction(goal)
+
+
+def _homogenising(goal: Goal) -> Move | None:
+    """Before an equation is solved for a variable, which would spoil its symmetry."""
+    has_equation = any(fact.signs == NIL for fact in goal.context.facts)
+    return next(homogenising.moves(goal), None) if has_equation else None
 
 
 def _reduction(goal: Goal) -> Move | None:

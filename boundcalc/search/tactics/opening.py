@@ -21,7 +21,21 @@ from ..engine.goal import (
 )
 from ..engine.tiles import tilings
 from ..refute.grids import vanishes
-from . import atoms, dominance, estimates, hypotheses, naming, pieces, rearranging, slopes, splits, sums
+from . import (
+    atoms,
+    combinations,
+    cones,
+    dominance,
+    estimates,
+    homogenising,
+    hypotheses,
+    naming,
+    pieces,
+    rearranging,
+    slopes,
+    splits,
+    sums,
+)
 
 
 def looks_false(goal: Goal) -> bool:
@@ -50,6 +64,8 @@ def first_moves(goal: Goal) -> Iterator[Move | Later | Attempt]:
         yield move(4, "drop", context.choices[0], penalty=1.2)
     elif formula is FALSE:
         yield from hypotheses.contradictions(goal)
+        yield Attempt(combinations.linear(goal), 1)
+        yield Attempt(combinations.nonlinear(goal), 4)
     elif goal.poly.constant is not None:
         yield move(goal.size, "have", FALSE)
     else:
@@ -69,6 +85,7 @@ def _for_relation(goal: Goal) -> Iterator[Move | Later | Attempt]:
             yield move(size, "cases", rel(poly.term, ">=", 0))
         return
     yield from tilings(goal)
+    yield from _algebra(goal)
     yield from splits.few_integers(goal)
     yield from splits.for_hypotheses(goal)
     for name in sorted(goal.context.variables - poly.free):
@@ -112,6 +129,24 @@ def _for_relation(goal: Goal) -> Iterator[Move | Later | Attempt]:
     yield goal.later(splits.moves, size * 1.0)
     yield goal.later(atoms.generalisations, size * 1.1)
     yield goal.later(estimates.moves, size * 1.2)
+
+
+def _algebra(goal: Goal) -> Iterator[Later | Attempt]:
+    """The methods for polynomials, which take every other atom as an unknown of its own."""
+    if len(goal.ties) > 1:
+        yield Attempt(combinations.linear(goal), goal.size * 0.3)
+    atoms = {
+        atom for poly in (goal.poly, *(fact.poly for fact in goal.ties)) for atom in poly.atoms if atom.free
+    }
+    if all(atom.op in ("var", "add", "mul") for atom in atoms):
+        yield goal.later(homogenising.moves, goal.size * 0.1)
+        if goal.signs != NIL:
+            yield Attempt(cones.by_coefficients(goal), goal.size * (0.15 if len(goal.names) > 2 else 0.5))
+        yield Attempt(combinations.nonlinear(goal), goal.size * (0.3 if len(goal.names) > 2 else 0.8))
+    elif len(goal.names) > 1:
+        if goal.signs != NIL:
+            yield Attempt(cones.by_coefficients(goal), goal.size * 1.2)
+        yield Attempt(combinations.nonlinear(goal), goal.size * 1.5)
 
 
 def _products(goal: Goal) -> Iterator[Move]:
