@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,7 +15,8 @@ from ..numerics.precise import Enclosure, certified, read_digits
 from ..report import constants
 from ..report.model import Report
 from ..search import Budget
-from ..solver.constants.best import MAX_DIGITS, Best, best
+from ..solver.constants.answer import MAX_DIGITS, Best
+from ..solver.constants.best import best
 from ..syntax import Condition, Formula, Problem
 from .answers import SolverResult
 from .inputs import read_seconds
@@ -121,6 +122,11 @@ class BestResult(SolverResult):
         return {name: Formula(value) for name, value in self.best.witness.items()} or None
 
     @property
+    def other_end(self) -> Any:
+        """A proved value at which the values that work stop, if the search came upon one."""
+        return None if self.best.other_end is None else replace(self, best=self.best.other_end).value
+
+    @property
     def conditions(self) -> list[Condition]:
         return list(self.problem.conditions)
 
@@ -131,13 +137,16 @@ class BestResult(SolverResult):
     def _number(self, term: Term | None, *, safe_side: bool = True) -> Any:
         if term is None:
             return None
+        if term.op != "num":
+            return Formula(term)
         up = (self.find == "smallest") == safe_side
         whole = self.constant in self.problem.integers
         return certified(term, self.wanted_digits, "up" if up else "down", real=not whole).value
 
     def _shown(self) -> constants.Shown:
-        fails = self._number(self.best.fails, safe_side=False)
-        return constants.Shown(self.problem, self.constant, self.best, self.value, self.safe, fails)
+        holds, fails = self._number(self.best.holds), self._number(self.best.fails, safe_side=False)
+        other = None if self.best.other_end is None else replace(self, best=self.best.other_end)._shown()
+        return constants.Shown(self.problem, self.constant, self.best, holds, self.safe, fails, other)
 
     def report(self) -> Report:
         return constants.on_screen(self._shown())
@@ -149,4 +158,5 @@ class BestResult(SolverResult):
         record = {"name": None, "status": self.status, "value": self.value, "seconds": round(self.seconds, 4)}
         fields = ("constant", "find", "enclosure", "digits", "safe", "extremal_point", "attained", "witness")
         record |= {name: getattr(self, name) for name in fields}
+        record |= {"other_end": self.other_end} if self.best.other_end else {}
         return record | ({"reason": self.best.reason} if self.best.reason else {})

@@ -15,7 +15,8 @@ from ..numerics.precise import read_digits
 from ..report import thresholds
 from ..report.model import Report
 from ..search import Budget
-from ..solver.answer import SIGNS, Threshold
+from ..solver.evidence import assuming
+from ..solver.thresholds.answer import SIGNS, Threshold
 from ..solver.thresholds.earlier import Stretch, earlier_stretches
 from ..solver.thresholds.threshold import seems_to_hold_at_the_end, threshold
 from ..syntax import Condition, Formula, Problem, match_name, read_name
@@ -146,14 +147,17 @@ class SolveResult(SolverResult):
         added = [
             Condition(term, "derived", f"for the {' and '.join(u)} formula") for term, u in users.items()
         ]
-        return [*self.problem.conditions, *added]
+        domain = self.threshold.domain if self.threshold else ()
+        needed = [Condition(term, "derived", "for the relation to have a value") for term in domain]
+        return [*self.problem.conditions, *needed, *added]
 
     @cached_property
     def earlier(self) -> list[Stretch]:
         """Ranges before the threshold on which the relation is proved too, each with `.low` and `.high`."""
         if self.threshold is None or self.threshold.fails is None:
             return []
-        return earlier_stretches(self.problem.claim, self.unknown, self.find, Budget(self.timeout, self.work))
+        claim = assuming(self.problem.claim, *self.threshold.domain)
+        return earlier_stretches(claim, self.unknown, self.find, Budget(self.timeout, self.work))
 
     @cached_property
     def certificate(self) -> Certificate | None:
@@ -208,6 +212,8 @@ class SolveResult(SolverResult):
             for label, formula in (("exact", self.exact), ("explicit", self.explicit)):
                 record |= {label: formula, f"{label}_latex": formula and formula.latex()}
             record["conditions"] = [c.term for c in self.conditions if c.origin == "derived"]
+        elif self.threshold and self.threshold.domain:
+            record["conditions"] = list(self.threshold.domain)
         if self.threshold and self.threshold.reason:
             record["reason"] = self.threshold.reason
         return record

@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..solver.constants.best import Best
+from ..kernel.terms import num, var
+from ..numerics.precise import certified
+from ..solver.constants.answer import ENOUGH_DIGITS, Best
 from ..syntax import Problem
-from .claims import compared, definitions, point, sentence, stated
+from .claims import compared, definitions, equation, point, sentence, stated
 from .model import Fields, Line, Paragraph, Report, Section, Styled, joined, status
 
 
@@ -18,27 +20,36 @@ class Shown:
     problem: Problem
     constant: str
     best: Best
-    value: Any
+    holds: Any
     safe: Any
     fails: Any
+    other_end: Shown | None
 
 
 def on_screen(shown: Shown) -> Report:
     best, name = shown.best, shown.constant
     rows = definitions(shown.problem)
     if best.status == "solved":
-        sharp = "" if name in shown.problem.integers else f"; sharp to {best.digits} digits"
-        rows.append((best.find, [compared(name, "=", shown.value), f"  (proved{sharp})"]))
-    if best.estimate is not None and best.status != "solved":
-        rows.append(
-            ("conjecture", [compared(name, "~", f"{best.estimate:.11g}"), Styled("  (numerical)", "warn")])
-        )
-    if shown.safe is not None and str(shown.safe) != str(shown.value):
+        unit = "decimal places" if best.touches_zero else "digits"
+        sharp = "" if name in shown.problem.integers else f"; sharp to {best.digits} {unit}"
+        rows.append((best.find, [compared(name, "=", shown.holds), f"  (proved{sharp})"]))
+    elif best.digits >= ENOUGH_DIGITS:
+        rows.append(("holds for", [compared(name, "=", shown.holds), "  (proved)"]))
+    elif best.estimate is not None:
+        estimate = certified(num(best.estimate), 11, real=True).value
+        rows.append(("conjecture", [compared(name, "~", estimate), Styled("  (numerical)", "warn")]))
+    is_shown = best.status == "solved" or best.digits >= ENOUGH_DIGITS
+    if shown.safe is not None and not (is_shown and str(shown.safe) == str(shown.holds)):
         rows.append(("safe", [compared(name, "=", shown.safe), "  (proved)"]))
     if shown.fails is not None:
         rows.append(("fails for", _failure(shown)))
     if best.location:
         rows.append(("attained" if best.attained else "approached", _location(best)))
+    if best.also is not None:
+        rows.append(("also holds", [equation(var(name), best.also), "  (proved)"]))
+    if other := shown.other_end:
+        rows.append(("also holds", [compared(name, "=", other.holds), "  (proved)"]))
+        rows.append(("fails for", _failure(other)))
     if best.reason:
         rows.append(("why", best.reason))
     return Report([status(best.status.upper()), "  ", stated(shown.problem)], [Fields(rows)])
@@ -48,8 +59,9 @@ def for_paper(shown: Shown) -> Report:
     if shown.best.status != "solved" or shown.best.safe is None:
         return on_screen(shown)
     claim = sentence(replace(shown.problem, given={**shown.problem.given, shown.constant: shown.best.safe}))
-    holds = compared(shown.constant, "=", shown.value)
-    sharp: Line = [" This holds for ", holds, ", and fails for ", _failure(shown), "."]
+    holds = compared(shown.constant, "=", shown.holds)
+    beyond = f", and for every {shown.best.find[:-3]}er admissible value."
+    sharp: Line = [" This holds for ", holds, ". It fails for ", _failure(shown), beyond]
     return Report("", [Section("Lemma", [Paragraph([claim, sharp])], "lemma")])
 
 

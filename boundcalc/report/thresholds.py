@@ -11,7 +11,7 @@ from ..kernel.errors import Undecided, Undefined
 from ..kernel.ground import holds
 from ..kernel.terms import Term, all_of, make, rel, substitute, var
 from ..numerics.precise import certified
-from ..solver.answer import Threshold
+from ..solver.thresholds.answer import Threshold
 from ..solver.thresholds.earlier import Stretch
 from ..syntax import Problem, latex, plain
 from .claims import bracketed, compared, definitions, equation, labelled, listing, stated
@@ -67,6 +67,8 @@ def _numerical(solution: Solution, found: Threshold) -> Iterator[tuple[str, Line
     if found.status == "solved":
         whole_range = found.fails is None and found.edge is not None
         yield "holds for", [_range(name, found), ", the whole admissible range" * whole_range]
+        if found.domain:
+            yield "  if", [joined(found.domain), ", without which it has no value"]
         if found.fails is not None:
             yield "fails at", _failure(name, found)
     elif found.status == "none":
@@ -144,7 +146,7 @@ def for_paper(solution: Solution) -> Report:
     blocks = []
     if found := solution.threshold:
         before = [" It fails at ", _failure(solution.unknown, found), "."] if found.fails is not None else []
-        blocks.append(_lemma(solution.problem, (), _range(solution.unknown, found), before))
+        blocks.append(_lemma(solution.problem, found.domain, _range(solution.unknown, found), before))
     for derived in {d.bound: d for d in reversed(list(solution.formulas.values())) if d.judgements}.values():
         before = [" It fails for ", derived.fails, "."] if derived.fails is not None else []
         blocks.append(_lemma(solution.general, derived.conditions, derived.holds, before))

@@ -10,8 +10,9 @@ from ..kernel.ball import watched
 from ..kernel.certificate import Judgement
 from ..kernel.claim import Claim
 from ..kernel.terms import Term, rel
-from ..search import Budget, judge
+from ..search import Budget, judge, prove
 from ..search.budget import OutOfBudget
+from ..search.engine.prover import Guide
 
 NEVER = rel(0, "<", 0)  # a claim that states it is vacuous, or else refuted at any admissible point
 
@@ -33,6 +34,11 @@ def assuming(claim: Claim, *hypotheses: Term) -> Claim:
 def stating(claim: Claim, statement: Term, *hypotheses: Term) -> Claim:
     """Another statement under the same hypotheses, and perhaps more."""
     return assuming(replace(claim, statement=statement), *hypotheses)
+
+
+def proof_of(claim: Claim, budget: Budget, guide: Guide | None = None) -> Judgement | None:
+    outcome = prove(claim, budget, guide)
+    return outcome.judgement if outcome.verdict == "proved" else None
 
 
 def failure_at(claim: Claim, point: Mapping[str, Term]) -> Judgement | None:

@@ -7,7 +7,7 @@ range, the same search runs on Arb's values.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -15,9 +15,12 @@ from typing import TypeAlias
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from ..kernel.ball import Point
+from ..kernel.ball import Point, rational, value
+from ..kernel.claim import Claim
 from ..kernel.errors import Undecided, Undefined
-from ..kernel.terms import Term, all_of, var
+from ..kernel.functions import exp
+from ..kernel.terms import Term, all_of, make, negate, num, substitute, var
+from ..numerics.decimals import nearest
 from ..search import Budget
 from .space import ARB_REACH, FLOAT_REACH, ORDINARY, SUM_TERMS, WIDE, Array, Space, truths, values
 
@@ -60,6 +63,13 @@ class Landscape:
                     return max(min(float(found), HUGE), -HUGE)
         return -math.inf
 
+    def is_level_around(self, found: Extremum) -> bool:
+        """False at a pole, which the last bits of a coordinate keep finite, and on a slope without end."""
+        jolts = 1e-12 * np.eye(len(found.row))
+        pulled_in = np.where(np.abs(found.row) > ARB_REACH - 1, 0.9 * found.row, found.row)
+        around = self.careful(np.vstack([found.row + jolts, found.row - jolts, pulled_in]))
+        return bool((np.abs(around[np.isfinite(around)] - found.value) < 1e-3).all())
+
     def at(self, row: Array) -> Point:
         return Point({name: arb(x) for name, x in self.space.coordinates(row).items()}, SUM_TERMS)
 
@@ -68,6 +78,45 @@ class Landscape:
         with ctx.workprec(1024):
             point = self.at(row)
             return {name: point.value(self.space.charted(var(name))) for name in self.space.names}
+
+    def witness(self, found: Extremum, claim: Claim) -> dict[str, Term] | None:
+        """A point near the extremum, with as few digits as will do, at which `claim` seems to fail."""
+        numbers = {n: x for n, x in self.numbers(found.row).items() if n in claim.variables}
+        lengths = (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 25, 40, 80, 300)
+
+        def at(digits: Mapping[str, int]) -> dict[str, Term]:
+            point = {name: self._spelled(name, x, digits[name]) for name, x in numbers.items()}
+            return point | {name: substitute(term, point) for name, term in self.space.solved.items()}
+
+        for length in lengths:
+            digits = dict.fromkeys(numbers, length)
+            if _fails(claim, at(digits)):
+                for name in numbers:
+                    digits[name] = next(n for n in lengths if _fails(claim, at(digits | {name: n})))
+                return at(digits)
+        return None
+
+    def _spelled(self, name: str, number: arb | fmpq, digits: int) -> Term:
+        with ctx.workprec(1024):
+            ball = arb(number)
+            for side in (-1, 1):
+                end = self.space.ends.get((name, side))
+                if end and end.closed and ball.overlaps(arb(value(end.value, prec=1024))):
+                    return end.value
+            if ball != 0 and abs(size := abs(ball).log()) > 2000:
+                term = exp(num(nearest(rational(size), digits)))
+                term = term if ball > 0 else -term
+                return make("ceil", term) if name in self.space.integers else term
+            return num(nearest(number if isinstance(number, fmpq) else rational(ball), digits))
+
+
+def _fails(claim: Claim, point: Mapping[str, Term]) -> bool:
+    failing = all_of([claim.admissible(point), substitute(negate(claim.statement), point)])
+    for prec in (256, 4096):
+        with ctx.workprec(prec), suppress(Undecided, Undefined):
+            if (answer := Point({}).truth(failing)) is not None:
+                return answer
+    return False
 
 
 def supremum(

@@ -62,6 +62,16 @@ def cases(test: Term, if_so: Sketch | None, if_not: Sketch | None) -> Sketch:
     return Sketch("cases", (test,), None, if_so, if_not)
 
 
+def one_by_one(name: str, first: int, last: int) -> Sketch | None:
+    """A case for each value of an integer from `first` to `last`, by halving."""
+    if first >= last:
+        return None
+    middle = (first + last) // 2
+    return cases(
+        rel(var(name), "<=", middle), one_by_one(name, first, middle), one_by_one(name, middle + 1, last)
+    )
+
+
 def in_turn(steps: Iterable[Sketch]) -> Sketch | None:
     rest = None
     for step in reversed(list(steps)):

@@ -15,7 +15,7 @@ from ..kernel.errors import Undecided, Undefined
 from ..kernel.functions import exp
 from ..kernel.terms import ONE, ZERO, Term, all_of, conjuncts, make, num, rel, substitute, var
 from ..numerics.batch import Batch
-from .decimals import approximate
+from ..numerics.decimals import approximate
 from .isolate import isolate
 
 Array: TypeAlias = Any

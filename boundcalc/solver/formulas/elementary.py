@@ -30,7 +30,7 @@ from .proposal import Proposal
 from .setting import L, Setting
 
 log = sympy.log
-U, TOP, ANY_B = symbol("u'"), symbol("U'"), symbol(C.value)
+U, TOP, ANY_B = symbol("u_aux"), symbol("U_aux"), symbol(C.value)
 Rung = Callable[[Expr, Callable[[Expr], Expr]], Expr]
 
 

@@ -19,11 +19,11 @@ from ...search import Budget, prove
 from ...search.budget import OutOfBudget
 from ...syntax import plain
 from ..algebra import Unsupported, expression, written
-from ..answer import SIGNS
-from ..evidence import assuming, on_the_clock, stating
+from ..evidence import assuming, on_the_clock, proof_of, stating
 from ..isolate import isolate
 from ..sketch import Sketch, concluding, in_turn, lemma
 from ..space import Space, truths
+from ..thresholds.answer import SIGNS
 from . import closed, elementary
 from .normal import NormalForm, normal_forms
 from .proposal import Proposal
@@ -173,27 +173,31 @@ class _Deriver:
         self, proposals: list[Proposal], attempt: Callable[[Proposal, Sequence[Term], Budget], Derived | None]
     ) -> Derived | None:
         for proposal in proposals[:3]:
-            needed, fewest = (self.trials.without_idle(proposal, signs_too) for signs_too in (False, True))
+            needed, fewest = (
+                self.trials.with_a_value(proposal.bound, self.trials.without_idle(proposal, signs_too))
+                for signs_too in (False, True)
+            )
             if derived := attempt(proposal, needed, self.budget.share(0.6)):
                 briefly = Budget(min(self.budget.seconds / 2, 2), min(self.budget.work / 2, 500), self.budget)
                 return (attempt(proposal, fewest, briefly) if fewest != needed else None) or derived
         first = next(iter(proposals), None)
         return Derived(first.bound, self.beyond(first.bound), first.conditions) if first else None
 
-    def _proof(self, claim: Claim, outline: Sketch | None, budget: Budget) -> Judgement | None:
-        outcome = prove(claim, budget, guide=outline)
-        return outcome.judgement if outcome.verdict == "proved" else None
-
     def _prove_enough(self, proposal: Proposal, conditions: Sequence[Term], budget: Budget) -> Derived | None:
         claim, holds = assuming(self.claim, *conditions), self.beyond(proposal.bound)
         # The guard is proved from `holds` below. Saying it here shows the search that the sides have values.
         stated = assuming(claim, holds, *([proposal.guard] if proposal.guard else []))
-        if not (proof := self._proof(stated, proposal.outline(claim), budget)):
+        if not (proof := proof_of(stated, budget, proposal.outline(claim))):
             return None
-        if not proposal.guard:
-            return Derived(proposal.bound, holds, tuple(conditions), (proof,))
-        guarding = self._proof(stating(claim, proposal.guard, holds), None, budget)
-        return Derived(proposal.bound, holds, tuple(conditions), (proof, guarding)) if guarding else None
+        # Where the formula had no value, `holds` would admit no point, and the proof would say nothing.
+        more = [self.setting.about_parameters(rel(proposal.bound, "==", proposal.bound), conditions)]
+        more += [stating(claim, proposal.guard, holds)] if proposal.guard else []
+        judgements = [proof]
+        for question in more:
+            if not (proof := proof_of(question, budget)):
+                return None
+            judgements.append(proof)
+        return Derived(proposal.bound, holds, tuple(conditions), tuple(judgements))
 
     def _prove_exact(self, proposal: Proposal, conditions: Sequence[Term], budget: Budget) -> Derived | None:
         enough = self._prove_enough(proposal, conditions, budget)
@@ -205,7 +209,7 @@ class _Deriver:
         ]
         opposite = stating(self.claim, negate(self.claim.statement), *conditions)
         outline = proposal.converse(assuming(opposite, *before[:-1]))
-        converse = self._proof(assuming(opposite, *before), outline, budget)
+        converse = proof_of(assuming(opposite, *before), budget, outline)
         if converse is None:
             return None
         derived = replace(enough, judgements=(*enough.judgements, converse), fails=all_of(before))
@@ -224,7 +228,7 @@ class _Deriver:
         for always, statement in ((True, claim.statement), (False, negate(claim.statement))):
             rest = stating(claim, statement)
             if truths(statement, points).all() and (
-                proof := self._proof(rest, proposal.otherwise(rest) if always else None, budget)
+                proof := proof_of(rest, budget, proposal.otherwise(rest) if always else None)
             ):
                 return replace(derived, judgements=(*derived.judgements, proof), otherwise=(case, always))
         return derived

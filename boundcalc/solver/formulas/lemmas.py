@@ -7,12 +7,12 @@ from ...kernel.functions import log
 from ...kernel.terms import ONE, Term, num, rel, substitute, total, var
 from ..sketch import Sketch, in_turn, lemma
 
-A, B, C = var("a'"), var("b'"), var("c'")
+A, B, C = var("a_aux"), var("b_aux"), var("c_aux")
 
 
 def applied(statement: Term, *needs: Term, by: Sketch | None = None, **values: Term) -> Sketch:
     """A lemma in A, B and C."""
-    return lemma(Claim(statement, needs), {name + "'": value for name, value in values.items()}, by)
+    return lemma(Claim(statement, needs), {name + "_aux": value for name, value in values.items()}, by)
 
 
 def chain(a: Term, first: str, b: Term, second: str, c: Term) -> Sketch:
@@ -51,7 +51,7 @@ def rooting(y: Term, op: str, z: Term, exponent: Term) -> list[Sketch]:
 
 def sharing(op: str, shares: list[tuple[Term, Term]]) -> Sketch:
     """Shares that add up to at most 1 still do when each is raised to its power, which is at least 1."""
-    names = [var(f"w{index}'") for index in range(len(shares))]
+    names = [var(f"w{index}_aux") for index in range(len(shares))]
     powers = [(w, k) for w, (_, k) in zip(names, shares, strict=True)]
     smaller = [
         applied(rel(A**k, "<=", A), rel(A, ">=", 0), rel(A, "<=", 1), a=w) for w, k in powers if k is not ONE

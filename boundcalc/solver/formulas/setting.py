@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from copy import copy
 
 import numpy as np
@@ -17,8 +18,8 @@ from ...search import Budget, prove
 from ..algebra import Expr, Unsupported, symbol, written
 from ..space import WIDE, Array, Points, Space, subset, truths, values
 
-Y = symbol("y'")  # the unknown after a change of variable; no user's name has a bare prime
-L = symbol("L'")  # log(Y)
+Y = symbol("y_aux")  # the unknown after a change of variable
+L = symbol("L_aux")  # log(Y)
 _SAMPLES = 600
 
 
@@ -66,9 +67,12 @@ class Setting:
     def always(self, formula: Term) -> bool:
         return bool(truths(formula, self.points).all())
 
+    def about_parameters(self, formula: Term, conditions: Sequence[Term]) -> Claim:
+        return Claim(formula, (*self.hypotheses, *conditions), self.claim.integers - {self.unknown})
+
     def proves(self, formula: Term) -> bool:
         """Whether the search quickly shows a formula in the parameters."""
-        claim = Claim(formula, (*self.hypotheses, *self.conditions), self.claim.integers - {self.unknown})
+        claim = self.about_parameters(formula, self.conditions)
         if claim not in self._proved:
             quickly = Budget(self.budget.seconds / 8, min(self.budget.work / 8, 300), self.budget)
             self._proved[claim] = self.always(formula) and prove(claim, quickly).verdict == "proved"

@@ -7,7 +7,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...kernel.calculus import defined
 from ...kernel.terms import Term, all_of, conjuncts, make
+from ..relations import solved_for_variable
 from ..space import MILD, ORDINARY, WIDE, Array, Points, Space, subset, truths, values
 from .proposal import Proposal
 from .setting import Setting
@@ -88,6 +90,16 @@ class Trials:
             if setting.proves(condition) or (signs_too and self._is_idle(condition, others, proposal.bound)):
                 kept = others
         return tuple(kept)
+
+    def with_a_value(self, bound: Term, conditions: Sequence[Term]) -> tuple[Term, ...]:
+        """The conditions, and what else the formula needs for a value: b != 0 for exp(a/b)."""
+        setting = self.setting.branch()
+        setting.conditions = list(conditions)
+        for needed in defined(bound):
+            setting.points = self._points(setting.conditions)
+            if needed not in setting.conditions and not setting.proves(needed):
+                setting.conditions.append(solved_for_variable(needed))
+        return tuple(setting.conditions)
 
     def _is_idle(self, sign: Term, others: list[Term], bound: Term) -> bool:
         """A parameter that enters only through its square keeps its sign, which keeps the proof simple."""

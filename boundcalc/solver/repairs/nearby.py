@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import permutations
 
 from flint import fmpq
 
-from ...kernel.ball import value
 from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
-from ...kernel.context import simplify
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.functions import exp, log
 from ...kernel.terms import (
     ONE,
-    RELATIONS,
     Term,
     all_of,
     conjuncts,
@@ -33,12 +29,12 @@ from ...kernel.terms import (
     var,
 )
 from ...kernel.terms import replace as replaced
+from ...numerics.decimals import approximate, exactly, rounded, simple_between
 from ...search import Budget, Outcome, decide
-from ...search.numbers import exactly
-from ..decimals import approximate, rounded, simple_between
+from ..constants.frontier import Frontier, critical
 from ..evidence import assuming
 from ..extremum import HUGE
-from ..frontier import Frontier, critical
+from ..relations import flipped, restates, solved_for_variable
 from ..space import WIDE, Space, simple_bound, truths
 
 _TOLERANCE = 1e-5
@@ -105,42 +101,12 @@ def repairs(outcome: Outcome, budget: Budget) -> list[Repair]:
 def _made_defined(outcome: Outcome, budget: Budget) -> tuple[tuple[Change, ...], Outcome]:
     changes: list[Change] = []
     while outcome.verdict == "undefined" and outcome.fault and len(changes) < 4:
-        needed = _solved(outcome.fault[1])
-        if needed.free - set(outcome.claim.variables) or _restates(needed, outcome.claim.statement):
+        needed = solved_for_variable(outcome.fault[1])
+        if needed.free - set(outcome.claim.variables) or restates(needed, outcome.claim.statement):
             break
         changes.append(Change("hypothesis", None, needed))
         outcome = decide(assuming(outcome.claim, needed), budget)
     return tuple(changes), outcome
-
-
-def _solved(condition: Term) -> Term:
-    """`x - 1 != 0` as `x != 1`, where the condition is linear in its one variable."""
-    if condition.op not in RELATIONS or len(condition.free) != 1:
-        return condition
-    (name,) = condition.free
-    with suppress(Undecided, Undefined):
-        gaps = [value(condition.args[0] - condition.args[1], {name: fmpq(k)}) for k in (0, 1)]
-        slope = gaps[1] - gaps[0]
-        if isinstance(slope, fmpq) and slope:
-            op = condition.op if slope > 0 else _flipped(condition).op
-            neat = rel(var(name), op, num(-gaps[0] / slope))
-            if _restates(neat, condition):
-                return neat
-    return condition
-
-
-def _restates(hypothesis: Term, goal: Term) -> bool:
-    """Are the two the same relation, but for moving terms across and a constant factor?"""
-    if hypothesis.op not in RELATIONS or goal.op not in RELATIONS:
-        return any(
-            hypothesis is part or (part is not goal and _restates(hypothesis, part))
-            for part in conjuncts(goal)
-        )
-    try:
-        first, second = (simplify(r.args[0] - r.args[1]).poly.primitive[1] for r in (hypothesis, goal))
-    except Undecided:
-        return False
-    return bool(first == second)
 
 
 class _Proposer:
@@ -170,7 +136,7 @@ class _Proposer:
             hypothesis = rel(small, "<=", large)
             kept = truths(hypothesis, self.points)
             separates = failing.any() and kept.mean() > 0.2 and not (kept & failing).any()
-            if separates and not _restates(hypothesis, self.claim.statement):
+            if separates and not restates(hypothesis, self.claim.statement):
                 attempt = Change("hypothesis", None, hypothesis), assuming(self.claim, hypothesis)
                 yield _Proposal(self._loss(hypothesis) + 0.2, [attempt])
 
@@ -194,7 +160,7 @@ class _Proposer:
             if far is None or level < sign * far.number
         ]
         old = near.hypothesis if near else None
-        if any(_restates(new, self.claim.statement) for new in hypotheses):
+        if any(restates(new, self.claim.statement) for new in hypotheses):
             return None
         attempts = [(Change("range", old, new), _narrowed(self.claim, old, new)) for new in hypotheses]
         return _Proposal(self._loss(attempts[0][0].new), attempts) if attempts else None
@@ -278,9 +244,5 @@ def _narrowed(claim: Claim, old: Term | None, new: Term) -> Claim:
     if old is None or not any(old in conjuncts(h) for h in claim.hypotheses):
         return assuming(claim, new)
     bound = simple_bound(old)
-    keeps_order = new if bound is None or old.args[0].op == "var" else _flipped(new)
+    keeps_order = new if bound is None or old.args[0].op == "var" else flipped(new)
     return replace(claim, hypotheses=tuple(replaced(h, {old: keeps_order}) for h in claim.hypotheses))
-
-
-def _flipped(relation: Term) -> Term:
-    return make(relation.op.translate(str.maketrans("<>", "><")), *relation.args[::-1])

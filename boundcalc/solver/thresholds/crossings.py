@@ -17,10 +17,10 @@ from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.terms import Term, all_of, make, num, rel, var
+from ...numerics.decimals import approximate, last_place, magnitude, rounded, simple_between
 from ...search import Budget, decide
-from ..axis import Axis, State
-from ..decimals import approximate, last_place, magnitude, rounded, simple_between
 from ..evidence import NEVER, assuming, stating
+from .axis import Axis, State
 
 MOST_STRETCHES = 12
 _ROUNDS = 6

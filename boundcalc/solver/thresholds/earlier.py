@@ -11,12 +11,12 @@ from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
 from ...kernel.errors import Undecided
 from ...kernel.terms import Term
+from ...numerics.decimals import rounded
 from ...search import Budget, prove
 from ...search.budget import OutOfBudget
-from ..answer import SIGNS
-from ..axis import Axis, State
-from ..decimals import rounded
 from ..evidence import assuming, on_the_clock
+from .answer import SIGNS
+from .axis import Axis, State
 
 _MOST_STRETCHES = 4
 

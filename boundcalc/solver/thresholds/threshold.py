@@ -16,14 +16,15 @@ from ...kernel.claim import Claim
 from ...kernel.errors import TooLarge, Undecided, Undefined
 from ...kernel.functions import log
 from ...kernel.terms import TRUE, Term, all_of, negate, num
+from ...numerics.decimals import approximate, last_place, magnitude, rounded, simple_between
 from ...search import Budget, Outcome, decide, prove
 from ...search.budget import OutOfBudget
-from ..answer import SIGNS, Threshold
-from ..axis import FARTHEST, Axis, State
-from ..decimals import approximate, last_place, magnitude, rounded, simple_between
-from ..evidence import NEVER, assuming, failure_at, on_the_clock, stating
+from ..evidence import NEVER, assuming, failure_at, on_the_clock, proof_of, stating
 from ..isolate import isolate
-from ..sketch import Sketch
+from ..relations import solved_for_variable
+from ..sketch import Sketch, one_by_one
+from .answer import SIGNS, Threshold
+from .axis import FARTHEST, Axis, State
 
 _BEYOND_SAMPLES = 900  # bits; the search steers by floats, so a longer edge needs a hint
 _LONG_SUM = 200_000
@@ -42,6 +43,18 @@ def threshold(
     27
     """
     search = _Search(Axis(claim, unknown, SIGNS[find], int(digits * 3.33) + 24), find, digits, budget)
+    found = _settled(search)
+    if found.status == "none" and search.lacking is not None:
+        # sqrt(x + 6) > x has no value far to the left. What is wanted is the end of -6 <= x < 3.
+        domain = solved_for_variable(search.lacking)
+        inside = threshold(assuming(claim, domain), unknown, find=find, digits=digits, budget=budget)
+        if inside.status == "solved":
+            return replace(inside, domain=(domain, *inside.domain))
+    return found
+
+
+def _settled(search: _Search) -> Threshold:
+    budget, find = search.budget, search.find
     try:
         with on_the_clock(budget):
             while not budget.exhausted:
@@ -65,6 +78,7 @@ def seems_to_hold_at_the_end(claim: Claim, unknown: str, find: str) -> bool:
 class _Search:
     def __init__(self, axis: Axis, find: str, digits: int, budget: Budget) -> None:
         self.axis, self.claim, self.find, self.digits, self.budget = axis, axis.claim, find, digits, budget
+        self.lacking: Term | None = None  # what the relation needs for a value, and lacks at the far end
 
     def round(self) -> Threshold | None:
         """An answer, or None after learning something that calls for another scan."""
@@ -94,7 +108,7 @@ class _Search:
             return self._from_integer(bad, good) if axis.whole else self._from_real(bad, good)
         for position in map(fmpq, range(int(bad), int(bad) - _SHORT_GAP, -1)) if axis.whole else ():
             if axis.state(position) is State.BAD:
-                return self._from_integer(position, good)
+                return self._across_the_gap(self._from_integer(position, good), position)
             if axis.state(position) is State.UNCLEAR:
                 break
             good = position if axis.state(position) is State.GOOD else good
@@ -121,7 +135,9 @@ class _Search:
             stops.append(axis.term(rounded(place, self.digits, 1) - last_place(place, self.digits)))
         for stop in stops:
             gap = stating(self.claim, failing, *start, axis.before(stop, strictly=True))
-            outcome = decide(gap, self.budget.share(0.4))
+            outcome = decide(gap, self.budget.share(0.2 if axis.whole else 0.4))
+            if outcome.verdict == "unknown" and axis.whole and bad is not None:
+                outcome = self._each_integer(gap, int(axis.sign * bad), int(edge.value) - axis.sign)
             if outcome.judgement and outcome.verdict in ("proved", "vacuous"):
                 attained = found.attained if stop is edge else None
                 return replace(found, attained=attained, judgements=(*found.judgements, outcome.judgement))
@@ -131,6 +147,11 @@ class _Search:
             return Threshold("unknown", self.find, reason=_NO_START)
         reason = "it holds from there on, but may also hold at an admissible value in the gap before"
         return Threshold("unknown", self.find, edge, found.digits, reason=reason)
+
+    def _each_integer(self, gap: Claim, *ends: int) -> Outcome:
+        if max(ends) - min(ends) > _SHORT_GAP:
+            return Outcome(gap)
+        return prove(gap, self.budget, guide=one_by_one(self.axis.name, min(ends), max(ends)))
 
     def _without_end(self, found: Threshold | None) -> Threshold | None:
         """Nothing fails, so the threshold is infinite if the hypotheses hold all the way out."""
@@ -177,15 +198,18 @@ class _Search:
         """No number of significant digits brackets 0, so the claim must fail right up to it."""
         axis, nearby = self.axis, -fmpq(1, 10**self.digits)
         start = nearby if axis.state(nearby) is State.BAD else bad
-        if not self._fails_between(start, fmpq(0)):
+        if not (failing := self._fails_between(start, fmpq(0))):
             raise Undecided("it is not proved to fail just before 0")
-        return self._confirm(num(0), axis.beyond(num(0)), start, True)
+        found = self._confirm(num(0), axis.beyond(num(0)), start, True)
+        return (
+            replace(found, judgements=(*found.judgements, failing)) if found and found.judgements else found
+        )
 
-    def _fails_between(self, bad: fmpq, good: fmpq) -> bool:
+    def _fails_between(self, bad: fmpq, good: fmpq) -> Judgement | None:
         axis = self.axis
         between = axis.beyond(axis.term(bad)), axis.before(axis.term(good), strictly=True)
         failing = stating(self.claim, self._negation(bad), *between)
-        return prove(failing, self.budget.share(0.3)).verdict == "proved"
+        return proof_of(failing, self.budget.share(0.3))
 
     def _attained(self, bad: fmpq, good: fmpq, simple: fmpq | None) -> bool | None:
         axis, op = self.axis, self.claim.statement.op
@@ -266,6 +290,8 @@ class _Search:
         """The claim fails at the far end, so prove that it keeps failing from some point on."""
         axis = self.axis
         opposite = self._negation(downwards[0])
+        fault = axis.fault(downwards[0])
+        self.lacking = fault if fault is not None and fault.op in ("<", "<=", ">", ">=") else None
         run = downwards[:1]
         for position in downwards[1:]:
             if axis.state(position) is State.BAD and self._negation(position) is opposite:

@@ -7,24 +7,39 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
-from ..kernel.ball import Point, rational, value
-from ..kernel.claim import Claim
-from ..kernel.errors import Undecided, Undefined
-from ..kernel.functions import exp
-from ..kernel.terms import RELATIONS, Term, all_of, conjuncts, make, negate, num, substitute, subterms, var
-from ..search import Budget
-from ..search.budget import OutOfBudget
-from ..search.numbers import exactly
-from .decimals import nearest, simple_between
-from .evidence import on_the_clock
-from .extremum import Extremum, Landscape, supremum
-from .isolate import isolate
-from .space import Array, Space, simple_bound, values
+from ...kernel.ball import value
+from ...kernel.claim import Claim
+from ...kernel.errors import Undecided, Undefined
+from ...kernel.functions import log
+from ...kernel.terms import (
+    RELATIONS,
+    Term,
+    all_of,
+    any_of,
+    conjuncts,
+    make,
+    negate,
+    num,
+    rel,
+    substitute,
+    subterms,
+    var,
+)
+from ...numerics.decimals import exactly, simple_between
+from ...search import Budget
+from ...search.budget import OutOfBudget
+from ..evidence import on_the_clock
+from ..extremum import Extremum, Landscape, supremum
+from ..isolate import isolate
+from ..space import Array, Space, simple_bound, values
 
-_NUDGE = num(1, 10**7)
-_TINY = num(1, 10**30)
+TOLERANCE = 2e-14  # about as close as doubles come to an extremum
+_NUDGE = num(1, 10**7)  # relative: past rounding error, and short of a second crossing
+_NEAR_ZERO = num(1, 10**30)  # the same, from exactly 0
+_SMALL = 1e-9  # an extremum below this is searched for again by its logarithm
+_LARGEST_LOGARITHM = 20_000  # beyond it, a number counts as 0 or as infinite
 
 
 def fixed(claim: Claim, name: str, number: Term) -> Claim:
@@ -61,9 +76,15 @@ class Frontier:
             parts = [*conjuncts(all_of(claim.hypotheses)), negate(claim.statement)]
             others = [h for h in parts[:-1] if name not in h.free]
             space = Space(set(claim.variables) - {name}, others, claim.integers)
-            just_inside = solved - sign * (_NUDGE * make("abs", solved) + _TINY)
-            failing = substitute(all_of(p for p in parts if p not in others), {name: just_inside})
-        self.space = space
+            fails = all_of(p for p in parts if p not in others)
+            just_inside = substitute(fails, {name: solved - sign * _NUDGE * make("abs", solved)})
+            from_zero = all_of([rel(solved, "==", 0), substitute(fails, {name: -sign * _NEAR_ZERO})])
+            failing = any_of([just_inside, from_zero])
+        self.space, self.failing = space, failing
+        self.ends = Space(
+            [name], [h for h in conjuncts(all_of(claim.hypotheses)) if h.free == {name}], claim.integers
+        ).ends
+        self.scale = fmpq(1)  # the unit in which an extremum is measured
         self.landscape = Landscape(space, sign * self.quantity, failing)
 
     def search(
@@ -74,38 +95,37 @@ class Frontier:
             return supremum(self.landscape, tolerance, budget.share(0.9), map(self._row, known))
         return None
 
+    def level(self, found: Extremum) -> fmpq:
+        """`sign` times the variable at a finite extremum."""
+        return exactly(found.value) * self.scale
+
+    def farthest(self, budget: Budget) -> Extremum | None:
+        """As `search`, right to as many digits whether the answer is 3 or 1e-400."""
+        found = self.search(TOLERANCE, budget.share(0.7))
+        if found is None or _SMALL < abs(found.value) < math.inf:
+            return found
+        with suppress(OutOfBudget), on_the_clock(budget):
+            for side in (1, -1) if found.value == 0 else (1 if found.value > 0 else -1,):
+                if sized := self._by_size(side, found.row, budget.share(0.5)):
+                    if abs(sized.value) >= _LARGEST_LOGARITHM:
+                        return Extremum(math.inf if side == 1 and sized.value > 0 else 0.0, sized.row)
+                    self.scale = fmpq(10) ** round(side * sized.value / math.log(10))
+                    objective = self.sign * self.quantity / num(self.scale)
+                    self.landscape = Landscape(self.space, objective, self.failing)
+                    return supremum(self.landscape, TOLERANCE, budget, [sized.row])
+        return found if found.value == math.inf else Extremum(0.0, found.row)
+
+    def _by_size(self, side: int, start: Array, budget: Budget) -> Extremum | None:
+        """The extremum among values of this sign, as `side` times the logarithm of its size."""
+        size = make("min", side * log(side * self.sign * self.quantity), num(_LARGEST_LOGARITHM))
+        landscape = Landscape(self.space, size, self.failing)
+        found = supremum(landscape, 1e-6, budget, [start])
+        if found and side < 0 and not landscape.is_level_around(found):
+            return Extremum(_LARGEST_LOGARITHM, found.row)  # it is on its way to 0
+        return found
+
     def _row(self, point: Mapping[str, Term]) -> Array:
         return np.array([self.space.locate(name, point[name]) for name in self.space.names])
-
-    def witness(self, found: Extremum, claim: Claim) -> dict[str, Term] | None:
-        """A point near the extremum, with as few digits as will do, at which `claim` seems to fail."""
-        numbers = {n: x for n, x in self.landscape.numbers(found.row).items() if n in claim.variables}
-        lengths = (1, 2, 3, 4, 5, 6, 8, 10, 13, 17, 25, 40, 80, 300)
-
-        def at(digits: Mapping[str, int]) -> dict[str, Term]:
-            point = {name: self._spelled(name, x, digits[name]) for name, x in numbers.items()}
-            return point | {name: substitute(term, point) for name, term in self.space.solved.items()}
-
-        for length in lengths:
-            digits = dict.fromkeys(numbers, length)
-            if _fails(claim, at(digits)):
-                for name in numbers:
-                    digits[name] = next(n for n in lengths if _fails(claim, at(digits | {name: n})))
-                return at(digits)
-        return None
-
-    def _spelled(self, name: str, number: arb | fmpq, digits: int) -> Term:
-        with ctx.workprec(1024):
-            ball = arb(number)
-            for side in (-1, 1):
-                end = self.space.ends.get((name, side))
-                if end and end.closed and ball.overlaps(arb(value(end.value, prec=1024))):
-                    return end.value
-            if ball != 0 and abs(size := abs(ball).log()) > 2000:
-                term = exp(num(nearest(rational(size), digits)))
-                term = term if ball > 0 else -term
-                return make("ceil", term) if name in self.claim.integers else term
-            return num(nearest(number if isinstance(number, fmpq) else rational(ball), digits))
 
     def location(self, found: Extremum) -> tuple[dict[str, float], bool]:
         """Where the extremum seems to lie, and whether it is attained there or only approached."""
@@ -142,12 +162,3 @@ class Frontier:
         except Undecided:
             pass
         return None
-
-
-def _fails(claim: Claim, point: Mapping[str, Term]) -> bool:
-    failing = all_of([claim.admissible(point), substitute(negate(claim.statement), point)])
-    for prec in (256, 4096):
-        with ctx.workprec(prec), suppress(Undecided, Undefined):
-            if (answer := Point({}).truth(failing)) is not None:
-                return answer
-    return False

@@ -8,10 +8,10 @@ from typing import Any
 import mpmath
 from flint import fmpq
 
-from ..kernel.certificate import Certificate, Judgement
-from ..kernel.terms import Term, num
-from ..numerics.precise import certified
-from .decimals import last_place, rounded
+from ...kernel.certificate import Certificate, Judgement
+from ...kernel.terms import Term, num
+from ...numerics.decimals import last_place, rounded
+from ...numerics.precise import certified
 
 SIGNS = {"smallest": 1, "largest": -1}
 
@@ -29,6 +29,7 @@ class Threshold:
     fails: Term | None = None  # a value just before the edge or, for none, a range
     judgements: tuple[Judgement, ...] = ()
     reason: str = ""
+    domain: tuple[Term, ...] = ()  # hypotheses added because the relation has no value at the far end
 
     @property
     def certificate(self) -> Certificate | None:
