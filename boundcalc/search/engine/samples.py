@@ -15,24 +15,12 @@ from ...kernel.interval import NEGATIVE, NIL, POSITIVE
 from ...kernel.poly import Poly
 from ...kernel.signs import Fact
 from ...kernel.terms import Term
-from ...numerics.batch import Floats
-from .chart import chart, placed
+from ...numerics.chart import chart, coordinates, placed
 from .noise import Noisy, Reading
 
 SIZE, REACH = 320, 16.0
 _SPOILT = 1e-5
 _REMEMBERED = 128  # subterms, at 8 kB each; without a limit the clouds are half of all memory
-
-
-@lru_cache(maxsize=64)
-def coordinates(dimension: int, count: int, seed: int = 0) -> Floats:
-    if dimension == 1:
-        return np.linspace(-1, 1, count)[None]
-    random = np.random.default_rng(seed)
-    points = random.uniform(-1, 1, (dimension, count))
-    # Corners and edges are where claims break, and chance alone seldom visits them.
-    edgy = random.random((dimension, count)) < np.linspace(-0.6, 0.9, count)
-    return np.where(edgy, random.choice([-1.0, -1.0, 1.0], (dimension, count)), points)
 
 
 class Cloud(Noisy):

@@ -13,7 +13,7 @@ from ...kernel.boxes import Ranges, Tiling
 from ...kernel.certificate import Step
 from ...kernel.interval import Interval
 from ...kernel.terms import TRUE, Term, num, rel, var
-from ..numbers import dyadic
+from ...numerics.short import dyadic
 from .goal import Attempt, Goal
 
 SLICE, MAX_BOXES, MAX_DEPTH = 12, 60_000, 70

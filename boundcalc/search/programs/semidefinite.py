@@ -12,7 +12,7 @@ from flint import fmpq
 
 from ...kernel.ball import pulse
 from ...numerics.batch import Floats, as_float
-from ..numbers import exactly, simplest
+from ...numerics.short import exactly, simplest
 from .linear import System, Vector, row_numbers
 
 Block: TypeAlias = Sequence[Sequence[Vector]]  # symmetric: entry i, j is what b_i * b_j contributes

@@ -16,8 +16,8 @@ from ...kernel.ground import holds
 from ...kernel.poly import Poly
 from ...kernel.terms import TRUE, Term, all_of, conjuncts, num, rel, substitute
 from ...numerics.batch import Batch, Floats
+from ...numerics.short import exactly, simplest
 from ..engine.noise import Noisy
-from ..numbers import exactly, simplest
 from .witness import Point
 
 _SHORT = np.array([1, 2, 0, 0.5, -1, 3, 0.1, 10, -0.5, 0.25, 0.9, 4, 100, -2, 0.01, 5, 0.75, 1.5, 1e-3, 1e3])

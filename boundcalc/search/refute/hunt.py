@@ -13,13 +13,17 @@ from ...kernel.context import Context, assuming
 from ...kernel.lazy import lazy
 from ...kernel.terms import Term
 from ...numerics.batch import Floats
-from ..engine.chart import EDGE, Axis, chart, placed
+from ...numerics.chart import EDGE, Axis, chart, coordinates, placed
+from ...numerics.optimiser import Islands
 from ..engine.noise import Noisy
-from ..engine.samples import coordinates
 from .grids import Grid, short_numbers, small_integers
 from .witness import Point, Prospector, is_strict
 
-_REACH, _LONGEST_SUM = 40.0, 300_000
+_REACH = 40.0  # the logarithm of the farthest distance from a limit that doubles are asked about
+_SHORT_SUM, _LONGEST_SUM = 300, 300_000  # terms added up at a first look, and at most
+_ISLANDS, _MEMBERS, _BROOD = 10, 6, 48  # many small populations, since a claim may be tight in many places
+_JOLTED = 0.6  # the share of children that take a random step
+_NEAR_MISS = 1e-3  # a relative margin below this is looked at again in Arb
 
 
 class Hunt:
@@ -90,34 +94,29 @@ class Hunt:
         yield None
 
     def _descent(self, count: int, rounds: int, seed: int) -> Iterator[Point | None]:
-        """Keeps a few leaders far apart, and lets each try random steps of shrinking size."""
-        size = len(self.axes)
-        spots = coordinates(size, count + seed, seed)
-        margin, noise = self._margins_at(spots, _LONGEST_SUM if rounds else 300)
+        """Samples the chart, then lets the samples with the least margins evolve for some rounds."""
+        spots = coordinates(len(self.axes), count + seed, seed)
+        margin, noise = self._margins_at(spots, _LONGEST_SUM if rounds else _SHORT_SUM)
         yield from self._examined(spots, margin, noise)
-        if not rounds or not (leaders := _spread_out(spots, margin + noise)):
+        if not rounds:
             return
-        random, best, score = np.random.default_rng(seed), spots[:, leaders], (margin + noise)[leaders]
-        for turn in range(rounds):
-            scale = 0.3 * 10 ** random.uniform(
-                -1 - 6 * turn / rounds, -3 * turn / rounds, (1, len(leaders), 48)
-            )
-            moved = random.random((size, len(leaders), 48)) < 0.7
-            trials = np.clip(best[:, :, None] + scale * moved * random.standard_normal(moved.shape), -1, 1)
-            flat = trials.reshape(size, -1)
-            margin, noise = self._margins_at(flat, 3000)
+        suspects = []
+
+        def cost(rows: Floats) -> Floats:
+            margin, noise = self._margins_at(rows.T, 10 * _SHORT_SUM)
             if (margin < -noise).any():
-                yield from self._examined(flat, margin, noise)
-            table = np.nan_to_num(margin + noise, nan=np.inf).reshape(len(leaders), -1)
-            rows, winners = np.arange(len(leaders)), table.argmin(axis=1)
-            better = table[rows, winners] < score
-            best = np.where(better, trials[:, rows, winners], best)
-            score = np.where(better, table[rows, winners], score)
+                suspects.append((rows.T, margin, noise))
+            return margin + noise
+
+        islands = Islands(spots.T, margin + noise, _ISLANDS, _MEMBERS)
+        for turn, _ in zip(range(rounds), islands.generations(cost, _BROOD, _JOLTED, seed), strict=False):
+            while suspects:
+                yield from self._examined(*suspects.pop())
             if turn % 4 == 3:
                 yield None
-        for i in np.argsort(score)[: 2 if seed < 2 else 4]:
-            if score[i] < 1e-3:
-                yield from self.prospector.polished(best[:, i], _REACH)
+        for score, spot in islands.leaders()[: 2 if seed < 2 else 4]:
+            if score < _NEAR_MISS:
+                yield from self.prospector.polished(spot, _REACH)
 
     def _examined(self, spots: Floats, margin: Floats, noise: Floats) -> Iterator[Point | None]:
         failing = np.flatnonzero(margin < -noise)
@@ -131,14 +130,3 @@ class Hunt:
             if (point := self.prospector.witness(spots[:, i], _REACH)) is not None:
                 yield point
         yield None
-
-
-def _spread_out(spots: Floats, score: Floats) -> list[int]:
-    chosen: list[int] = []
-    score = np.nan_to_num(score, nan=np.inf, posinf=np.inf)
-    while len(chosen) < 10 and np.isfinite(score.min()):
-        chosen.append(best := int(np.argmin(score)))
-        score = np.where(
-            np.abs(spots - spots[:, [best]]).max(axis=0) < 0.12 * len(spots) ** 0.7, np.inf, score
-        )
-    return chosen

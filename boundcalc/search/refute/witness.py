@@ -14,16 +14,17 @@ from ...kernel import ball
 from ...kernel.claim import Claim
 from ...kernel.context import EMPTY
 from ...kernel.errors import Undecided, Undefined
-from ...kernel.interval import NIL
-from ...kernel.terms import RELATIONS, Term, substitute, subterms
+from ...kernel.terms import RELATIONS, Term, make, substitute, subterms
 from ...numerics.batch import Floats
-from ..engine.chart import EDGE, Axis, between, logarithm
+from ...numerics.chart import Axis, limit_reached, located
+from ...numerics.decimals import nearest
+from ...numerics.short import exact_term, roundings
 from ..engine.noise import Noisy
-from ..numbers import exact_term, roundings
 
 Point = dict[str, Term]
 
-_PRECISION, _DIGITS = 448, 110
+_PRECISION, _DIGITS = 448, 110  # bits of a ball, and the most digits of a witness, which they exceed
+_LONGEST_LOGARITHM = 10_000  # of a number that a witness writes in digits
 _FAVOURITES = [
     fmpq(*pair) for pair in ((1, 1), (0, 1), (2, 1), (1, 2), (-1, 1), (3, 1), (1, 10), (10, 1), (-1, 2))
 ]
@@ -51,21 +52,22 @@ class Prospector:
             for axis, coordinate in zip(self.axes, spot, strict=True):
                 values = self._located(spot, reach, fixed)
                 assert values is not None
-                limit = _limit_reached(axis, coordinate, ball.Point(values))
+                limit = limit_reached(axis, coordinate, ball.Point(values))
                 for choice in _choices(values[axis.name], axis.whole, 12 if limit else _DIGITS):
                     if self._fails(self._located(spot, reach, {**fixed, axis.name: choice})):
                         fixed[axis.name] = choice
                         break
                 else:
-                    if limit is None:
+                    spelt = limit or _as_exponential(values[axis.name], axis.whole)
+                    if spelt is None:
                         return None
-                    on_limits[axis.name] = limit
+                    on_limits[axis.name] = spelt
             for axis in () if on_limits else self.axes:
                 choices = _choices(fixed[axis.name], axis.whole, _DIGITS)
                 fixed = next((t for c in choices if self._fails(t := {**fixed, axis.name: c})), fixed)
         point = {name: exact_term(number) for name, number in fixed.items()}
         for name, limit in on_limits.items():
-            point[name] = EMPTY.normal(substitute(limit, point)).term
+            point[name] = EMPTY.normal(substitute(limit, point)).term if limit.free else limit
         return point
 
     def scattered(self, seed: int) -> Iterator[Point | None]:
@@ -138,14 +140,10 @@ class Prospector:
         return None
 
     def _located(self, spot: Floats, reach: float, fixed: dict[str, Any]) -> dict[str, Any] | None:
-        values = dict(fixed)
         try:
-            for axis, coordinate in zip(self.axes, spot, strict=True):
-                if axis.name not in fixed:
-                    values[axis.name] = _on_axis(axis, coordinate, reach, ball.Point(values, terms_left=2000))
+            return located(self.axes, spot, reach, fixed)
         except _UNUSABLE:
             return None
-        return values
 
 
 def _sides(batch: Noisy, statement: Term) -> list[Any]:
@@ -159,49 +157,22 @@ def _allowed(point: ball.Point, hypothesis: Term) -> bool:
     return hypothesis.op not in ("<", ">", "!=") if truth is None else truth
 
 
-def _tightest(limits: list[Any], point: ball.Point, pick: Any) -> Term | None:
-    terms = [limit.value.term for limit in limits]
-    return pick(terms, key=lambda term: arb(point.value(term)).mid()) if terms else None
-
-
-def _limit_reached(axis: Axis, coordinate: float, point: ball.Point) -> Term | None:
-    pinned = [
-        low for low in axis.lows if low.signs & NIL and any(low.value == high.value for high in axis.highs)
-    ]
-    if pinned or (coordinate <= -EDGE and axis.reaches(axis.lows)):
-        return _tightest(pinned or axis.lows, point, max)
-    return _tightest(axis.highs, point, min) if coordinate >= EDGE and axis.reaches(axis.highs) else None
-
-
-def _on_axis(axis: Axis, coordinate: float, reach: float, point: ball.Point) -> Any:
-    low, high = (
-        point.value(term) if (term := _tightest(limits, point, pick)) else end if end.is_finite() else None
-        for limits, pick, end in ((axis.lows, max, axis.span.low), (axis.highs, min, axis.span.high))
-    )
-    if limit := _limit_reached(axis, coordinate, point):
-        x = point.value(limit)
-    else:
-        distance = arb(float(logarithm(axis, coordinate, reach))).exp().mid()
-        x = between(low, high, distance, 1 if coordinate > 0 else -1).mid()
-    if not axis.whole:
-        return x
-    whole = (ball.rational(arb(x)) + fmpq(1, 2)).floor()
-    return fmpq(
-        whole + 1
-        if low is not None and whole < low
-        else whole - 1
-        if high is not None and whole > high
-        else whole
-    )
+def _as_exponential(x: Any, whole: bool) -> Term | None:
+    """A number that is too long to write out, such as exp(2e15)."""
+    size = abs(arb(x)).log()
+    if not abs(size) > _LONGEST_LOGARITHM:
+        return None
+    term = make("exp", exact_term(nearest(ball.rational(size), 15)))
+    term = term if x > 0 else -term
+    return make("ceil", term) if whole else term
 
 
 def _choices(x: Any, whole: bool, digits: int) -> Iterator[Any]:
-    try:
-        exact = x if type(x) is fmpq else ball.rational(x)
-    except Undecided:
-        return
-    last = [exact] if type(x) is fmpq else []
-    candidates = itertools.chain(_FAVOURITES, roundings(exact, digits), last)
+    candidates: Iterator[Any] = iter(_FAVOURITES)
+    if type(x) is fmpq:
+        candidates = itertools.chain(candidates, roundings(x, digits), [x])
+    elif x.is_finite() and not abs(abs(x).log()) > 10 * _LONGEST_LOGARITHM:
+        candidates = itertools.chain(candidates, roundings(ball.rational(x), digits))
     yield from (c for c in candidates if c.q == 1 or not whole)
 
 

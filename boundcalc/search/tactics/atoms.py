@@ -14,8 +14,8 @@ from ...kernel.interval import NEGATIVE, SIGNS
 from ...kernel.poly import Monomial, Poly, atom_poly, coefficient, constant, from_powers, quotient
 from ...kernel.signs import Fact
 from ...kernel.terms import Term, all_of, num, rel, replace
+from ...numerics.short import dyadic, simplest
 from ..engine.goal import Goal, Later, Move, chain, inner_atoms, step
-from ..numbers import dyadic, simplest
 
 
 def named(goal: Goal, atom: Term, stem: str = "v") -> tuple[Term, Term]:

@@ -10,8 +10,8 @@ from ...kernel.interval import NEGATIVE, NONZERO
 from ...kernel.poly import Poly, add
 from ...kernel.terms import num, rel, var
 from ...numerics.batch import Floats
+from ...numerics.short import dyadic, exactly, simplest
 from ..engine.goal import Goal, Move, Plan, chain, combined, step
-from ..numbers import dyadic, exactly, simplest
 
 
 def _terms(poly: Poly) -> list[Poly]:

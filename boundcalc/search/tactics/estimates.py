@@ -13,8 +13,8 @@ from ...kernel.interval import NEGATIVE, NONZERO, POSITIVE
 from ...kernel.poly import Poly, atom_poly, coefficient, exponent, quotient
 from ...kernel.sequent import Sequent
 from ...kernel.terms import HALF, PI, Term, make, num, rel, replace, subterms
+from ...numerics.short import exactly, simplest
 from ..engine.goal import Goal, Move, Plan, combined, difficulty, inner_atoms, move, step, typed_parts
-from ..numbers import exactly, simplest
 
 
 def _bounds(node: Term, tightest: Term | None) -> list[Term]:

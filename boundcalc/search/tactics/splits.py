@@ -13,8 +13,8 @@ from ...kernel.errors import Undecided
 from ...kernel.interval import LINE, NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from ...kernel.poly import UNIT, Poly, atom_poly
 from ...kernel.terms import HALF, ONE, ZERO, Term, num, rel, substitute, var
+from ...numerics.short import dyadic, exactly, simplest
 from ..engine.goal import Goal, Move, factors_of, inner_atoms, move
-from ..numbers import dyadic, exactly, simplest
 
 
 def _cut(name: str, at: Any) -> Term:

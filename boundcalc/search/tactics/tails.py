@@ -24,9 +24,9 @@ from ...kernel.terms import (
     rel,
     substitute,
 )
+from ...numerics.short import exactly, simplest
 from ..engine.goal import Plan, step
 from ..engine.samples import cloud_of
-from ..numbers import exactly, simplest
 
 
 def _integral(inside: Context, summand: Poly, k: Term) -> Term | None:

@@ -12,11 +12,12 @@ from flint import fmpq
 from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
 from ...kernel.terms import Term, num
-from ...numerics.decimals import last_place, nearest, rounded, simple_between
+from ...numerics.decimals import last_place, nearest, rounded
+from ...numerics.short import simple_between
 from ...search import Budget, decide, prove
 from ...search.budget import OutOfBudget
+from ...search.extremum import Extremum
 from ..evidence import assuming, failure_at, on_the_clock
-from ..extremum import Extremum
 from ..sketch import lemma
 from ..thresholds.answer import SIGNS
 from ..thresholds.axis import Axis

@@ -15,12 +15,12 @@ from ...kernel.calculus import defined
 from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
 from ...kernel.terms import RELATIONS, Term, all_of, any_of, conjuncts, negate, num, rel, substitute
-from ...numerics.decimals import exactly
+from ...numerics.short import exactly
+from ...numerics.space import Space
 from ...search import Budget, decide
 from ...search.budget import OutOfBudget
+from ...search.extremum import Landscape, supremum
 from ..evidence import NEVER, on_the_clock, stating
-from ..extremum import Landscape, supremum
-from ..space import Space
 from .frontier import fixed
 
 _ROUNDS = 12
@@ -74,7 +74,7 @@ def _worst(claim: Claim, budget: Budget) -> dict[str, Term] | None:
         return None
     small, large = claim.statement.args[:: 1 if claim.statement.op[0] == "<" else -1]
     space = Space(claim.variables, claim.hypotheses, claim.integers)
-    landscape = Landscape(space, small - large, all_of([]))
+    landscape = Landscape(space, small - large)
     with suppress(OutOfBudget), on_the_clock(budget):
         found = supremum(landscape, _TOLERANCE, budget)
         if found and 0 < found.value < float("inf"):

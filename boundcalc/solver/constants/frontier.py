@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 
-import numpy as np
 from flint import arb, fmpq
 
 from ...kernel.ball import value
@@ -27,13 +27,13 @@ from ...kernel.terms import (
     subterms,
     var,
 )
-from ...numerics.decimals import exactly, simple_between
+from ...numerics.inversion import isolate
+from ...numerics.short import exactly, simple_between
+from ...numerics.space import Space, ends_of, simple_bound
 from ...search import Budget
 from ...search.budget import OutOfBudget
+from ...search.extremum import Extremum, Landscape, supremum
 from ..evidence import on_the_clock
-from ..extremum import Extremum, Landscape, supremum
-from ..isolate import isolate
-from ..space import Array, Space, simple_bound, values
 
 TOLERANCE = 2e-14  # about as close as doubles come to an extremum
 _NUDGE = num(1, 10**7)  # relative: past rounding error, and short of a second crossing
@@ -81,9 +81,7 @@ class Frontier:
             from_zero = all_of([rel(solved, "==", 0), substitute(fails, {name: -sign * _NEAR_ZERO})])
             failing = any_of([just_inside, from_zero])
         self.space, self.failing = space, failing
-        self.ends = Space(
-            [name], [h for h in conjuncts(all_of(claim.hypotheses)) if h.free == {name}], claim.integers
-        ).ends
+        self.ends = ends_of(claim.hypotheses)
         self.scale = fmpq(1)  # the unit in which an extremum is measured
         self.landscape = Landscape(space, sign * self.quantity, failing)
 
@@ -92,7 +90,7 @@ class Frontier:
     ) -> Extremum | None:
         """`known` holds counterexamples to start from. The value found is `sign` times the variable."""
         with suppress(OutOfBudget), on_the_clock(budget):
-            return supremum(self.landscape, tolerance, budget.share(0.9), map(self._row, known))
+            return supremum(self.landscape, tolerance, budget.share(0.9), known)
         return None
 
     def level(self, found: Extremum) -> fmpq:
@@ -106,47 +104,45 @@ class Frontier:
             return found
         with suppress(OutOfBudget), on_the_clock(budget):
             for side in (1, -1) if found.value == 0 else (1 if found.value > 0 else -1,):
-                if sized := self._by_size(side, found.row, budget.share(0.5)):
+                if sized := self._by_size(side, found, budget.share(0.5)):
                     if abs(sized.value) >= _LARGEST_LOGARITHM:
-                        return Extremum(math.inf if side == 1 and sized.value > 0 else 0.0, sized.row)
+                        return replace(sized, value=math.inf if side == 1 and sized.value > 0 else 0.0)
                     self.scale = fmpq(10) ** round(side * sized.value / math.log(10))
                     objective = self.sign * self.quantity / num(self.scale)
                     self.landscape = Landscape(self.space, objective, self.failing)
-                    return supremum(self.landscape, TOLERANCE, budget, [sized.row])
-        return found if found.value == math.inf else Extremum(0.0, found.row)
+                    return supremum(self.landscape, TOLERANCE, budget, [sized])
+        return found if found.value == math.inf else replace(found, value=0.0)
 
-    def _by_size(self, side: int, start: Array, budget: Budget) -> Extremum | None:
+    def _by_size(self, side: int, start: Extremum, budget: Budget) -> Extremum | None:
         """The extremum among values of this sign, as `side` times the logarithm of its size."""
         size = make("min", side * log(side * self.sign * self.quantity), num(_LARGEST_LOGARITHM))
         landscape = Landscape(self.space, size, self.failing)
         found = supremum(landscape, 1e-6, budget, [start])
         if found and side < 0 and not landscape.is_level_around(found):
-            return Extremum(_LARGEST_LOGARITHM, found.row)  # it is on its way to 0
+            return replace(found, value=_LARGEST_LOGARITHM)  # it is on its way to 0
         return found
-
-    def _row(self, point: Mapping[str, Term]) -> Array:
-        return np.array([self.space.locate(name, point[name]) for name in self.space.names])
 
     def location(self, found: Extremum) -> tuple[dict[str, float], bool]:
         """Where the extremum seems to lie, and whether it is attained there or only approached."""
-        numbers = self.landscape.numbers(found.row)
-        point = {name: float(arb(x)) for name, x in numbers.items()}
-        attained = True
+        point = {name: float(arb(x)) for name, x in self.landscape.numbers(found).items()}
+        attained = all(map(math.isfinite, point.values()))
 
         def as_high(column: int, coordinate: float) -> bool:
             row = found.row.copy()
             row[column] = coordinate
-            return bool(self.landscape.careful(row[None])[0] >= found.value - 1e-11 * abs(found.value))
+            height = self.landscape.careful(row[None], found.reach)[0]
+            return bool(height >= found.value - 1e-11 * abs(found.value))
 
-        for column, name in enumerate(self.space.names):
+        for column, axis in enumerate(self.space.axes):
             side = 1 if found.row[column] > 0 else -1
-            end = self.space.ends.get((name, side))
-            far = side * max(abs(found.row[column]) + 1, 5)
-            if not (end and end.closed) and as_high(column, far) and not as_high(column, 0.0):
-                point[name], attained = float(end.number) if end else side * math.inf, False
+            end = self.ends.get((axis.name, side))
+            is_open = not axis.reaches(axis.highs if side > 0 else axis.lows)
+            if is_open and as_high(column, side) and not as_high(column, 0.0):
+                if end or not (axis.has_high if side > 0 else axis.has_low):
+                    point[axis.name] = float(end.number) if end else side * math.inf
+                attained = False
         if attained and (hole := self._hole(point)):
             return hole, False
-        point |= {name: float(values(term, point)[0]) for name, term in self.space.solved.items()}
         return {name: x for name, x in sorted(point.items()) if name != self.name}, attained
 
     def _hole(self, point: Mapping[str, float]) -> dict[str, float] | None:
@@ -156,7 +152,7 @@ class Frontier:
         exact, reach = {n: exactly(x) for n, x in point.items()}, fmpq(1, 2000)
         simple = {name: simple_between(x - reach, x + reach) for name, x in exact.items()}
         try:
-            value(substitute(self.quantity, self.space.solved), simple)
+            value(self.quantity, simple)
         except Undefined:
             return {name: float(x or 0) for name, x in simple.items()}
         except Undecided:

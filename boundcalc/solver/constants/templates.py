@@ -16,19 +16,19 @@ from ...kernel.interval import RELATION
 from ...kernel.rules import apply
 from ...kernel.sequent import Sequent
 from ...kernel.terms import Term, all_of, conjuncts, fresh, negate, rel, substitute, var
+from ...numerics.space import WIDE, Space, ends_of, truths
 from ..evidence import assuming
 from ..sketch import Sketch, cases, in_turn, lemma
-from ..space import WIDE, Space, truths
 
 _MOST_LISTED = 12  # small integers that are proved one by one
 
 
 def template_outline(claim: Claim, extremum: Mapping[str, float]) -> Sketch | None:
     """None unless, at the claim's extremum, one integer and one real lie inside their ranges."""
-    space = Space(claim.variables, claim.hypotheses, claim.integers)
-    at_an_end = {name for (name, _), end in space.ends.items() if extremum.get(name) == float(end.number)}
+    ends = ends_of(claim.hypotheses)
+    at_an_end = {name for (name, _), end in ends.items() if extremum.get(name) == float(end.number)}
     inside = [name for name in claim.variables if name not in at_an_end]
-    whole = [name for name in inside if name in claim.integers and (name, -1) in space.ends]
+    whole = [name for name in inside if name in claim.integers and (name, -1) in ends]
     real = [name for name in inside if name not in claim.integers]
     if len(whole) != 1 or len(real) != 1 or not abs(extremum[whole[0]]) < 1e6:
         return None
@@ -42,7 +42,7 @@ def template_outline(claim: Claim, extremum: Mapping[str, float]) -> Sketch | No
     at_edge = substitute(claim.statement, {real[0]: edge})
     moving = Claim(claim.statement, (*hypotheses, reaching), claim.integers)
 
-    first = int(space.ends[whole[0], -1].number.floor())
+    first = int(ends[whole[0], -1].number.floor())
     starts = (
         k
         for k in range(first, first + _MOST_LISTED)
@@ -72,5 +72,5 @@ def _seems_monotone(claim: Claim, reaching: Term) -> bool:
         slope = apply("monotone", cleared, (reaching,))[-1].goal
     except (Rejected, Undecided):
         return False
-    points = Space(claim.variables, claim.hypotheses, claim.integers).sample(4000, WIDE, at_ends=0.4)
+    points = Space(claim.variables, claim.hypotheses, claim.integers).sample(4000, WIDE)
     return not truths(negate(slope), points).any()

@@ -15,14 +15,14 @@ from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
 from ...kernel.errors import Undecided
 from ...kernel.terms import ZERO, Term, all_of, conjuncts, make, negate, rel, substitute, subterms, var
+from ...numerics.inversion import isolate
+from ...numerics.space import Space, truths
 from ...search import Budget, prove
 from ...search.budget import OutOfBudget
 from ...syntax import plain
 from ..algebra import Unsupported, expression, written
 from ..evidence import assuming, on_the_clock, proof_of, stating
-from ..isolate import isolate
 from ..sketch import Sketch, concluding, in_turn, lemma
-from ..space import Space, truths
 from ..thresholds.answer import SIGNS
 from . import closed, elementary
 from .normal import NormalForm, normal_forms

@@ -10,8 +10,8 @@ import sympy
 from sympy import Add, S
 
 from ...kernel.terms import Term, conjuncts, fresh, make, replace, subterms
+from ...numerics.space import Space, values
 from ..algebra import Unsupported, expression, symbol, written
-from ..space import Space, values
 from .normal import sides
 from .setting import Setting
 

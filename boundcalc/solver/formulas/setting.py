@@ -14,9 +14,9 @@ from ...kernel.context import assuming
 from ...kernel.functions import domain
 from ...kernel.sequent import Sequent
 from ...kernel.terms import Term, all_of, conjuncts, rel, subterms, var
+from ...numerics.space import WIDE, Array, Points, Space, subset, truths, values
 from ...search import Budget, prove
 from ..algebra import Expr, Unsupported, symbol, written
-from ..space import WIDE, Array, Points, Space, subset, truths, values
 
 Y = symbol("y_aux")  # the unknown after a change of variable
 L = symbol("L_aux")  # log(Y)

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...kernel.calculus import defined
 from ...kernel.terms import Term, all_of, conjuncts, make
+from ...numerics.space import MILD, ORDINARY, WIDE, Array, Points, Space, subset, truths, values
 from ..relations import solved_for_variable
-from ..space import MILD, ORDINARY, WIDE, Array, Points, Space, subset, truths, values
 from .proposal import Proposal
 from .setting import Setting
 

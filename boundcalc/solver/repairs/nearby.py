@@ -29,13 +29,14 @@ from ...kernel.terms import (
     var,
 )
 from ...kernel.terms import replace as replaced
-from ...numerics.decimals import approximate, exactly, rounded, simple_between
+from ...numerics.decimals import rounded
+from ...numerics.short import approximate, exactly, simple_between
+from ...numerics.space import WIDE, Space, simple_bound, truths
 from ...search import Budget, Outcome, decide
+from ...search.extremum import HUGE
 from ..constants.frontier import Frontier, critical
 from ..evidence import assuming
-from ..extremum import HUGE
 from ..relations import flipped, restates, solved_for_variable
-from ..space import WIDE, Space, simple_bound, truths
 
 _TOLERANCE = 1e-5
 _MOST = 3  # repairs offered

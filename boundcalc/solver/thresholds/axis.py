@@ -15,8 +15,8 @@ from ...kernel.claim import Claim
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.ground import holds
 from ...kernel.terms import RELATIONS, Term, all_of, num, rel, substitute, subterms, var
-from ...numerics.decimals import approximate, magnitude
-from ..isolate import isolate
+from ...numerics.inversion import isolate
+from ...numerics.short import approximate, magnitude
 
 FARTHEST = 1 << 17  # the scan stops at 2^FARTHEST
 NEAREST = 1 << 13  # and comes within 2^-NEAREST of each boundary

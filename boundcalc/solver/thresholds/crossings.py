@@ -17,7 +17,8 @@ from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.terms import Term, all_of, make, num, rel, var
-from ...numerics.decimals import approximate, last_place, magnitude, rounded, simple_between
+from ...numerics.decimals import last_place, rounded
+from ...numerics.short import approximate, magnitude, simple_between
 from ...search import Budget, decide
 from ..evidence import NEVER, assuming, stating
 from .axis import Axis, State

@@ -16,11 +16,12 @@ from ...kernel.claim import Claim
 from ...kernel.errors import TooLarge, Undecided, Undefined
 from ...kernel.functions import log
 from ...kernel.terms import TRUE, Term, all_of, negate, num
-from ...numerics.decimals import approximate, last_place, magnitude, rounded, simple_between
+from ...numerics.decimals import last_place, rounded
+from ...numerics.inversion import isolate
+from ...numerics.short import approximate, magnitude, simple_between
 from ...search import Budget, Outcome, decide, prove
 from ...search.budget import OutOfBudget
 from ..evidence import NEVER, assuming, failure_at, on_the_clock, proof_of, stating
-from ..isolate import isolate
 from ..relations import solved_for_variable
 from ..sketch import Sketch, one_by_one
 from .answer import SIGNS, Threshold
