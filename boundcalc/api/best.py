@@ -137,8 +137,6 @@ class BestResult(SolverResult):
     def _number(self, term: Term | None, *, safe_side: bool = True) -> Any:
         if term is None:
             return None
-        if term.op != "num":
-            return Formula(term)
         up = (self.find == "smallest") == safe_side
         whole = self.constant in self.problem.integers
         return certified(term, self.wanted_digits, "up" if up else "down", real=not whole).value

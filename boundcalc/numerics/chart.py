@@ -76,7 +76,7 @@ def chart(context: Context, names: Iterable[str]) -> tuple[Axis, ...]:
 
 @lru_cache(maxsize=64)
 def coordinates(dimension: int, count: int, seed: int = 0) -> Floats:
-    """The one sampler: `count` points of the chart, one row an axis, the same each time."""
+    """Points at which to look for trouble, one row an axis, the same each time."""
     if dimension == 1:
         return np.linspace(-1, 1, count)[None]
     random = np.random.default_rng(seed)
@@ -92,6 +92,21 @@ def logarithm(axis: Axis, coordinate: Any, reach: float) -> Any:
     inner = np.minimum(np.maximum(coordinate / EDGE, -1), 1) if limited else 2 * abs(coordinate) - 1
     cube = inner * inner * inner
     return inner * (3 + (reach - 3) * cube * cube)
+
+
+def spread(axes: tuple[Axis, ...], count: int, reach: float) -> Floats:
+    """Typical points, one row each: half of them even over all scales within reach, and half nearer to 1."""
+    random = np.random.default_rng(0)
+    logarithms = random.uniform(-reach, reach, (count, len(axes)))
+    rows = np.where(random.random((count, 1)) < 0.5, logarithms, np.sinh(np.arcsinh(logarithms) / 2))
+    for column, axis in zip(rows.T, axes, strict=True):
+        limited = axis.has_low or axis.has_high
+        grid = np.linspace(-EDGE, EDGE, 200) if limited else np.linspace(0, 1, 200)
+        column[:] = np.interp(column, logarithm(axis, grid, reach), grid)
+        column *= 1 if limited else random.choice([-1, 1], count)
+        for side, limits in ((-1, axis.lows), (1, axis.highs)):
+            column[axis.reaches(limits) & (random.random(count) < 0.1)] = side
+    return rows
 
 
 def rescaled(axes: tuple[Axis, ...], spot: Floats, reach: float, new_reach: float) -> Floats:

@@ -14,9 +14,9 @@ from ..kernel.ball import Point
 from ..kernel.context import EMPTY, Context, assuming
 from ..kernel.errors import Undecided, Undefined
 from ..kernel.interval import NIL
-from ..kernel.terms import Term, all_of, conjuncts, rel, var
+from ..kernel.terms import TRUE, Term, all_of, conjuncts, rel, var
 from .batch import Batch
-from .chart import EDGE, Axis, bisected, chart, coordinates, on_axis, placed
+from .chart import EDGE, Axis, bisected, chart, on_axis, placed, spread
 from .inversion import isolate
 from .short import approximate
 
@@ -134,12 +134,12 @@ class Space:
                 if arb(on_axis(axis, coordinate, reach, Point(here))) == wanted:
                     yield column, coordinate
 
-    def sample(self, count: int, reach: float = ORDINARY) -> Points:
-        """Up to `count` admissible points, the same ones each time."""
-        rows = coordinates(len(self.names), 8 * count).T
+    def sample(self, count: int, reach: float = ORDINARY, meeting: Term = TRUE) -> Points:
+        """Up to `count` admissible points that meet one more formula, the same ones each time."""
+        rows = spread(self.axes, 8 * count, reach)
         points, admitted = self.place(rows, reach)
-        kept = np.flatnonzero(admitted)
-        return subset(points, kept[:: max(1, len(kept) // count)])
+        kept = np.flatnonzero(admitted & truths(meeting, points))
+        return subset(points, kept[:count])
 
 
 def _coordinate(axis: Axis, numbers: Mapping[str, Any], reach: float) -> float:

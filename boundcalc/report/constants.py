@@ -46,7 +46,12 @@ def on_screen(shown: Shown) -> Report:
     if best.location:
         rows.append(("attained" if best.attained else "approached", _location(best)))
     if best.also is not None:
-        rows.append(("also holds", [equation(var(name), best.also), "  (proved)"]))
+        rows.append(
+            (
+                "holds for" if best.holds is None else "also holds",
+                [equation(var(name), best.also), "  (proved)"],
+            )
+        )
     if other := shown.other_end:
         rows.append(("also holds", [compared(name, "=", other.holds), "  (proved)"]))
         rows.append(("fails for", _failure(other)))

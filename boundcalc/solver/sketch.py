@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from ..kernel.certificate import Step
 from ..kernel.claim import Claim, is_whole
 from ..kernel.errors import Rejected, Undecided
-from ..kernel.rules import apply
+from ..kernel.rules import apply, completed
 from ..kernel.sequent import Sequent
 from ..kernel.terms import Term, all_of, rel, var
 from .evidence import assuming
@@ -26,7 +26,8 @@ class Sketch:
 
     def __call__(self, sequent: Sequent, fill: Callable[[Sequent], Step | None]) -> Step | None:
         try:
-            left = apply(self.rule, sequent, self.args)
+            args = completed(self.rule, sequent, self.args)
+            left = apply(self.rule, sequent, args)
         except (Rejected, Undecided):
             return None
         aside = next((i for i, s in enumerate(left) if s.goal is self.fact), len(left) - 2)
@@ -37,7 +38,7 @@ class Sketch:
             if (step := outline(obligation, fill) if outline else fill(obligation)) is None:
                 return None
             steps.append(step)
-        return Step(self.rule, self.args, tuple(steps))
+        return Step(self.rule, args, tuple(steps))
 
 
 def lemma(claim: Claim, values: Mapping[str, Term] | None = None, by: Sketch | None = None) -> Sketch:

@@ -95,3 +95,62 @@ def test_each_number_shown_has_a_judgement_of_its_own():
 def test_a_gap_in_the_range_of_the_constant_is_not_called_sharp():
     result = bc.best_constant("c >= 1", "c", where="c <= 0 or c >= 2")
     assert (result.status, result.value, result.safe) == ("unknown", None, 2)
+
+
+@pytest.mark.parametrize(
+    ("statement", "where", "value"),
+    [
+        ("exp(-n/2) <= c", "n >= 100", "1.928749848e-22"),
+        ("c*n <= 1e-20", "1 <= n <= 10", "1e-21"),
+        ("1e-40*x*(1 - x) <= c", None, "2.5e-41"),
+        ("exp(-n) <= c", "n >= 1000 and c > 0", "5.0759588976e-435"),
+        ("exp(-n) >= c", "0 <= n <= 1000", "5.0759588975e-435"),
+        ("exp(n) <= c", "n <= 1000", "1.9700711141e+434"),
+    ],
+)
+def test_a_constant_of_any_size_has_significant_digits(statement, where, value):
+    result = bc.best_constant(statement, "c", where=where, timeout=60)
+    assert (str(result.value), result.digits) == (value, 11)
+
+
+@pytest.mark.parametrize(("statement", "where"), [("exp(-n) >= c", "n >= 0"), ("-(x - 1/3)^2 <= c", None)])
+def test_zero_is_sharp_in_decimal_places_only(statement, where):
+    result = bc.best_constant(statement, "c", where=where, timeout=60)
+    assert result.value == 0 and "sharp to 11 decimal places" in repr(result)
+
+
+@pytest.mark.parametrize(
+    ("statement", "where", "other_end"),
+    [
+        ("c*x + 1/(c*x) >= 3", "1 <= x <= 2 and c > 0", "0.19098300562"),
+        ("c + 1/c >= 3", "c > 0", "0.38196601125"),
+    ],
+)
+def test_no_value_is_smallest_while_a_smaller_one_works(statement, where, other_end):
+    result = bc.best_constant(statement, "c", where=where, timeout=60)
+    assert (result.status, result.value, str(result.other_end)) == ("unknown", None, other_end)
+    assert "smallest" not in repr(result)
+
+
+def test_the_smallest_value_lies_in_the_first_stretch_that_works():
+    result = bc.best_constant("(c - 1)*(c - 2)*(c - 3) >= x/10", "c", where="0 <= x <= 1", timeout=60)
+    assert str(result.value) == "1.0543507261"
+    assert bc.verify(result.certificate).claims[-1] == (
+        "proved",
+        "(c - 1)*(c - 2)*(c - 3) < 1/10 for c <= 1.054350726",
+    )
+
+
+@pytest.mark.parametrize(
+    ("find", "ends"),
+    [(None, ("1.3678300944", "1.4621699056")), ("largest", ("1.4621699056", "1.3678300944"))],
+)
+def test_a_constant_that_works_in_a_window(find, ends):
+    result = bc.best_constant("x/c + c <= 2.83", "c", where="0 <= x <= 2 and c > 0", find=find, timeout=60)
+    assert (str(result.value), str(result.other_end)) == ends
+    assert bc.verify(bc.Certificate.loads(result.certificate.dumps())).valid
+
+
+def test_a_point_on_a_curve():
+    result = bc.best_constant("x + y <= c", "c", where="x^2 + y^2 == 2", timeout=60)
+    assert result.value == 2

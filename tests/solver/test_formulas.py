@@ -77,7 +77,7 @@ def test_lemma_18_takes_the_lower_branch():
     derived = [(str(c), c.reason) for c in result.conditions if c.origin == "derived"]
     assert derived == [("alpha*c2^(1/alpha)/c1 > e", "for the exact formula")]
     assert "it holds at every value" in " ".join(repr(result).split())
-    assert len(result.certificate.judgements) == 4
+    assert len(result.certificate.judgements) == 6
 
 
 @pytest.mark.parametrize(
@@ -137,3 +137,21 @@ def test_a_formula_that_admits_the_same_integers_has_no_excess():
 )
 def test_the_lemma_of_a_formula_has_every_hypothesis_of_its_proof(statement, keywords, needed):
     assert needed in str(bc.solve(statement, "x", **keywords).latex()).split("Suppose")[-1]
+
+
+@pytest.mark.parametrize(
+    ("statement", "where", "needed"),
+    [("log(x) >= a/b", "x > 0", "b != 0"), ("x >= 1/(a - b)", None, "a - b != 0")],
+)
+def test_a_formula_has_a_value_under_its_conditions(statement, where, needed):
+    result = bc.solve(statement, "x", where=where, timeout=60)
+    assert needed in map(str, result.conditions)
+
+
+@pytest.mark.parametrize(
+    ("statement", "unknown", "where"),
+    [(LEMMA_18, "x", "x, c1, c2 > 0 and alpha >= 1"), ("ucb_delta.width <= Delta/2", "N", None)],
+)
+def test_the_certificate_of_a_formula_reads_back(statement, unknown, where):
+    text = bc.solve(statement, unknown, where=where, timeout=60).certificate.dumps()
+    assert "'" not in text and bc.verify(bc.Certificate.loads(text)).valid

@@ -166,3 +166,18 @@ def test_gaps_in_the_hypotheses_hide_no_earlier_threshold(statement, where, inte
 @pytest.mark.parametrize(("where", "attained"), [("x, a > 0", True), ("x != a", None)])
 def test_a_formula_is_attained_only_where_it_is_admissible(where, attained):
     assert bc.solve("x >= a", "x", where=where).attained is attained
+
+
+def test_a_stretch_that_begins_where_the_relation_has_a_value():
+    result = bc.solve("sqrt(x + 6) > x", "x", find="largest")
+    assert (result.value, result.attained, str(result.conditions[-1])) == (3, False, "x >= -6")
+
+
+@pytest.mark.parametrize(
+    ("where", "value", "last"), [("floor(n/37) == n/37", 74, 37), ("sin(n) > 0.999", 77, 33)]
+)
+def test_a_gap_of_integers_is_in_the_certificate(where, value, last):
+    result = bc.solve("n >= 50", "n", where=where, integers="n", timeout=60)
+    verdict, gap = bc.verify(result.certificate).claims[-1]
+    assert (result.value, verdict) == (value, "proved")
+    assert gap.startswith("n < 50 for") and f"n >= {last} and n < {value}" in gap

@@ -13,6 +13,7 @@ from ...kernel.claim import Claim
 from ...kernel.terms import Term, rel, var
 from ...search import Budget, decide
 from ...search.budget import OutOfBudget
+from ...syntax import plain
 from ..evidence import on_the_clock
 from .answer import Best
 from .edge import edge
@@ -62,8 +63,9 @@ class _Search:
             if found.holds is not None:
                 opposite = _OPPOSITE[direction]
                 return _with_other_end(found, self._edge(opposite, self._up_to(inside.value, opposite)))
+        reason = f"it is proved at exactly {self.name} = {plain(inside.value)}, but no best value was found"
         return self._everywhere() or replace(
-            edgeless, safe=inside.value, judgements=(inside.judgement,), reason=_no_edge(find)
+            edgeless, also=inside.value, judgements=(inside.judgement,), reason=reason
         )
 
     def _everywhere(self) -> Best | None:
@@ -103,7 +105,3 @@ def _with_other_end(found: Best, other: Best) -> Best:
     if other.status != "solved":
         return found
     return replace(found, other_end=other, also=None, judgements=(*found.judgements, *other.judgements))
-
-
-def _no_edge(find: str | None) -> str:
-    return f"no {find or 'best'} value was found among those that work"

@@ -17,7 +17,7 @@ from ...kernel.claim import Claim
 from ...kernel.terms import RELATIONS, Term, all_of, any_of, conjuncts, negate, num, rel, substitute
 from ...numerics.short import exactly
 from ...numerics.space import Space
-from ...search import Budget, decide
+from ...search import Budget, Outcome, decide
 from ...search.budget import OutOfBudget
 from ...search.extremum import Landscape, supremum
 from ..evidence import NEVER, on_the_clock, stating
@@ -38,11 +38,11 @@ def any_that_works(
     claim: Claim, name: str, within: Iterable[Term], known: Iterable[Mapping[str, Term]], budget: Budget
 ) -> Finding | None:
     """`known` holds admissible points, with no value for the constant. None if neither answer is proved."""
-    own = [part for part in conjuncts(all_of(claim.hypotheses)) if part.free == {name}]
-    left = [*own, *within, *(_survives(claim, name, point) for point in known)]
+    values = [*(part for part in conjuncts(all_of(claim.hypotheses)) if part.free == {name}), *within]
+    points = list(known)
     for _ in range(_ROUNDS):
-        outcome = decide(Claim(NEVER, tuple(left), claim.integers & {name}), budget.share(0.5))
-        if outcome.judgement and outcome.verdict == "vacuous":
+        outcome = _all_ruled_out(claim, name, values, points, budget.share(0.5))
+        if outcome.judgement and outcome.verdict in ("proved", "vacuous"):
             return Finding(None, outcome.judgement)
         if outcome.witness is None:
             break
@@ -52,20 +52,26 @@ def any_that_works(
             return Finding(value, trial.judgement)
         if trial.witness is None:
             break
-        left.append(_survives(claim, name, _worst(trial.claim, budget.share(0.3)) or trial.witness))
+        points.append(_worst(trial.claim, budget.share(0.3)) or trial.witness)
     return None
 
 
-def _survives(claim: Claim, name: str, point: Mapping[str, Term]) -> Term:
-    """True at every value of the constant for which this point is no counterexample."""
-    ways = [substitute(claim.statement, point)]
-    for part in conjuncts(all_of(claim.hypotheses)):
-        if name in part.free and part.free != {name}:
-            needs = [need for need in (*defined(part), part) if name in need.free]
-            if any(need.op not in (*RELATIONS, "and", "or") for need in needs):
-                return all_of([])
-            ways += [negate(substitute(need, point)) for need in needs]
-    return any_of(ways)
+def _all_ruled_out(
+    claim: Claim, name: str, values: list[Term], points: list[Mapping[str, Term]], budget: Budget
+) -> Outcome:
+    """Is one of the points a counterexample for each of the values? If not, the witness is such a value."""
+    coupled = [h for h in conjuncts(all_of(claim.hypotheses)) if name in h.free and h.free != {name}]
+    failing, whole = all_of([*coupled, negate(claim.statement)]), claim.integers & {name}
+    somewhere = any_of(substitute(failing, point) for point in points) if points else NEVER
+    outcome = decide(Claim(somewhere, tuple(values), whole), budget.share(0.6))
+    if outcome.verdict not in ("undefined", "unknown"):
+        return outcome
+    # A point at which the statement has no value is a counterexample too.
+    excuses = [need for h in coupled for need in (*defined(h), h) if name in need.free]
+    if any(need.op not in (*RELATIONS, "and", "or") for need in excuses):
+        return Outcome(claim)
+    survives = any_of([claim.statement, *map(negate, excuses)])
+    return decide(Claim(NEVER, (*values, *(substitute(survives, point) for point in points)), whole), budget)
 
 
 def _worst(claim: Claim, budget: Budget) -> dict[str, Term] | None:

@@ -17,12 +17,10 @@ from ...kernel.terms import (
     RELATIONS,
     Term,
     all_of,
-    any_of,
     conjuncts,
     make,
     negate,
     num,
-    rel,
     substitute,
     subterms,
     var,
@@ -77,9 +75,9 @@ class Frontier:
             others = [h for h in parts[:-1] if name not in h.free]
             space = Space(set(claim.variables) - {name}, others, claim.integers)
             fails = all_of(p for p in parts if p not in others)
-            just_inside = substitute(fails, {name: solved - sign * _NUDGE * make("abs", solved)})
-            from_zero = all_of([rel(solved, "==", 0), substitute(fails, {name: -sign * _NEAR_ZERO})])
-            failing = any_of([just_inside, from_zero])
+            size = make("abs", solved)
+            is_zero = 1 - make("ceil", make("min", size, num(1, 2)))
+            failing = substitute(fails, {name: solved - sign * (_NUDGE * size + _NEAR_ZERO * is_zero)})
         self.space, self.failing = space, failing
         self.ends = ends_of(claim.hypotheses)
         self.scale = fmpq(1)  # the unit in which an extremum is measured

@@ -34,6 +34,7 @@ from .trials import Trials
 _SHORT, _LONG, _LONGEST = 150, 200, 260  # characters
 _SHARP = 1.035  # within this factor of the threshold, a shorter formula is preferred to a sharper one
 _LOOSEST = 1.25
+_MOST_POINTS = 0.8  # rounding spoils the samples that lie on the edge of a case
 
 
 @dataclass(frozen=True)
@@ -227,7 +228,7 @@ class _Deriver:
         points = Space(claim.variables, claim.hypotheses, claim.integers).sample(300)
         for always, statement in ((True, claim.statement), (False, negate(claim.statement))):
             rest = stating(claim, statement)
-            if truths(statement, points).all() and (
+            if truths(statement, points).mean() > _MOST_POINTS and (
                 proof := proof_of(rest, budget, proposal.otherwise(rest) if always else None)
             ):
                 return replace(derived, judgements=(*derived.judgements, proof), otherwise=(case, always))

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...kernel.calculus import defined
 from ...kernel.terms import Term, all_of, conjuncts, make
-from ...numerics.space import MILD, ORDINARY, WIDE, Array, Points, Space, subset, truths, values
+from ...numerics.space import MILD, ORDINARY, WIDE, Array, Points, Space, simple_bound, subset, truths, values
 from ..relations import solved_for_variable
 from .proposal import Proposal
 from .setting import Setting
@@ -26,8 +26,10 @@ class Trials:
     def _points(self, conditions: Sequence[Term], reach: float = WIDE) -> Points:
         setting = self.setting
         if (key := (tuple(conditions), reach)) not in self._samples:
-            space = Space(setting.parameters, [*setting.hypotheses, *conditions], self.claim.integers)
-            self._samples[key] = space.sample(300, reach)
+            # A chart of all the conditions would crowd the samples at their edges, which are not typical.
+            signs = filter(simple_bound, conditions)
+            space = Space(setting.parameters, [*setting.hypotheses, *signs], self.claim.integers)
+            self._samples[key] = space.sample(300, reach, all_of(conditions))
         return self._samples[key]
 
     def sound(self, proposals: Iterator[Proposal], relation: Term) -> list[Proposal]:
