@@ -108,9 +108,11 @@ def test_an_unclosed_display_ends_at_the_next_one():
 def test_inputs_and_local_packages_are_followed(tmp_path):
     document = paper(
         tmp_path,
-        main_tex="\\usepackage[on]{own}\\begin{document}\\input{part}\n\\input gone \\[c\\]\\end{document}\\[d\\]",
+        main_tex="\\usepackage[on]{own}\\begin{document}\\input{part}\n"
+        "\\input gone \\[c\\]\\end{document}\\[d\\]",
         own_sty=r"\newif\ifon\DeclareOption{on}{\ontrue}\ifon\def\x{a}\fi\newtheorem{lm}{Lemma}",
-        part_tex="\\begin{document}\n\\begin{lm}\\[\\x\\]\\end{lm}\\input{part}\\input{main}\\end{document}\\[b\\]",
+        part_tex="\\begin{document}\n\\begin{lm}\\[\\x\\]\\end{lm}"
+        "\\input{part}\\input{main}\\end{document}\\[b\\]",
     )
     places = [(os.path.basename(f.place.file), f.place.line, f.text) for f in document.formulas]
     assert places == [("part.tex", 2, "a"), ("main.tex", 2, "c")]
