@@ -15,7 +15,7 @@ from ..numerics.precise import read_digits
 from ..report import thresholds
 from ..report.model import Report
 from ..search import Budget
-from ..solver.evidence import assuming
+from ..search.questions import assuming
 from ..solver.thresholds.answer import SIGNS, Threshold
 from ..solver.thresholds.earlier import Stretch, earlier_stretches
 from ..solver.thresholds.threshold import seems_to_hold_at_the_end, threshold

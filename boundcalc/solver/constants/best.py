@@ -13,8 +13,8 @@ from ...kernel.claim import Claim
 from ...kernel.terms import Term, rel, var
 from ...search import Budget, decide
 from ...search.budget import OutOfBudget
+from ...search.questions import on_the_clock
 from ...syntax import plain
-from ..evidence import on_the_clock
 from .answer import Best
 from .edge import edge
 from .exchange import any_that_works

@@ -14,11 +14,11 @@ from ...kernel.claim import Claim
 from ...kernel.terms import Term, num
 from ...numerics.decimals import last_place, nearest, rounded
 from ...numerics.short import simple_between
-from ...search import Budget, decide, prove
+from ...search import Budget, decide
 from ...search.budget import OutOfBudget
 from ...search.extremum import Extremum
-from ..evidence import assuming, failure_at, on_the_clock
-from ..sketch import lemma
+from ...search.outlines import lemma
+from ...search.questions import assuming, attempt, failure_at, on_the_clock
 from ..thresholds.answer import SIGNS
 from ..thresholds.axis import Axis
 from ..thresholds.threshold import threshold
@@ -164,7 +164,7 @@ class _Certifier:
             outline, share = template_outline(claim, location) if location else None, 0.7
             if not outline and self.fraction is not None and self.fraction < level:
                 outline, share = lemma(self.claim_at(self.fraction)), 0.2  # exact contact is often easier
-            outcome = prove(claim, self.budget.share(share), guide=outline) if outline else None
+            outcome = attempt(claim, self.budget.share(share), outline) if outline else None
             if outcome is None or outcome.verdict == "unknown":
                 outcome = decide(claim, self.budget.share(0.5))
             if outcome.verdict == "proved" and outcome.judgement:

@@ -20,7 +20,7 @@ from ...numerics.space import Space
 from ...search import Budget, Outcome, decide
 from ...search.budget import OutOfBudget
 from ...search.extremum import Landscape, supremum
-from ..evidence import NEVER, on_the_clock, stating
+from ...search.questions import NEVER, on_the_clock, stating
 from .frontier import fixed
 
 _ROUNDS = 12

@@ -31,7 +31,7 @@ from ...numerics.space import Space, ends_of, simple_bound
 from ...search import Budget
 from ...search.budget import OutOfBudget
 from ...search.extremum import Extremum, Landscape, supremum
-from ..evidence import on_the_clock
+from ...search.questions import on_the_clock
 
 TOLERANCE = 2e-14  # about as close as doubles come to an extremum
 _NUDGE = num(1, 10**7)  # relative: past rounding error, and short of a second crossing

@@ -17,13 +17,14 @@ from ...kernel.rules import apply
 from ...kernel.sequent import Sequent
 from ...kernel.terms import Term, all_of, conjuncts, fresh, negate, rel, substitute, var
 from ...numerics.space import WIDE, Space, ends_of, truths
-from ..evidence import assuming
-from ..sketch import Sketch, cases, in_turn, lemma
+from ...search.engine.goal import Plan
+from ...search.outlines import cases, in_turn, lemma
+from ...search.questions import assuming
 
 _MOST_LISTED = 12  # small integers that are proved one by one
 
 
-def template_outline(claim: Claim, extremum: Mapping[str, float]) -> Sketch | None:
+def template_outline(claim: Claim, extremum: Mapping[str, float]) -> Plan | None:
     """None unless, at the claim's extremum, one integer and one real lie inside their ranges."""
     ends = ends_of(claim.hypotheses)
     at_an_end = {name for (name, _), end in ends.items() if extremum.get(name) == float(end.number)}
@@ -53,7 +54,7 @@ def template_outline(claim: Claim, extremum: Mapping[str, float]) -> Sketch | No
         others = tuple(h for h in hypotheses if real[0] not in h.free)
         face = Claim(substitute(at_edge, values), (*others, rel(n, ">=", start)), claim.integers)
         around = cases(rel(n, "<", worst), None, cases(rel(n, ">", worst), None, None))
-        sliding = Sketch("reduce", (), then=Sketch("monotone", (reaching,)))
+        sliding = Plan("reduce", (), (Plan("monotone", (reaching,)),))
         outline = in_turn(
             [lemma(face, by=around), lemma(assuming(moving, rel(n, ">=", start), at_edge), values, sliding)]
         )

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from ...kernel.terms import OPPOSITE, rel
-from ..algebra import Unsupported, power, written
+from ...search.algebra import Unsupported, power, written
 from .lambert import Lambert
 from .normal import NormalForm
 from .powers import is_solvable, roots

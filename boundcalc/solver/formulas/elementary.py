@@ -18,9 +18,10 @@ from sympy import Mul, Rational, S
 from ...kernel.claim import Claim
 from ...kernel.functions import log as log_of
 from ...kernel.terms import ONE, Term, all_of, conjuncts, num, rel, substitute
-from ..algebra import Expr, Unsupported, call, exponential, logarithm, power, symbol, written
-from ..evidence import assuming, stating
-from ..sketch import Sketch, cases, have, in_turn, lemma
+from ...search.algebra import Expr, Unsupported, call, exponential, logarithm, power, symbol, written
+from ...search.engine.goal import Plan
+from ...search.outlines import cases, have, in_turn, lemma
+from ...search.questions import assuming, stating
 from .lambert import Lambert
 from .lemmas import A, C, applied, beyond, chain, exponentiating
 from .logs import centred, centres, clipped, growth, linear
@@ -167,7 +168,7 @@ class _Frozen:
         spellings = self.g.xreplace({U: u}), self.g.xreplace({U: U / self.q}).xreplace({U: self.q * u})
         return _merged_logs(min(spellings, key=lambda expr: written(expr).size), u)
 
-    def _outline(self, rung: Term, top: Term, large: bool, claim: Claim) -> Sketch | None:
+    def _outline(self, rung: Term, top: Term, large: bool, claim: Claim) -> Plan | None:
         """One lemma shows that U is beyond the crossing; another, in which U is a variable, does the rest."""
         b, w, start = written(self.b), written(TOP), num(self.start)
         parameters = self._of_parameters(claim)
@@ -187,7 +188,7 @@ class _Frozen:
         hypotheses = conjuncts(all_of(claim.hypotheses))
         return replace(claim, hypotheses=tuple(h for h in hypotheses if self.setting.unknown not in h.free))
 
-    def _from_any_top(self, claim: Claim) -> Sketch:
+    def _from_any_top(self, claim: Claim) -> Plan | None:
         y, u, op, parameters = written(self.form.change.y), self.u, self.form.op, self._of_parameters(claim)
         v, w, g, h, q = map(written, (U, TOP, self.g, self.scale, self.q))
         at_u = {U.name: u}
@@ -213,7 +214,7 @@ class _Frozen:
             ]
             either = cases(rel(u, "<=", lower), in_turn(nearer), in_turn([exponentiating(y, at_top), either]))
         frozen = have(rel(y, op, needed), either)
-        return replace(frozen, then=self.form.outline(thawed, roots(thawed)[self.index], op, claim))
+        return in_turn([frozen, self.form.outline(thawed, roots(thawed)[self.index], op, claim)])
 
 
 def _merged_logs(expr: Expr, top: Expr) -> Expr:

@@ -18,11 +18,12 @@ from ...kernel.terms import ZERO, Term, all_of, conjuncts, make, negate, rel, su
 from ...numerics.inversion import isolate
 from ...numerics.space import Space, truths
 from ...search import Budget, prove
+from ...search.algebra import Unsupported, expression, written
 from ...search.budget import OutOfBudget
+from ...search.engine.goal import Plan
+from ...search.outlines import concluding, in_turn, lemma
+from ...search.questions import assuming, on_the_clock, proof_of, stating
 from ...syntax import plain
-from ..algebra import Unsupported, expression, written
-from ..evidence import assuming, on_the_clock, proof_of, stating
-from ..sketch import Sketch, concluding, in_turn, lemma
 from ..thresholds.answer import SIGNS
 from . import closed, elementary
 from .normal import NormalForm, normal_forms
@@ -161,7 +162,7 @@ class _Deriver:
         bounds = dict.fromkeys(proposal.bound for proposal in chosen)
         bound = reduce(lambda a, b: make("max" if self.sign > 0 else "min", a, b), bounds)
 
-        def outline(claim: Claim) -> Sketch | None:
+        def outline(claim: Claim) -> Plan | None:
             steps = [
                 lemma(stating(claim, part, self.beyond(p.bound, part)), by=p.outline(stating(claim, part)))
                 for part, p in zip(parts, chosen, strict=True)

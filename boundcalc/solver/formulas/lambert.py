@@ -11,8 +11,9 @@ from sympy import Mul, S
 from ...kernel.claim import Claim
 from ...kernel.functions import log as log_of
 from ...kernel.terms import ONE, OPPOSITE, E, Term, negate, rel, substitute
-from ..algebra import Expr, call, exponential, logarithm, power, symbol, written
-from ..sketch import Sketch, in_turn
+from ...search.algebra import Expr, call, exponential, logarithm, power, symbol, written
+from ...search.engine.goal import Plan
+from ...search.outlines import in_turn
 from .lemmas import A, C, applied, beyond, raising
 from .logs import linear, raised
 from .normal import NormalForm
@@ -110,7 +111,7 @@ class Lambert:
     def _bound(self, v: Expr) -> Term:
         return written(self.form.change.back(self.unit * power(v, self.degree)))
 
-    def _outline(self, op: str, *needs: Term, by: Sketch | None = None) -> Callable[[Claim], Sketch | None]:
+    def _outline(self, op: str, *needs: Term, by: Plan | None = None) -> Callable[[Claim], Plan | None]:
         v = power(Y / self.unit, 1 / self.degree).xreplace({Y: self.form.change.y})
         values = {"a": written(v), "c": written(self.size)}
         left, right = written(self.shape.left), written(self.shape.right)

@@ -5,29 +5,30 @@ from __future__ import annotations
 from ...kernel.claim import Claim
 from ...kernel.functions import log
 from ...kernel.terms import ONE, Term, num, rel, substitute, total, var
-from ..sketch import Sketch, in_turn, lemma
+from ...search.engine.goal import Plan
+from ...search.outlines import in_turn, lemma
 
 A, B, C = var("a_aux"), var("b_aux"), var("c_aux")
 
 
-def applied(statement: Term, *needs: Term, by: Sketch | None = None, **values: Term) -> Sketch:
+def applied(statement: Term, *needs: Term, by: Plan | None = None, **values: Term) -> Plan:
     """A lemma in A, B and C."""
     return lemma(Claim(statement, needs), {name + "_aux": value for name, value in values.items()}, by)
 
 
-def chain(a: Term, first: str, b: Term, second: str, c: Term) -> Sketch:
+def chain(a: Term, first: str, b: Term, second: str, c: Term) -> Plan:
     """From a >= b >= c, where either may be strict, to the ends."""
     op = ">" if ">" in (first, second) else ">="
     return applied(rel(A, op, C), rel(A, first, B), rel(B, second, C), a=a, b=b, c=c)
 
 
-def exponentiating(a: Term, b: Term) -> Sketch:
+def exponentiating(a: Term, b: Term) -> Plan:
     """From log(a) > log(b) to a > b."""
     needs = rel(A, ">", 0), rel(B, ">", 0), rel(log(A), ">", log(B))
-    return applied(rel(A, ">", B), *needs, by=Sketch("compare", (log(A),)), a=a, b=b)
+    return applied(rel(A, ">", B), *needs, by=Plan("compare", (log(A),)), a=a, b=b)
 
 
-def raising(a: Term, op: str, b: Term, exponent: Term) -> list[Sketch]:
+def raising(a: Term, op: str, b: Term, exponent: Term) -> list[Plan]:
     """Raise both sides of a relation to a positive power. The smaller side must not be negative."""
     if exponent is ONE:
         return []
@@ -38,7 +39,7 @@ def raising(a: Term, op: str, b: Term, exponent: Term) -> list[Sketch]:
     return [applied(rel(A**k, op, B**k), *needs, by=None, **values)]
 
 
-def rooting(y: Term, op: str, z: Term, exponent: Term) -> list[Sketch]:
+def rooting(y: Term, op: str, z: Term, exponent: Term) -> list[Plan]:
     """From y against z^(1/exponent) to y^exponent against z."""
     if exponent is ONE:
         return []
@@ -49,14 +50,14 @@ def rooting(y: Term, op: str, z: Term, exponent: Term) -> list[Sketch]:
     return [applied(rel(A**k, op, B), *needs, by=in_turn(raising(A, op, root, k)), **values)]
 
 
-def sharing(op: str, shares: list[tuple[Term, Term]]) -> Sketch:
+def sharing(op: str, shares: list[tuple[Term, Term]]) -> Plan:
     """Shares that add up to at most 1 still do when each is raised to its power, which is at least 1."""
     names = [var(f"w{index}_aux") for index in range(len(shares))]
     powers = [(w, k) for w, (_, k) in zip(names, shares, strict=True)]
     smaller = [
         applied(rel(A**k, "<=", A), rel(A, ">=", 0), rel(A, "<=", 1), a=w) for w, k in powers if k is not ONE
     ]
-    splits = [Sketch("split", (rel(w**k, "<=", w),)) for w, k in powers if k is not ONE]
+    splits = [Plan("split", (rel(w**k, "<=", w),)) for w, k in powers if k is not ONE]
     needs = (*(rel(w, ">=", 0) for w in names), rel(1, op, total(names)))
     claim = Claim(rel(1, op, total(w**k for w, k in powers)), needs)
     return lemma(
@@ -66,7 +67,7 @@ def sharing(op: str, shares: list[tuple[Term, Term]]) -> Sketch:
     )
 
 
-def beyond(gap: Term, v: Term, op: str, edge: Term, least: Term, size: Term, *more: Term) -> Sketch:
+def beyond(gap: Term, v: Term, op: str, edge: Term, least: Term, size: Term, *more: Term) -> Plan:
     """`gap`, in A and C, rises with A from `least` on, so it is positive past an edge where it is >= 0."""
     needs = rel(B, ">=", least), rel(substitute(gap, {A.value: B}), ">=", 0), rel(A, op, B)
     return applied(rel(gap, op, 0), *needs, *more, a=v, b=edge, c=size)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sympy
 from sympy import Add, Mul, S
 
-from ..algebra import Expr, Unsupported, call, exponential, logarithm, power
+from ...search.algebra import Expr, Unsupported, call, exponential, logarithm, power
 from .setting import L, Setting
 
 

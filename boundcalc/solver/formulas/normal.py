@@ -14,8 +14,9 @@ from sympy import Add, Mul, S
 
 from ...kernel.claim import Claim
 from ...kernel.terms import Term, make, rel, substitute
-from ..algebra import Expr, Unsupported, expression, power, symbol, written
-from ..sketch import Sketch, cases, concluding, have, in_turn
+from ...search.algebra import Expr, Unsupported, expression, power, symbol, written
+from ...search.engine.goal import Plan
+from ...search.outlines import cases, concluding, have, in_turn
 from .logs import raised
 from .powers import Root, Terms, shares
 from .setting import L, Setting, Y
@@ -39,7 +40,7 @@ class NormalForm:
     op: str  # >= or >
     image: Term | None  # the larger side's square or logarithm, if the form came from comparing those
 
-    def outline(self, terms: Terms, root: Root, op: str, claim: Claim) -> Sketch | None:
+    def outline(self, terms: Terms, root: Root, op: str, claim: Claim) -> Plan | None:
         """From y against the root of some terms, which stand for this form's, to the claim."""
         y = written(self.change.y)
         outline = in_turn([*root.steps(y, op), self.concluding(claim, shares(terms, y, op))])
@@ -50,13 +51,13 @@ class NormalForm:
             else cases(rel(y, ">", 0), outline, None)
         )
 
-    def concluding(self, claim: Claim, fact: Term) -> Sketch:
+    def concluding(self, claim: Claim, fact: Term) -> Plan:
         """From a fact that gives the normal form, or its opposite, to the claim."""
         y = written(self.change.y)
         thawed = [(r, c.xreplace({L: sympy.log(self.change.y, evaluate=False)})) for r, c in self.terms]
         steps = [have(shares(thawed, y, fact.op))]
         if self.image is not None:
-            steps.append(Sketch("compare", (self.image if fact.op[0] == ">" else self.opposite(claim),)))
+            steps.append(Plan("compare", (self.image if fact.op[0] == ">" else self.opposite(claim),)))
         return concluding(claim, fact, by=in_turn(steps))
 
     def opposite(self, claim: Claim) -> Term:

@@ -9,8 +9,9 @@ import sympy
 from sympy import Add, Mul, S
 
 from ...kernel.terms import Term, make, num, rel
-from ..algebra import Expr, call, power, written
-from ..sketch import Sketch, cases, have, in_turn
+from ...search.algebra import Expr, call, power, written
+from ...search.engine.goal import Plan
+from ...search.outlines import cases, have, in_turn
 from .lemmas import A, B, C, applied, raising, rooting, sharing
 
 Terms = Sequence[tuple[Expr, Expr]]  # each r and C, r rising
@@ -21,7 +22,7 @@ class Root:
     """`steps(y, op)` lead from y against `value` to 1 against the sum. Only an exact root takes < and <=."""
 
     value: Expr
-    steps: Callable[[Term, str], list[Sketch]]
+    steps: Callable[[Term, str], list[Plan]]
 
 
 def is_solvable(terms: Terms) -> bool:
@@ -60,7 +61,7 @@ def _by_shares(terms: Terms, fast: list[Expr]) -> Root:
     b, c = (Add(*(power(c, j / k) for j, k, c in lowered if j == wanted)) for wanted in (r, 2 * r))
     z = _quadratic(b, c) if fast else b
 
-    def steps(y: Term, op: str) -> list[Sketch]:
+    def steps(y: Term, op: str) -> list[Plan]:
         found = rooting(y, op, written(z), written(r))
         if fast:
             found += _squaring(y ** written(r), op, written(b), written(c))
@@ -72,7 +73,7 @@ def _by_shares(terms: Terms, fast: list[Expr]) -> Root:
     return Root(_tidy_power(z, 1 / r), steps)
 
 
-def _squaring(z: Term, op: str, b: Term, c: Term) -> list[Sketch]:
+def _squaring(z: Term, op: str, b: Term, c: Term) -> list[Plan]:
     """From z against the larger root of z^2 = b*z + c, to z^2 against b*z + c."""
     root = make("sqrt", b**2 + 4 * c)
     if op[0] == ">":
@@ -89,7 +90,7 @@ def _by_young(terms: Terms) -> Root:
     (r, first), (k, second) = terms
     z, ratio = power(first, k / r) + k / r * second, written(k / r)
 
-    def steps(y: Term, op: str) -> list[Sketch]:
+    def steps(y: Term, op: str) -> list[Plan]:
         tangent = applied(rel(A**ratio, ">=", 1 + ratio * (A - 1)), rel(A, ">=", 0))
         needs = rel(A, ">=", 0), rel(1, op, A**ratio + ratio * B)
         values = {"a": written(first) / y ** written(r), "b": written(second) / y ** written(k)}
@@ -102,7 +103,7 @@ def _by_young(terms: Terms) -> Root:
 
 
 def _lesser(terms: Terms, first: Root, second: Root) -> Root:
-    def steps(y: Term, op: str) -> list[Sketch]:
+    def steps(y: Term, op: str) -> list[Plan]:
         test = rel(written(first.value), "<=", written(second.value))
         return [
             have(shares(terms, y, op), cases(test, in_turn(first.steps(y, op)), in_turn(second.steps(y, op))))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ...kernel.claim import Claim
 from ...kernel.terms import Term
-from ..sketch import Sketch
+from ...search.engine.goal import Plan
 
 
 @dataclass(frozen=True)
@@ -16,9 +16,9 @@ class Proposal:
 
     bound: Term
     conditions: tuple[Term, ...] = ()
-    outline: Callable[[Claim], Sketch | None] = lambda _: None
+    outline: Callable[[Claim], Plan | None] = lambda _: None
     guard: Term | None = None  # for a bound that is a max, what its first argument says of the unknown
     cornered: bool = False  # whether a condition is there only to shorten the formula
     before: tuple[Term, ...] = ()  # for a closed form: it fails short of `bound` wherever these hold
-    converse: Callable[[Claim], Sketch | None] = lambda _: None
-    otherwise: Callable[[Claim], Sketch | None] = lambda _: None  # for where the last condition is false
+    converse: Callable[[Claim], Plan | None] = lambda _: None
+    otherwise: Callable[[Claim], Plan | None] = lambda _: None  # for where the last condition is false

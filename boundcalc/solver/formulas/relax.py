@@ -11,7 +11,7 @@ from sympy import Add, S
 
 from ...kernel.terms import Term, conjuncts, fresh, make, replace, subterms
 from ...numerics.space import Space, values
-from ..algebra import Unsupported, expression, symbol, written
+from ...search.algebra import Unsupported, expression, symbol, written
 from .normal import sides
 from .setting import Setting
 

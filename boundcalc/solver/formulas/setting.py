@@ -16,7 +16,7 @@ from ...kernel.sequent import Sequent
 from ...kernel.terms import Term, all_of, conjuncts, rel, subterms, var
 from ...numerics.space import WIDE, Array, Points, Space, subset, truths, values
 from ...search import Budget, prove
-from ..algebra import Expr, Unsupported, symbol, written
+from ...search.algebra import Expr, Unsupported, symbol, written
 
 Y = symbol("y_aux")  # the unknown after a change of variable
 L = symbol("L_aux")  # log(Y)

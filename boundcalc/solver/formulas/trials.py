@@ -10,7 +10,7 @@ import numpy as np
 from ...kernel.calculus import defined
 from ...kernel.terms import Term, all_of, conjuncts, make
 from ...numerics.space import MILD, ORDINARY, WIDE, Array, Points, Space, simple_bound, subset, truths, values
-from ..relations import solved_for_variable
+from ...search.relations import solved_for_variable
 from .proposal import Proposal
 from .setting import Setting
 

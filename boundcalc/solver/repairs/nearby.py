@@ -34,9 +34,9 @@ from ...numerics.short import approximate, exactly, simple_between
 from ...numerics.space import WIDE, Space, simple_bound, truths
 from ...search import Budget, Outcome, decide
 from ...search.extremum import HUGE
+from ...search.questions import assuming
+from ...search.relations import flipped, restates, solved_for_variable
 from ..constants.frontier import Frontier, critical
-from ..evidence import assuming
-from ..relations import flipped, restates, solved_for_variable
 
 _TOLERANCE = 1e-5
 _MOST = 3  # repairs offered

@@ -20,7 +20,7 @@ from ...kernel.terms import Term, all_of, make, num, rel, var
 from ...numerics.decimals import last_place, rounded
 from ...numerics.short import approximate, magnitude, simple_between
 from ...search import Budget, decide
-from ..evidence import NEVER, assuming, stating
+from ...search.questions import NEVER, assuming, stating
 from .axis import Axis, State
 
 MOST_STRETCHES = 12

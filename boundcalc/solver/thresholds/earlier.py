@@ -14,7 +14,7 @@ from ...kernel.terms import Term
 from ...numerics.decimals import rounded
 from ...search import Budget, prove
 from ...search.budget import OutOfBudget
-from ..evidence import assuming, on_the_clock
+from ...search.questions import assuming, on_the_clock
 from .answer import SIGNS
 from .axis import Axis, State
 

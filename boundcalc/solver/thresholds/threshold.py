@@ -21,9 +21,10 @@ from ...numerics.inversion import isolate
 from ...numerics.short import approximate, magnitude, simple_between
 from ...search import Budget, Outcome, decide, prove
 from ...search.budget import OutOfBudget
-from ..evidence import NEVER, assuming, failure_at, on_the_clock, proof_of, stating
-from ..relations import solved_for_variable
-from ..sketch import Sketch, one_by_one
+from ...search.engine.goal import Plan
+from ...search.outlines import one_by_one
+from ...search.questions import NEVER, assuming, attempt, failure_at, on_the_clock, proof_of, stating
+from ...search.relations import solved_for_variable
 from .answer import SIGNS, Threshold
 from .axis import FARTHEST, Axis, State
 
@@ -152,7 +153,7 @@ class _Search:
     def _each_integer(self, gap: Claim, *ends: int) -> Outcome:
         if max(ends) - min(ends) > _SHORT_GAP:
             return Outcome(gap)
-        return prove(gap, self.budget, guide=one_by_one(self.axis.name, min(ends), max(ends)))
+        return attempt(gap, self.budget, one_by_one(self.axis.name, min(ends), max(ends)))
 
     def _without_end(self, found: Threshold | None) -> Threshold | None:
         """Nothing fails, so the threshold is infinite if the hypotheses hold all the way out."""
@@ -279,10 +280,10 @@ class _Search:
         claim = self.claim if beyond is None else assuming(self.claim, beyond)
         edge = beyond.args[1] if beyond else None
         if beyond and edge and edge.op == "num" and edge.value.height_bits() > _BEYOND_SAMPLES:
-            rising = Sketch("monotone", (beyond,))
+            rising = Plan("monotone", (beyond,))
             larger = claim.statement.args[0 if claim.statement.op[0] == ">" else 1]
-            for outline in (Sketch("compare", (log(larger),), then=rising), rising):
-                outcome = prove(claim, self.budget.share(0.3), guide=outline)
+            for outline in (Plan("compare", (log(larger),), (rising,)), rising):
+                outcome = attempt(claim, self.budget.share(0.3), outline)
                 if outcome.verdict != "unknown":
                     return outcome
         return decide(claim, self.budget)

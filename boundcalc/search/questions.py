@@ -1,18 +1,22 @@
-"""The questions that the solver puts to `search`."""
+"""The questions that the solver and the prover of optima put to the search."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
+from functools import partial
 
 from ..kernel.ball import watched
 from ..kernel.certificate import Judgement
 from ..kernel.claim import Claim
 from ..kernel.terms import Term, rel
-from ..search import Budget, judge, prove
-from ..search.budget import OutOfBudget
-from ..search.engine.prover import Guide
+from .budget import Budget, OutOfBudget
+from .engine.goal import Plan
+from .outcome import Outcome
+from .outlines import follow
+from .routing import prove
+from .verdicts import judge
 
 NEVER = rel(0, "<", 0)  # a claim that states it is vacuous, or else refuted at any admissible point
 
@@ -36,8 +40,13 @@ def stating(claim: Claim, statement: Term, *hypotheses: Term) -> Claim:
     return assuming(replace(claim, statement=statement), *hypotheses)
 
 
-def proof_of(claim: Claim, budget: Budget, guide: Guide | None = None) -> Judgement | None:
-    outcome = prove(claim, budget, guide)
+def attempt(claim: Claim, budget: Budget, outline: Plan | None = None) -> Outcome:
+    """Try to prove a claim, along an outline if there is one."""
+    return prove(claim, budget, None if outline is None else partial(follow, outline))
+
+
+def proof_of(claim: Claim, budget: Budget, outline: Plan | None = None) -> Judgement | None:
+    outcome = attempt(claim, budget, outline)
     return outcome.judgement if outcome.verdict == "proved" else None
 
 
