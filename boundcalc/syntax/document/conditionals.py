@@ -10,7 +10,7 @@ import re
 from typing import TYPE_CHECKING
 
 from .definitions import ABSENT, TRUE, Macro
-from .tokens import Token, spelt
+from .tokens import END_OF_FILE, Token, spelt
 
 if TYPE_CHECKING:
     from .expander import Expander
@@ -55,7 +55,7 @@ class Conditionals:
             if not depth and token.text in (stop, r"\fi"):
                 del self.stream.directives[directives:]
                 return token.text
-            if self.expander.ends_file(token):
+            if token.text == END_OF_FILE:
                 self.expander.notice(token, r"a skipped \if has no \fi, so the rest of this file is left out")
                 self.stream.push([token])
                 break

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 
 from ...kernel.errors import InputError
 from .conditionals import TESTS, Conditionals
 from .definitions import DEFINERS, Macro, is_definable
 from .files import Files
-from .packages import definitions_of, startup
+from .inputs import Inputs
+from .packages import startup
 from .pieces import Notice
-from .tokens import FAULT, Place, Stream, Token, is_command, spelt, tokenise
+from .tokens import FAULT, Stream, Token, is_command, spelt, tokenise
 
 MAX_DEPTH = 200  # macros inside one another
 # Tokens that expansion may produce: a store, which each token of a file tops up.
@@ -26,7 +25,7 @@ DISPLAYS = re.compile(
     r"(equation|displaymath|align|alignat|xalignat|flalign|eqnarray|gather|multline|IEEEeqnarray"
     r"|dmath|dseries|empheq|numcases|subnumcases|subeqnarray)\*?"
 )
-END_OF_FILE, BEGIN, END = r"\ end of file", r"\ begin ", r"\ end "
+BEGIN, END = r"\ begin ", r"\ end "
 # These give the document its structure, whatever a style file makes of them.
 _STRUCTURAL = re.compile(
     r"\\(begin|end|label|(eq|c|C|auto)?ref|cite[a-z]*|item|par|input|include|part|chapter|(sub)*section"
@@ -42,12 +41,12 @@ class Expander:
     def __init__(
         self, tokens: list[Token], meanings: Meanings | None = None, files: Files | None = None
     ) -> None:
-        self.stream, self.files = Stream(tokens), files or Files()
+        self.stream = Stream(tokens)
         self.meanings: Meanings = dict(_built_in()) if meanings is None else meanings
         self.conditionals = Conditionals(self)
+        self.inputs = Inputs(self, files or Files())
         self.notices: list[Notice] = []
         self.in_maths = False
-        self.reading: list[str] = []  # the files that are open, besides the entry
         self._groups: list[dict[str, Macro | str | None]] = []  # what each open group has redefined
         self._is_global, self._fuel = False, MAX_FUEL
         self._endless: set[str] = set()
@@ -79,14 +78,6 @@ class Expander:
 
     def notice(self, token: Token, message: str) -> None:
         self.notices.append(Notice(token.place, message))
-
-    def ends_file(self, token: Token) -> bool:
-        return token.text == END_OF_FILE
-
-    def leave_file(self) -> None:
-        while (token := self.stream.next()) and not self.ends_file(token):
-            pass
-        del self.reading[-1:]
 
     def _carry_out(self, token: Token) -> Token | None:
         """Expand or obey a command. One that is to be typeset comes back."""
@@ -167,13 +158,13 @@ class Expander:
         self._is_global |= command in (r"\gdef", r"\xdef", r"\newglossaryentry")
         for name, macro in DEFINERS[command](self.stream):
             if command in (r"\edef", r"\xdef") and not macro.parameters:
-                macro = Macro(tuple(self._all_of(list(macro.body))))
+                macro = Macro(tuple(self.all_of(list(macro.body))))
             only_if_new = command.lower().startswith(r"\provide")
             if not only_if_new or self.meanings.get(name) is _built_in().get(name):
                 self._define(name, macro)
         self._is_global = False
 
-    def _all_of(self, tokens: list[Token]) -> list[Token]:
+    def all_of(self, tokens: list[Token]) -> list[Token]:
         """Some tokens fully expanded, with the rest of the stream out of their reach."""
         rest, self.stream.waiting = self.stream.waiting, tokens[::-1]
         try:
@@ -204,13 +195,7 @@ class Expander:
             r"\begin": self._environment,
             r"\end": self._environment,
             r"\ ends": self._ended,
-            r"\endinput": plain(self.leave_file),
-            END_OF_FILE: plain(lambda: self.reading.pop() if self.reading else None),
-            r"\DeclareOption": self._option,
-            **dict.fromkeys([r"\input", r"\include", r"\subfile", r"\InputIfFileExists"], self._input),
-            **dict.fromkeys(
-                [r"\usepackage", r"\RequirePackage", r"\documentclass", r"\LoadClass"], self._load
-            ),
+            **self.inputs.commands(),
         }
 
     def _let(self, _: Token) -> None:
@@ -232,7 +217,7 @@ class Expander:
         self.stream.push([token for token in (first, left) if token])
 
     def _command_named(self, token: Token) -> None:
-        name = spelt(self._all_of(self.stream.until([r"\endcsname"], limit=200) or []))
+        name = spelt(self.all_of(self.stream.until([r"\endcsname"], limit=200) or []))
         self.stream.push([token._replace(text="\\" + (name or "relax"))])
 
     def _contains(self, _: Token) -> None:
@@ -256,7 +241,7 @@ class Expander:
 
     def _environment(self, token: Token) -> Token | None:
         """Gives a marker with the environment's name, and runs the code of one that the document defines."""
-        name, is_start = spelt(self._all_of(self.stream.argument())), token.text == r"\begin"
+        name, is_start = spelt(self.all_of(self.stream.argument())), token.text == r"\begin"
         key = f"{token.text[1:]} {name}"
         code = None if DISPLAYS.fullmatch(name) else self.meanings.get(key)
         if is_start and f"hidden {name}" in self.meanings:
@@ -278,52 +263,6 @@ class Expander:
         if name != "document":
             self._close()
         return token._replace(text=END + name)
-
-    def _option(self, _: Token) -> None:
-        """Runs the code of an option that the package was loaded with."""
-        option = "*" if self.stream.take("*") else self.stream.name()
-        code = self.stream.argument()
-        if f"option {option}" in self.meanings:
-            self.stream.push(code)
-
-    def _input(self, token: Token) -> None:
-        if self.stream.peek() == "{":
-            name = spelt(self._all_of(self.stream.argument()))
-        else:
-            name = ""
-            while (part := self.stream.next()) and part.text != " " and not is_command(part.text):
-                name += part.text
-            self.stream.push([part] if part and part.text != " " else [])
-        try:
-            self._read(self.files.find(name.strip('"'), ".tex", token.place.file), token)
-        except InputError as error:
-            self.notice(token, str(error))
-
-    def _load(self, token: Token) -> None:
-        options = spelt(self.stream.between() or [])
-        for option in options.split(","):
-            self.meanings[f"option {option.strip()}"] = r"\relax"
-        suffix = ".cls" if "lass" in token.text else ".sty"
-        for name in reversed([name.strip() for name in self.stream.name().split(",")]):
-            if f"package {name}" in self.meanings:
-                continue
-            self.meanings[f"package {name}"] = r"\relax"
-            try:
-                path = self.files.find(name, suffix, token.place.file)
-                if path.suffix == suffix and path not in self.files.read:
-                    self._read(path, token)
-            except InputError:  # it is installed, not local
-                self.stream.push(tokenise(definitions_of(name)))
-
-    def _read(self, path: Path, token: Token) -> None:
-        real = os.path.realpath(path)
-        if real in self.reading or real == os.path.realpath(self.files.read[0]):
-            raise InputError(f"{path} inputs itself")
-        tokens = tokenise(self.files.text(path), str(path))
-        self.reading.append(real)
-        self.stream.push(
-            [*tokens, Token(END_OF_FILE, Place(str(path), tokens[-1].place.line if tokens else 1))]
-        )
 
 
 @cache

@@ -54,7 +54,7 @@ class _Builder:
             raise InputError("too deep: the document's macros nest without end") from None
         self._add()
         return Document(
-            self.pieces, expander.notices, expander.files.read, expander.expanded, expander.meanings
+            self.pieces, expander.notices, expander.inputs.files.read, expander.expanded, expander.meanings
         )
 
     def _add(self, *pieces: Piece) -> None:
@@ -117,7 +117,7 @@ class _Builder:
             while (passed := self.expander.next()) and passed.text != END + name:
                 pass
         elif name == "document":
-            self.documents.append(len(self.expander.reading))
+            self.documents.append(len(self.expander.inputs.reading))
             self._add()
             if len(self.documents) == 1:  # the preamble prints nothing
                 self.pieces = [piece for piece in self.pieces if isinstance(piece, Directive)]
@@ -134,7 +134,7 @@ class _Builder:
         if name != "document":
             self._add(End(token.place, name))
         elif len(self.documents) > 1 and self.documents.pop():  # of a file that also compiles by itself
-            self.expander.leave_file()
+            self.expander.inputs.leave_file(token)
             self._add(Heading(token.place, _LEVELS[r"\chapter"]))
         else:
             self.stream.waiting.clear()

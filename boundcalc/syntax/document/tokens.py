@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 DIRECTIVE, FAULT = "%", "!!"  # no token of TeX's starts like these
+END_OF_FILE = r"\ end of file"
 
 
 class Place(NamedTuple):
