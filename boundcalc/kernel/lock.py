@@ -39,7 +39,7 @@ def exclusive(function: Callable[Arguments, T]) -> Callable[Arguments, T]:
     def locked(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Any:
         with _lock:
             result = function(*arguments, **keywords)
-        return _stepwise(result) if type(result) is GeneratorType else result
+        return _stepwise(result) if isinstance(result, GeneratorType) else result
 
     locked.__dict__["is_exclusive"] = True
     return locked

@@ -1,0 +1,58 @@
+"""A scalar certificate told as a proof that could be printed.
+
+Every statement is true as it stands, under the claim's hypotheses and what its line and the lines above it
+suppose: line 1.2 proves something that line 1 cites. A range such as "for 0 < x < 1" replaces what was known
+of that variable. Steps that a reader can take at sight are left out.
+
+| Module | Holds |
+|---|---|
+| `tasks` | the certificate's tree, with rescalings merged |
+| `notation` | normal forms, spelt as a person would |
+| `passage` | a numbered line, and the sentences that all rules share |
+| `algebra`, `calculus`, `logic`, `sums` | the wording of each rule |
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...kernel.certificate import Judgement
+from ...kernel.checker import obligations
+from ...kernel.terms import FALSE
+from ..claims import point
+from ..model import Line
+from . import algebra, calculus, logic, sums  # noqa: F401 (each registers its wordings)
+from .notation import Notation
+from .passage import Goal, Passage
+from .tasks import Task
+
+
+class ProofLine(NamedTuple):
+    number: str
+    parts: Line
+
+
+def explain(judgement: Judgement) -> list[ProofLine]:
+    """The lines for a judgement that the checker accepts."""
+    there: Line = ["At ", point(judgement.point), " the hypotheses hold"] if judgement.point else ""
+    if not judgement.proof:
+        fault = "a side has no value." if judgement.verdict == "undefined" else "the statement is false."
+        return [ProofLine("1", [[there, ", and "] if there else "Evaluated exactly, ", fault])]
+    sequents = obligations(judgement.verdict, judgement.claim, judgement.point)
+    *needs, main = map(Task, sequents, judgement.proof)
+    notation = Notation(judgement.claim)
+    passages = [first := Passage("1", notation)]
+    if judgement.verdict == "refuted":
+        if there:
+            first.say(there)
+        first.show(main)
+    else:
+        if main.sequent.goal is FALSE:
+            first.say("suppose that the hypotheses hold")
+        first.prove(Goal(main, main.sequent.goal))
+    for need in needs:
+        if not need.is_plain:
+            passages.append(Passage(str(len(passages) + 1), notation))
+            passages[-1].say("it remains to see that both sides have a value")
+            passages[-1].show(need)
+    return [ProofLine(each.number, each.sentences) for passage in passages for each in passage.with_cited()]
