@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from .ball import pulse
@@ -17,6 +19,8 @@ from .rules.registry import is_formula, is_term
 from .sequent import Sequent, fully
 from .sorts import sort_of
 from .terms import FALSE, Term, negate, rel, substitute
+
+Goal = TypeVar("Goal")
 
 VERDICTS = ("proved", "refuted", "undefined", "vacuous")
 VALID = "valid"  # as "proved", but with no admissible point. It serves as a lemma, and is no verdict
@@ -85,13 +89,18 @@ def _replay_scalar(judgement: Judgement) -> None:
         else:
             require(verdict == "refuted" and truth is False, f"the claim is not {verdict} at the point")
         return
-    waiting = paired(obligations(verdict, claim, point), proof or ())
+    replay_steps(obligations(verdict, claim, point), proof or ())
+
+
+def replay_steps(sequents: Sequence[Sequent], steps: tuple[Step, ...]) -> None:
+    """Raise `Rejected` unless each step proves its sequent by the scalar rules."""
+    waiting = paired(sequents, steps)
     while waiting:
         pulse()
         sequent, step = waiting.pop()
         waiting += paired(apply(step.rule, sequent, step.args), step.children)
 
 
-def paired(sequents: list[Sequent], steps: tuple[Step, ...]) -> list[tuple[Sequent, Step]]:
+def paired(sequents: Sequence[Goal], steps: tuple[Step, ...]) -> list[tuple[Goal, Step]]:
     require(len(sequents) == len(steps), "a step has too few or too many branches")
     return list(zip(sequents, steps, strict=True))

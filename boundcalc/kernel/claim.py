@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from .lazy import lazy
 from .operators import OPERATORS
-from .terms import Term, all_of, make, rel, substitute, subterms, var
+from .terms import Term, all_of, make, rel, stem, substitute, subterms, var
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,12 @@ class Claim:
             elif node.op in OPERATORS:
                 found.add(OPERATORS[node.op].theory)
         return frozenset(found - {"scalar", "proofs"})
+
+    @lazy
+    def names(self) -> frozenset[str]:
+        """Its variables, and the stems of its sequences, functions and opaque terms."""
+        nodes = subterms(make("and", self.statement, *self.hypotheses), inside_binders=True)
+        return frozenset({*self.variables, *(stem(node) for node in nodes if node.op == "symbol")})
 
     @property
     def variables(self) -> list[str]:

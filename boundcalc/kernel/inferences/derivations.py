@@ -1,0 +1,117 @@
+"""What the steps of a derivation yield together: a chain, a step that uses earlier ones, an induction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import reduce
+from itertools import pairwise
+
+from ..certificate import Judgement
+from ..claim import Claim, is_whole
+from ..errors import require
+from ..operators import OPERATORS
+from ..recurrences import Rounds, stand_for_members
+from ..terms import Term, all_of, conjuncts, make, subterms, var
+from . import inference
+
+_DOWNWARD, _UPWARD = ("lesssim", "<", "<="), ("gtrsim", ">", ">=")  # in each, the earlier prevails
+_EITHER_WAY = ("asymp", "==")
+
+
+def composed(first: str, second: str) -> str:
+    """The relation between a and c, from those of a to b and b to c; "" if there is none.
+
+    >>> composed("<=", "<"), composed("==", "lesssim"), composed("asymp", ">="), composed("<", ">")
+    ('<', 'lesssim', 'gtrsim', '')
+    """
+    both = {first, second}
+    if both <= set(_EITHER_WAY):
+        return "asymp" if "asymp" in both else "=="
+    for signs in (_DOWNWARD, _UPWARD):
+        if both <= {*signs, *_EITHER_WAY}:
+            return signs[0] if "asymp" in both else next(sign for sign in signs if sign in both)
+    return ""
+
+
+@inference
+def chain(judgement: Judgement) -> None:
+    """The ends of a chain are related as its links compose.
+
+    It cites the links in order, and then any proved claim whose point is admissible here too.
+    """
+    *links, admissible = judgement.cites
+    statements = [link.claim.statement for link in links]
+    op = reduce(composed, (statement.op for statement in statements), "==")
+    require(links and op, "those relations do not compose")
+    require(all(a.args[1] is b.args[0] for a, b in pairwise(statements)), "the links do not meet")
+    # Two occurrences of O(g) may stand for different terms.
+    require(not any(_has_orders(side) for s in statements for side in s.args), "a side holds an order")
+    ends = statements[0].args[0], statements[-1].args[1]
+    require(judgement.claim.statement is make(op, *ends), "that is not what the chain yields")
+    _require_all_hold(judgement.claim, links, _facts(judgement.claim))
+    _require_admissible(judgement, admissible, _facts(judgement.claim))
+
+
+@inference
+def with_lemmas(judgement: Judgement) -> None:
+    """It cites some lemmas, and then its own statement as proved with theirs for further hypotheses."""
+    claim, (*lemmas, helped) = judgement.claim, judgement.cites
+    require(helped.claim.statement is claim.statement, "that is another statement")
+    require("asymptotics" not in helped.claim.theories, "a lemma about orders is no hypothesis at a point")
+    _require_all_hold(claim, lemmas, _facts(claim))
+    known = _facts(claim).union(*(conjuncts(lemma.claim.statement) for lemma in lemmas))
+    _require_all_hold(claim, [helped], known)
+    _require_admissible(judgement, helped, _facts(claim))
+
+
+@inference
+def induction(judgement: Judgement) -> None:
+    """A rate holds in each round from the first, as `recurrences.Rounds` sets out.
+
+    The evidence is the round's index, the first round, the recurrence, and equations such as `a_t == a[t]`
+    that say which member each variable of the cited claims stands for. It cites the claims of `Rounds`.
+    """
+    claim, (index, first, recurrence, *naming) = judgement.claim, judgement.evidence
+    require("asymptotics" not in claim.theories, "the constant of an order might change with the round")
+    rounds = Rounds(claim, index, first, recurrence)
+    needs = rounds.obligations()
+    require(len(needs) == len(judgement.cites), "an induction cites its base case and its step")
+    cites = [stand_for_members(cited, naming, claim) for cited in judgement.cites]
+    for cited, (goal, known) in zip(cites, needs.values(), strict=True):
+        require(cited.claim.statement is goal, "a cited claim is not what the induction needs")
+        _require_all_hold(claim, [cited], {*known})
+    # In the first round the hypotheses are those of the base case.
+    _require_admissible(judgement, cites[0], {*needs["base case"].known}, but=index.value)
+
+
+def _facts(claim: Claim) -> set[Term]:
+    return set(conjuncts(all_of(claim.hypotheses)))
+
+
+def _has_orders(term: Term) -> bool:
+    rows = (OPERATORS.get(node.op) for node in subterms(term, inside_binders=True))
+    return any(row and row.theory == "asymptotics" and not row.binds for row in rows)
+
+
+def _require_all_hold(claim: Claim, cites: Iterable[Judgement], known: set[Term]) -> None:
+    """Each cited statement is true wherever `known` is, with the names of the kinds that `claim` gives."""
+    for cited in cites:
+        other = cited.claim
+        require(cited.verdict in ("proved", "valid"), "a cited claim is not proved")
+        wholes = {is_whole(var(name)) for name in other.integers - claim.integers}
+        require(_facts(other) | wholes <= known, "a cited claim has a further hypothesis")
+        require(other.integers - claim.integers <= {*other.variables}, "a cited claim has a further integer")
+        require(other.constants <= claim.constants, "a cited order may depend on more")
+        differing = (other.random ^ claim.random) | (other.vectors ^ claim.vectors)
+        require(not differing or not differing & other.names, "a name is of another kind in a cited claim")
+
+
+def _require_admissible(judgement: Judgement, cited: Judgement, facts: set[Term], but: str = "") -> None:
+    """The cited claim's point meets `facts`. The names that they leave free may be anything."""
+    claim, other = judgement.claim, cited.claim
+    require(judgement.verdict == cited.verdict == "proved", "nothing shows that the hypotheses can be met")
+    has = _facts(other).union(is_whole(var(name)) for name in other.integers & {*other.variables})
+    lacks = (claim.integers - other.integers - {but}) | (other.random ^ claim.random)
+    lacks |= other.vectors ^ claim.vectors
+    constrained = Claim(all_of(facts)).names
+    require(facts <= has and not lacks & constrained, "the cited point may not meet these hypotheses")
