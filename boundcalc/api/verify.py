@@ -10,15 +10,18 @@ from typing import Any
 from ..kernel.ball import watched
 from ..kernel.certificate import Certificate, Judgement
 from ..kernel.checker import VERDICTS, replay
+from ..kernel.claim import Claim
 from ..kernel.errors import InputError, Rejected, UnknownRule, require
 from ..kernel.migration import migrated
-from ..kernel.terms import all_of, subterms
+from ..kernel.sorts import sort_of
+from ..kernel.terms import ONE, Term, application, make, subterms, var
 from ..report.claims import as_problem, point, stated
-from ..report.model import Block, Fields, Line, Paragraph, Report, Section, Styled, status
+from ..report.model import Block, Fields, Line, Paragraph, Report, Section, Styled, joined, status
 from ..report.render.text import plain_line
 from ..report.result import Result, Text
-from ..report.verdicts import headline, proof_outline
-from ..syntax.read.tokens import spelt_name
+from ..report.verdicts import Rows, evidence, headline, proof_outline
+from ..syntax import parse_term, plain
+from ..syntax.write.templates import is_opaque
 from .inputs import read_seconds, read_text
 
 
@@ -31,7 +34,8 @@ def verify(certificate_or_path: Any, timeout: float = 60.0) -> Verification:
     (True, 'proved', 'exp(x) > 1 for x > 0')
     """
     certificate, seconds = _certificate(certificate_or_path), read_seconds(timeout)
-    _refuse_misleading_names(certificate)
+    for judgement in certificate.judgements:
+        _refuse_misleading_names(judgement)
     started = time.perf_counter()
 
     def watch() -> None:
@@ -68,12 +72,28 @@ def _certificate(source: Any) -> Certificate:
     return certificate
 
 
-def _refuse_misleading_names(certificate: Certificate) -> None:
-    """`varepsilon` reads as `epsilon`, so with both the printed claim would not be the checked one."""
-    formulas = (part for j in certificate.judgements for part in (j.claim.statement, *j.claim.hypotheses))
-    for name in (node.value for node in subterms(all_of(formulas), inside_binders=True) if node.op == "var"):
-        if (usual := spelt_name(name)) != name:
-            raise InputError(f"this is not a whole boundcalc certificate: the name {name} stands for {usual}")
+def _refuse_misleading_names(judgement: Judgement) -> None:
+    """If a name read back as anything else, the printed claim would not be the checked one."""
+    claim = judgement.claim
+    parts = make("tuple", claim.statement, *claim.hypotheses, *judgement.point.values())
+    nodes = list(subterms(parts, inside_binders=True))
+    listed = claim.integers | claim.random | claim.vectors | claim.constants | judgement.point.keys()
+    leaves = [node for node in nodes if node.op == "var"] + [var(n) for n in listed if not is_opaque(n)]
+    # An application is tried on numbers, since its own arguments may not read back to the letter.
+    applied = (node.args[0].value for node in nodes if node.op == "apply" and sort_of(node))
+    leaves += [application(template, *[ONE] * template.count("#")) for template in applied]
+    for leaf in set(leaves):
+        if not _reads_back(leaf):
+            raise InputError(
+                f"this is not a whole boundcalc certificate: {plain(leaf)} reads as something else"
+            )
+
+
+def _reads_back(leaf: Term) -> bool:
+    try:
+        return leaf.op != "var" or parse_term(plain(leaf)) is leaf
+    except InputError:
+        return False
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -143,11 +163,13 @@ class Verification(Result):
             blocks: list[Block] = []
             for judgement in self.certificate.judgements:
                 blocks.append(Paragraph(_headline(judgement)))
-                if judgement.verdict in ("refuted", "undefined") and judgement.point:
-                    blocks.append(Fields([("", ["at ", point(judgement.point)])]))
+                if rows := _kinds(judgement.claim) + _evidence(judgement):
+                    blocks.append(Fields(rows))
             return Report([status("VALID"), "  the certificate establishes"], blocks)
-        rows: list[tuple[str, Line]] = [("because", self.reason)]
-        rows += [(f"asserts {j.verdict}", stated(as_problem(j.claim))) for j in self.certificate.judgements]
+        rows = [("because", self.reason)]
+        for judgement in self.certificate.judgements:
+            rows += [(f"asserts {judgement.verdict}", stated(as_problem(judgement.claim)))]
+            rows += _kinds(judgement.claim)
         if isinstance(self.fault, UnknownRule):
             ways: Line = [Styled("--reprove NEW.json", "code"), " or ", Styled(".reprove()", "code")]
             rows.append(("next", ["the rule may have been withdrawn; prove the claim again with ", ways]))
@@ -164,5 +186,31 @@ def _headline(judgement: Judgement) -> Line:
     return headline(judgement.verdict, as_problem(judgement.claim))
 
 
+def _kinds(claim: Claim) -> Rows:
+    """The names that are random, vectors or constants, without which the claim would say something else."""
+    kinds = {"random": claim.random, "vectors": claim.vectors, "constants": claim.constants}
+    return [
+        (
+            kind,
+            joined(
+                application(name) if is_opaque(name) and "#" not in name else var(name)
+                for name in sorted(names)
+            ),
+        )
+        for kind, names in kinds.items()
+        if names
+    ]
+
+
+def _evidence(judgement: Judgement) -> Rows:
+    if judgement.inference:
+        from ..search.outcome import Outcome
+
+        return evidence(as_problem(judgement.claim), Outcome(judgement.claim, judgement))
+    has_witness = judgement.verdict in ("refuted", "undefined") and judgement.point
+    return [("", ["at ", point(judgement.point)])] if has_witness else []
+
+
 def _in_plain_syntax(judgement: Judgement) -> str:
-    return plain_line(stated(as_problem(judgement.claim))).replace("  ", " ")
+    kinds = "".join(f"; {kind}: {plain_line(names)}" for kind, names in _kinds(judgement.claim))
+    return plain_line(stated(as_problem(judgement.claim))).replace("  ", " ") + kinds

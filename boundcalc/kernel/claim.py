@@ -39,10 +39,14 @@ class Claim:
         return frozenset(found - {"scalar", "proofs"})
 
     @lazy
-    def names(self) -> frozenset[str]:
-        """Its variables, and the stems of its sequences, functions and opaque terms."""
+    def stems(self) -> frozenset[str]:
+        """Those of its sequences, functions and opaque terms."""
         nodes = subterms(make("and", self.statement, *self.hypotheses), inside_binders=True)
-        return frozenset({*self.variables, *(stem(node) for node in nodes if node.op == "symbol")})
+        return frozenset(stem(node) for node in nodes if node.op == "symbol")
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.stems.union(self.variables)
 
     @property
     def variables(self) -> list[str]:

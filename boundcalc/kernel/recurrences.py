@@ -13,8 +13,9 @@ from .claim import Claim, is_whole
 from .context import EMPTY
 from .errors import require
 from .operators import TERM
+from .poly import constant
 from .sorts import scalar_sort
-from .terms import RELATIONS, Term, all_of, conjuncts, fresh, make, rel, replace, substitute, var
+from .terms import RELATIONS, Term, all_of, conjuncts, fresh, make, num, rel, replace, stem, substitute, var
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
 
@@ -28,8 +29,21 @@ def with_tidy_indices(term: Term) -> Term:
     """With the arguments of each sequence in normal form, so that a[t + 1 - 1] is a[t]."""
     args = [with_tidy_indices(arg) for arg in term.args]
     if term.op == "apply":
-        args = [EMPTY.normal(a).term if scalar_sort(a) == TERM and not defined(a) else a for a in args]
+        args = [_tidy(arg) if _is_total(arg) else arg for arg in args]
     return make(term.op, *args) if args else term
+
+
+def _is_total(term: Term) -> bool:
+    return scalar_sort(term) == TERM and not defined(term)
+
+
+def _tidy(index: Term) -> Term:
+    poly = EMPTY.normal(index)
+    shift = poly.parts.get(())
+    if not shift or not poly.free:
+        return poly.term
+    rest = (poly - constant(shift)).term
+    return rest + num(shift) if shift > 0 else rest - num(-shift)
 
 
 def in_round(formula: Term, index: Term, value: Term) -> Term:
@@ -129,8 +143,9 @@ def stand_for_members(cited: Judgement, naming: Sequence[Term], claim: Claim) ->
         return cited
     require(not cited.claim.theories and not claim.random | claim.vectors, "only scalars stand for members")
     for member in members.values():
-        is_total = all(scalar_sort(arg) == TERM and not defined(arg) for arg in member.args[1:])
+        is_total = all(map(_is_total, member.args[1:]))
         require(member.op == "apply" and is_total and member.free.isdisjoint(members), "that is not a member")
+    require(all(stem(m.args[0]) not in claim.integers for m in members.values()), "a sequence is whole")
     require(all(_differ(*pair) for pair in combinations(members.values(), 2)), "two members may be one")
     old = cited.claim
     wholes = (is_whole(var(name)) for name in sorted(old.integers & members.keys()))

@@ -63,7 +63,7 @@ def test_no_rule_asks_what_is_evident(monkeypatch):
 
 
 def test_a_step_says_whether_it_takes_a_limit():
-    judgement = proved("x*log(x) <= 0 | 0 < x <= 1/e", {"x": "1/4"}, ("monotone", "x > 0"))
+    judgement = proved("(exp(x) - 1)/x >= 1 | x > 0", {"x": 1}, ("monotone", "x > 0"), search=True)
     checker.replay(judgement)
     *definedness, step = judgement.proof
     end, approached = step.args

@@ -98,9 +98,10 @@ def _require_all_hold(claim: Claim, cites: Iterable[Judgement], known: set[Term]
     for cited in cites:
         other = cited.claim
         require(cited.verdict in ("proved", "valid"), "a cited claim is not proved")
-        wholes = {is_whole(var(name)) for name in other.integers - claim.integers}
+        further = other.integers - claim.integers
+        wholes = {is_whole(var(name)) for name in further}
         require(_facts(other) | wholes <= known, "a cited claim has a further hypothesis")
-        require(other.integers - claim.integers <= {*other.variables}, "a cited claim has a further integer")
+        require(not further or not further & other.stems, "a cited claim has a further integer")
         require(other.constants <= claim.constants, "a cited order may depend on more")
         differing = (other.random ^ claim.random) | (other.vectors ^ claim.vectors)
         require(not differing or not differing & other.names, "a name is of another kind in a cited claim")

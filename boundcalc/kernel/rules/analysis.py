@@ -85,7 +85,6 @@ def _at_end(sequent: Sequent, between: Context, end: Term, signs: int, by_limit:
     """x is on the right side of the end, and f has these signs there: in the limit, if x stays clear."""
     context, f, x = sequent.context, sequent.fact.poly.term, end.args[0]
     reached = [] if _is_infinite(end) or context.isolates(end) else fully(context, end)
-    by_limit = by_limit or (_ends_to_approach(sequent, end)[0] == (end,))
     value = None if by_limit else _value_at(sequent, end)
     if value is None:
         require(not SIGNS[end.op] & NIL, "f may jump at the end")

@@ -151,6 +151,8 @@ class Printer:
         if is_opaque(function.value):
             return function.value + (f"({', '.join(texts)})" if texts else ""), ATOM
         text = stem(function)
+        if f"{text}[{{}}]" in _CALLED.values() and function.value.startswith(f"{text}["):
+            text += "_"  # the member E_[t] is no expectation
         for opening, inside in groups(function.value, texts):
             text += opening + ", ".join(inside) + ("]" if opening == "[" else ")")
         return text, ATOM
