@@ -189,17 +189,11 @@ def _headline(judgement: Judgement) -> Line:
 def _kinds(claim: Claim) -> Rows:
     """The names that are random, vectors or constants, without which the claim would say something else."""
     kinds = {"random": claim.random, "vectors": claim.vectors, "constants": claim.constants}
-    return [
-        (
-            kind,
-            joined(
-                application(name) if is_opaque(name) and "#" not in name else var(name)
-                for name in sorted(names)
-            ),
-        )
-        for kind, names in kinds.items()
-        if names
-    ]
+    return [(kind, joined(map(_named, sorted(names)))) for kind, names in kinds.items() if names]
+
+
+def _named(name: str) -> Line:
+    return Styled(name, "code") if is_opaque(name) else var(name)
 
 
 def _evidence(judgement: Judgement) -> Rows:

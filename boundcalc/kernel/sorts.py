@@ -112,7 +112,7 @@ def _meets_its_own_rule(node: Term, row: Operator) -> bool:
     if node.op in ("num", "var"):
         return node.value is not None
     if row.gives == SYMBOL:
-        return node.value is not None and _TEMPLATE.fullmatch(node.value) is not None
+        return bool(node.value and node.value.isprintable() and _TEMPLATE.fullmatch(node.value))
     if row.takes.startswith(SYMBOL):
         return bool(node.args[0].value.count("#") == len(node.args) - 1)
     if node.op in _ENDS:
