@@ -133,7 +133,7 @@ class Goal:
         # With no samples to steer by, every move looks good and few are.
         return self.size * (min(1, self.ease) if self.cloud.size else 1.5)
 
-    def later(self, moves: Callable[[Goal], Iterable[Move | Later]], estimate: float) -> Later:
+    def later(self, moves: Callable[[Goal], Iterable[Move | Later | Attempt]], estimate: float) -> Later:
         return Later(partial(moves, self), estimate)
 
     def given(self, *formulas: Term) -> Goal:

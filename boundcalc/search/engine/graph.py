@@ -17,7 +17,7 @@ from ...kernel.rules import apply, completed
 from ...kernel.sequent import Sequent
 from ...kernel.signs import Fact
 from ...kernel.terms import RELATIONS, Term
-from ..tactics import first_moves, forced_move, looks_false
+from ..tactics import fallbacks, first_moves, forced_move, looks_false
 from .goal import Attempt, Goal, Later, Move, Plan, combined
 
 FAILURES = (Rejected, Undecided, Undefined, RecursionError)
@@ -110,7 +110,7 @@ class Graph:
         if not node.proof and not node.dead:
             with suppress(*FAILURES):
                 if forced := forced_move(node.goal):
-                    node.options = [option := Option(forced)]
+                    node.options = [option := Option(forced), *map(Option, fallbacks(node.goal, forced))]
                     option.applied = self._applied(node.goal.sequent, forced.plan, node.history)
                     self._update(node, option)
                     node.estimate = node.first_sight = 0.0 if node.proof else option.estimate

@@ -21,6 +21,7 @@ from .noise import Noisy, Reading
 SIZE, REACH = 320, 16.0
 _SPOILT = 1e-5
 _REMEMBERED = 128  # subterms, at 8 kB each; without a limit the clouds are half of all memory
+_REMEMBERED_READINGS = 512  # at 5 kB each; the samples of a common domain, such as x > 0, stay for good
 
 
 class Cloud(Noisy):
@@ -58,6 +59,8 @@ class Cloud(Noisy):
             reading = self.read(term)
             if self.size and poly and sum(reading.counts) < min(self.size, 6):
                 reading = self._sharpened(term, reading)
+            if len(self._readings) > _REMEMBERED_READINGS:
+                self._readings.clear()
             self._readings[term] = reading
         return self._readings[term]
 

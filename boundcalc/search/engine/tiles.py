@@ -58,7 +58,7 @@ def _tiled(goal: Goal, max_depth: int) -> Iterator[Step | None]:
 def next_cut(tiling: Tiling, ranges: Ranges) -> tuple[str, Any] | None:
     """The variable to cut the box just examined along, and where."""
     name = _widest(tiling, ranges)
-    return None if name is None else (name, _middle(ranges[name], name in tiling.integers))
+    return None if name is None else (name, middle(ranges[name], name in tiling.integers))
 
 
 def _widest(tiling: Tiling, ranges: Ranges) -> str | None:
@@ -88,7 +88,7 @@ def _smear(slope: Interval | None, width: float) -> float:
     return 0 if slope is None else float(slope.high - slope.low) * width
 
 
-def _middle(span: Interval, whole: bool) -> Any:
+def middle(span: Interval, whole: bool) -> Any:
     low, high = (rational(end) if end.is_finite() else None for end in span[:2])
     if low is None or high is None:
         end, outward = (low, 1) if high is None else (high, -1)

@@ -1,6 +1,6 @@
 """What to try on a goal. Nothing here is trusted: a bad move only wastes time."""
 
-from .forced import forced_move
+from .forced import fallbacks, forced_move
 from .opening import first_moves, looks_false
 
-__all__ = ["first_moves", "forced_move", "looks_false"]
+__all__ = ["fallbacks", "first_moves", "forced_move", "looks_false"]

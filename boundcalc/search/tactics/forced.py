@@ -28,6 +28,13 @@ def forced_move(goal: Goal) -> Move | None:
     return shortcut or _tidying(goal) or sums.following_up(goal) or _reduction(goal)
 
 
+def fallbacks(goal: Goal, forced: Move) -> list[Move]:
+    """Homogenising loses nothing, but can leave the harder goal, so the equation may be solved instead."""
+    homogenises = forced.plan.rule == "reduce" and forced.plan.then
+    solving = _substitution(goal) if homogenises else None
+    return [solving._replace(estimate=goal.size)] if solving else []
+
+
 def _homogenising(goal: Goal) -> Move | None:
     """Before an equation is solved for a variable, which would spoil its symmetry."""
     has_equation = any(fact.signs == NIL for fact in goal.context.facts)

@@ -15,6 +15,7 @@ from ..engine.goal import (
     Later,
     Move,
     factors_of,
+    inner_atoms,
     is_power,
     move,
     weight,
@@ -29,12 +30,14 @@ from . import (
     estimates,
     homogenising,
     hypotheses,
+    identities,
     naming,
     pieces,
     rearranging,
     slopes,
     splits,
     sums,
+    taylor,
 )
 
 
@@ -86,6 +89,12 @@ def _for_relation(goal: Goal) -> Iterator[Move | Later | Attempt]:
         return
     yield from tilings(goal)
     yield from _algebra(goal)
+    if taylor.applies(goal):
+        yield goal.later(taylor.moves, size * (0.1 if goal.bounded(goal.names[0]) else 0.6))
+    if any(atom.op in ("sin", "cos") for atom in inner_atoms(poly)):
+        yield goal.later(identities.angles, size * (0.1 if len(poly.free) > 1 else 0.6))
+    if any(atom.op in ("binomial", "loggamma") for atom in inner_atoms(poly)):
+        yield goal.later(identities.single_terms, size * 0.2)
     yield from splits.few_integers(goal)
     yield from splits.for_hypotheses(goal)
     for name in sorted(goal.context.variables - poly.free):
@@ -143,7 +152,7 @@ def _algebra(goal: Goal) -> Iterator[Later | Attempt]:
         if goal.signs != NIL:
             yield Attempt(cones.by_coefficients(goal), goal.size * (0.15 if len(goal.names) > 2 else 0.5))
         yield Attempt(combinations.nonlinear(goal), goal.size * (0.3 if len(goal.names) > 2 else 0.8))
-    elif len(goal.names) > 1:
+    elif len(goal.names) > 1 or all(atom.op in ("sin", "cos") for atom in atoms):
         if goal.signs != NIL:
             yield Attempt(cones.by_coefficients(goal), goal.size * 1.2)
         yield Attempt(combinations.nonlinear(goal), goal.size * 1.5)

@@ -28,6 +28,7 @@ from ...kernel.terms import (
 from ..engine.goal import Goal, Later, Move, Plan, chain, combined, inner_atoms, move, step
 from ..engine.samples import cloud_of
 from .atoms import named
+from .identities import series
 from .tails import integral_test, tails
 
 
@@ -70,6 +71,7 @@ def moves(goal: Goal) -> Iterator[Move | Later]:
                     penalty=ease**0.5 * 0.8,
                 )
     if sums:
+        yield Later(partial(series, goal, sums[-1]), goal.size * 0.2)
         yield goal.later(_comparisons, goal.size * 0.25)
 
 
