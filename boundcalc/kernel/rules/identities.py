@@ -7,6 +7,8 @@ from typing import NamedTuple
 from ..calculus import defined
 from ..claim import is_whole
 from ..errors import Rejected, require
+from ..interval import NONNEGATIVE, POSITIVE, RELATION
+from ..poly import atom_poly, coefficient
 from ..sequent import Sequent, each, fully
 from ..terms import INF, ONE, Term, make, rel, replace
 from .registry import is_term, rule
@@ -76,18 +78,29 @@ def _compared(sequent: Sequent, total: Term, op: str, scale: Term, value: Term, 
     else:
         require(value.op == "pow" and high is not INF, "only the binomial series ends")
         conditions += [rel(low - shift, "<=", 0), rel(high - shift, ">=", value.args[1])]
-    bound = rel(total, op, scale * value)
+    f, signs = sequent.fact
+    if op == "==":
+        last = [Sequent(context, replace(sequent.fact.formula, {total: scale * value}))]
+    else:
+        require(signs in (POSITIVE, NONNEGATIVE), "a bound gives no equation")
+        weight = (-coefficient(f, total)).term
+        rest = f - coefficient(f, total) * atom_poly(total)
+        weaker = rel(rest.term, RELATION[signs], weight * (scale * value))
+        last = [Sequent(context, rel(weight, ">=", 0)), Sequent(context, weaker)]
     return [
         *fully(context, is_whole(shift), *conditions),
-        *each(context, defined(bound)),
+        *each(context, defined(total, scale * value)),
         *fully(inside, rel(body, op, scale * term)),
-        Sequent(context.assume(bound), sequent.goal),
+        *last,
     ]
 
 
 @rule(is_term, is_term, is_term, is_term)
 def series_bound(sequent: Sequent, total: Term, scale: Term, value: Term, shift: Term) -> list[Sequent]:
-    """Term by term, a sum is at most a multiple of a series, so it is at most that multiple of its value."""
+    """Term by term, a sum is at most a multiple of a series, so it is at most that multiple of its value.
+
+    f is written as rest - weight * total, with a weight that is not negative, and the bound replaces the sum.
+    """
     return _compared(sequent, total, "<=", scale, value, shift)
 
 

@@ -8,15 +8,17 @@ from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
+from flint import ctx
 
 from ...kernel.certificate import Step
 from ...kernel.context import Context
 from ...kernel.errors import TooLarge
-from ...kernel.interval import LINE, NEGATIVE, NIL, NONZERO, POSITIVE
+from ...kernel.interval import LINE, NEGATIVE, NIL, NONZERO, POSITIVE, Box, Interval
 from ...kernel.lazy import lazy
 from ...kernel.poly import Poly, Power, base_poly, factor
 from ...kernel.sequent import Sequent
-from ...kernel.signs import Fact
+from ...kernel.signs import PRECISION, Fact
+from ...kernel.taylor import has_series
 from ...kernel.terms import Term, fresh, subterms
 from .samples import Cloud, cloud_of
 
@@ -131,7 +133,25 @@ class Goal:
     @property
     def outlook(self) -> float:
         # With no samples to steer by, every move looks good and few are.
-        return self.size * (min(1, self.ease) if self.cloud.size else 1.5)
+        if not self.cloud.size:
+            return self.size * 1.5
+        return self.size * min(0.3 if self.has_taylor_model else 1, self.ease)
+
+    @lazy
+    def is_analytic(self) -> bool:
+        """Whether it is an inequality in one variable, between functions that have Taylor series."""
+        if len(self.names) != 1 or self.signs & ~NIL != POSITIVE:
+            return False
+        return all(has_series(node.op) for node in subterms(self.poly.term) if node.free)
+
+    @lazy
+    def has_taylor_model(self) -> bool:
+        """Whether it is analytic on a bounded range, and to all appearances at its ends too."""
+        if not self.is_analytic or not (span := self.context.ranges.get(self.names[0], LINE)).bounded:
+            return False
+        box = Box({self.names[0]: Interval(span.low, span.high)})
+        with ctx.workprec(PRECISION):
+            return all(box.enclose(base).signs == POSITIVE for base in _must_be_positive(self.poly))
 
     def later(self, moves: Callable[[Goal], Iterable[Move | Later | Attempt]], estimate: float) -> Later:
         return Later(partial(moves, self), estimate)
@@ -179,6 +199,17 @@ class Goal:
 
     def new_variable(self, stem: str) -> Term:
         return fresh(stem, self.context.variables | self.sequent.goal.free)
+
+
+def _is_whole(power: Term) -> bool:
+    return power.op == "num" and power.value.q == 1
+
+
+def _must_be_positive(poly: Poly) -> Iterator[Term]:
+    """The arguments of logarithms and roots."""
+    for node in subterms(poly.term):
+        if node.free and (node.op == "log" or (node.op == "pow" and not _is_whole(node.args[1]))):
+            yield node.args[0]
 
 
 def factors_of(poly: Poly, *, odd: bool = False) -> list[Poly]:

@@ -22,13 +22,17 @@ SLICE, MAX_BOXES, MAX_DEPTH = 12, 60_000, 70
 def tilings(goal: Goal) -> Iterator[Attempt]:
     if goal.ease < math.inf:
         yield Attempt(
-            _tiled(goal, 30 if goal.ease > 0.5 and len(goal.names) == 1 else MAX_DEPTH), goal.size * goal.ease
+            _tiled(goal, 30 if goal.ease > 0.5 and len(goal.names) == 1 else MAX_DEPTH),
+            goal.size * goal.ease * (2 if goal.has_taylor_model else 1),
         )
 
 
 def _tiled(goal: Goal, max_depth: int) -> Iterator[Step | None]:
     count = len(goal.poly.free)
-    order, precision = (4 if goal.poly.term.size < 120 else 2) if count == 1 else 2 if count == 2 else 1, 192
+    size, precision = goal.poly.term.size, 192
+    order = (
+        (4 if size < 40 else 2 if size < 80 else 1) if count == 1 else 2 if count == 2 and size < 200 else 1
+    )
     with ctx.workprec(precision):
         tiling = Tiling(goal.sequent, order)
     cuts: list[Term] = []

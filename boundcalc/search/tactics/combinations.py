@@ -20,7 +20,7 @@ from ...kernel.terms import FALSE, ONE, ZERO, Term, all_of, num, product, rel, s
 from ..engine.goal import Goal, Move, move
 from ..programs import decomposition, multipliers
 from .atoms import range_facts
-from .cones import is_polynomial, limits, smallest_roots
+from .cones import is_polynomial, limits, related, smallest_roots
 
 _MOST_FACTORS = 3  # hypotheses in one product
 _MOST_PRODUCTS, _MOST_ENTRIES = 300, 5000  # columns of a linear program; entries of all Gram matrices
@@ -60,11 +60,16 @@ def nonlinear(goal: Goal) -> Iterator[Step | None]:
     if sequent.goal is not FALSE:
         sequent = Sequent(goal.context, goal.context.signs.reduced(sequent.fact).formula)
     wanted = _wanted(sequent)
-    facts = [fact for fact in _usable(wanted, list(goal.context.facts)) if is_polynomial(fact)]
+    facts = _usable(wanted, related(wanted, goal.context.facts))
     if not is_polynomial(wanted):
         return
     grading = _Grading(smallest_roots([wanted, *facts]))
-    facts = list(dict.fromkeys(facts + _usable(wanted, limits(goal, grading.unknowns))))
+    surds = [
+        u for u in grading.unknowns if u[0][0].op == "num"
+    ]  # exact by their squares, so no limits needed
+    facts += _usable(wanted, [Fact(from_powers(surd), POSITIVE) for surd in surds])
+    facts += _usable(wanted, limits(goal, [u for u in grading.unknowns if u not in surds]))
+    facts = list(dict.fromkeys(facts))
     least = max(2, *(grading.degree(fact.poly) for fact in (wanted, *facts)))
     for degree in (least, least + 1, least + 2) if facts else (least,):
         products = grading.products(facts, degree)

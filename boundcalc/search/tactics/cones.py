@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, islice
 from typing import Any
 
@@ -56,7 +56,7 @@ def by_coefficients(goal: Goal) -> Iterator[Step | None]:
 
 def _domain(goal: Goal) -> tuple[list[list[Fact]], list[Fact]] | None:
     """Groups of coordinates, and the hypotheses that those leave unsaid. None if an atom has no limit."""
-    facts = [fact for fact in goal.ties if is_polynomial(fact) and fact.poly.free & goal.poly.free]
+    facts = related(goal.sequent.fact, goal.ties)
     unknowns = smallest_roots([goal.sequent.fact, *facts])
     if not 0 < len(unknowns) < MAX_COORDINATES or not is_polynomial(goal.sequent.fact):
         return None
@@ -87,6 +87,16 @@ def limits(goal: Goal, unknowns: list[Monomial]) -> list[Fact]:
         implied = range_facts(goal.context, unknown) if len(sides) < 2 else []
         found += stated + [fact for fact in implied if (fact.poly.parts[unknown] > 0) not in sides]
     return found
+
+
+def related(wanted: Fact, facts: Sequence[Fact]) -> list[Fact]:
+    """The polynomial facts that are linked to the goal by shared atoms; all of them if it has none."""
+    usable = [fact for fact in facts if is_polynomial(fact)]
+    atoms = {atom for atom in wanted.poly.atoms if atom.free}
+    atoms.update(inner for atom in list(atoms) if atom.op == "add" for inner in atom.poly.atoms)
+    for _ in usable:
+        atoms.update(*(fact.poly.atoms for fact in usable if not atoms.isdisjoint(fact.poly.atoms)))
+    return [fact for fact in usable if not wanted.poly.free or not atoms.isdisjoint(fact.poly.atoms)]
 
 
 def is_polynomial(fact: Fact) -> bool:

@@ -94,14 +94,15 @@ def series(goal: Goal, total: Term) -> Iterator[Move]:
         options = [(rule, scale.term, value) for rule in rules]
         if value.op == "pow" and rules == ["series_bound"]:
             (a, b), n = value.args[0].args, value.args[1]
-            tilt = (high - shift) / n
-            options.append((rules[0], scale.term * (a / (b * tilt)) ** (high - shift), (b * tilt + b) ** n))
+            count = goal.context.normal(high - shift).term
+            tilt = count / n
+            options.append((rules[0], scale.term * (a / (b * tilt)) ** count, (b * tilt + b) ** n))
         for rule, times, whole in options:
             with suppress(Undecided):
                 left = goal.context.normal(replace(goal.poly.term, {total: times * whole}))
                 if not goal.cloud.contradicts(goal.sequent.fact._replace(poly=left)):
                     yield move(
-                        min(goal.effort(left), goal.size * 0.2), rule, total, times, whole, shift, penalty=0.3
+                        min(goal.effort(left), goal.size * 0.2), rule, total, times, whole, shift, penalty=0.1
                     )
                     return
 

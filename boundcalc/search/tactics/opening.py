@@ -79,6 +79,7 @@ def _for_relation(goal: Goal) -> Iterator[Move | Later | Attempt]:
     poly, size = goal.poly, goal.size
     if not goal.cloud.size:
         yield move(size / 2, "have", FALSE)
+    yield from splits.at_excluded_points(goal)
     if goal.signs == NONZERO:
         side = goal.cloud.side(poly)
         yield move(size, "have", rel(poly.term, "<" if side < 0 else ">", 0))
@@ -89,7 +90,7 @@ def _for_relation(goal: Goal) -> Iterator[Move | Later | Attempt]:
         return
     yield from tilings(goal)
     yield from _algebra(goal)
-    if taylor.applies(goal):
+    if goal.is_analytic:
         yield goal.later(taylor.moves, size * (0.1 if goal.bounded(goal.names[0]) else 0.6))
     if any(atom.op in ("sin", "cos") for atom in inner_atoms(poly)):
         yield goal.later(identities.angles, size * (0.1 if len(poly.free) > 1 else 0.6))
@@ -147,12 +148,13 @@ def _algebra(goal: Goal) -> Iterator[Later | Attempt]:
     atoms = {
         atom for poly in (goal.poly, *(fact.poly for fact in goal.ties)) for atom in poly.atoms if atom.free
     }
-    if all(atom.op in ("var", "add", "mul") for atom in atoms):
+    periodic = all(atom.op in ("sin", "cos") for atom in goal.poly.atoms if atom.free)
+    if periodic or all(atom.op in ("var", "add", "mul") for atom in atoms):
         yield goal.later(homogenising.moves, goal.size * 0.1)
         if goal.signs != NIL:
             yield Attempt(cones.by_coefficients(goal), goal.size * (0.15 if len(goal.names) > 2 else 0.5))
         yield Attempt(combinations.nonlinear(goal), goal.size * (0.3 if len(goal.names) > 2 else 0.8))
-    elif len(goal.names) > 1 or all(atom.op in ("sin", "cos") for atom in atoms):
+    elif len(goal.names) > 1:
         if goal.signs != NIL:
             yield Attempt(cones.by_coefficients(goal), goal.size * 1.2)
         yield Attempt(combinations.nonlinear(goal), goal.size * 1.5)

@@ -32,6 +32,15 @@ def few_integers(goal: Goal) -> Iterator[Move]:
             yield move(each * count**0.7, "cases", _cut(name, ((low + high) / 2).floor()), penalty=0.5)
 
 
+def at_excluded_points(goal: Goal) -> Iterator[Move]:
+    """With x != 0, the two sides are taken apart: signs are evident on each, and no box holds the point."""
+    for fact in goal.context.facts:
+        if fact.signs == NONZERO == goal.context.sign(fact.poly) and fact.poly.free <= goal.poly.free:
+            if all(atom.op == "var" for atom in fact.poly.atoms):
+                yield move(goal.size * 0.5, "cases", rel(fact.poly.term, ">", 0), penalty=0.7)
+                return
+
+
 def for_hypotheses(goal: Goal) -> Iterator[Move]:
     """Cuts after which a hypothesis can be solved: at the zero of a factor, or of x if it bounds x^2."""
     for fact in goal.ties:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import lcm
 from typing import NamedTuple
 
 from flint import arb, ctx
@@ -10,12 +11,12 @@ from flint import arb, ctx
 from ...kernel.ball import Point, rational
 from ...kernel.certificate import EVIDENT, Step
 from ...kernel.errors import Undecided, Undefined
-from ...kernel.interval import LINE, NEGATIVE, NIL, NONZERO, POSITIVE, Interval
+from ...kernel.interval import LINE, NEGATIVE, NONZERO, POSITIVE, Interval
 from ...kernel.poly import Poly
 from ...kernel.rules.taylor import halves, vanishing
 from ...kernel.sequent import Sequent
-from ...kernel.taylor import Quotient, coefficients, has_series
-from ...kernel.terms import HALF, ONE, TRUE, ZERO, Term, num, rel, subterms, var
+from ...kernel.taylor import Quotient, coefficients
+from ...kernel.terms import HALF, ONE, PI, TRUE, ZERO, Term, num, rel, subterms, var
 from ..engine.goal import Attempt, Goal, Later, Move, move
 from ..engine.tiles import middle
 from ..numbers import dyadic
@@ -25,6 +26,7 @@ _HIGHEST_MULTIPLICITY = 24
 _MOST_PIECES, _MAX_DEPTH = 2000, 40
 _NODES_PER_SLICE = 600  # of f, summed over the pieces examined
 _FAR = (1, 2, 4, 8, 32)  # where to try cutting off an infinite end
+_ANGLES = [PI / 2, PI / 3, PI / 4, PI / 6, PI]
 
 
 class Contact(NamedTuple):
@@ -33,11 +35,6 @@ class Contact(NamedTuple):
     place: Term
     multiplicity: int
     leading: arb
-
-
-def applies(goal: Goal) -> bool:
-    analytic = all(has_series(node.op) for node in subterms(goal.poly.term) if node.free)
-    return analytic and len(goal.names) == 1 and goal.signs & ~NIL == POSITIVE
 
 
 def moves(goal: Goal) -> Iterator[Move | Later | Attempt]:
@@ -55,7 +52,15 @@ def moves(goal: Goal) -> Iterator[Move | Later | Attempt]:
             contacts = _contacts(goal, sequent.fact.poly)
         zeros = [contact for contact in contacts if contact]
         places = sorted(rational(arb(Point({}).value(zero.place))) for zero in zeros)
-    if not span.bounded:
+    powers = (
+        node.args[1] for node in subterms(goal.poly.term) if node.op == "pow" and node.args[0] is var(name)
+    )
+    root = lcm(*(int(power.value.q) for power in powers if power.op == "num"))
+    if span.low == 0 and root > 1:
+        x, u = var(name), goal.new_variable("u")
+        definition, sign = rel(u, "==", x ** num(1, root)), rel(u, ">" if span.low_open else ">=", 0)
+        yield move(goal.size * 0.5, "name", definition, sign, rel(x, "==", u**root))
+    elif not span.bounded:
         yield from _towards_infinity(goal, span, places)
     elif len(zeros) > 1:
         low, high = places[:2]
@@ -74,11 +79,15 @@ def _contacts(goal: Goal, f: Poly) -> list[Contact | None]:
     excluded = (
         fact.poly.line for fact in goal.context.facts if fact.signs == NONZERO and name in fact.poly.free
     )
+    waves = any(atom.op in ("sin", "cos") for atom in f.atoms)
+    likely = [ZERO, ONE, HALF, *(_ANGLES if waves else ())]
+    seen: list[arb] = []
     found: list[Contact | None] = []
-    for place in dict.fromkeys([*stated, *(num(-b / a) for a, b in filter(None, excluded)), ZERO, ONE, HALF]):
+    for place in dict.fromkeys([*stated, *(num(-b / a) for a, b in filter(None, excluded)), *likely]):
         ball = arb(Point({}).value(place))
-        if ball < span.low or ball > span.high:
+        if ball < span.low or ball > span.high or any(ball.overlaps(other) for other in seen):
             continue
+        seen.append(ball)
         try:
             series = coefficients(f.term, name, ball, 1)
             series = (
