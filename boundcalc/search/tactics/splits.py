@@ -35,10 +35,10 @@ def few_integers(goal: Goal) -> Iterator[Move]:
 def at_excluded_points(goal: Goal) -> Iterator[Move]:
     """With x != 0, the two sides are taken apart: signs are evident on each, and no box holds the point."""
     for fact in goal.context.facts:
-        if fact.signs == NONZERO == goal.context.sign(fact.poly) and fact.poly.free <= goal.poly.free:
-            if all(atom.op == "var" for atom in fact.poly.atoms):
-                yield move(goal.size * 0.5, "cases", rel(fact.poly.term, ">", 0), penalty=0.7)
-                return
+        algebraic = all(atom.op == "var" for atom in fact.poly.atoms) and fact.poly.free <= goal.poly.free
+        if fact.signs == NONZERO and algebraic and goal.context.sign(fact.poly) == NONZERO:
+            yield move(goal.size * 0.5, "cases", rel(fact.poly.term, ">", 0), penalty=0.7)
+            return
 
 
 def for_hypotheses(goal: Goal) -> Iterator[Move]:
