@@ -1,0 +1,175 @@
+"""Steps that lose nothing: use the definitions, line up the ranges of like sums, and name where extrema are."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ...kernel.firstorder.formulas import is_quantified
+from ...kernel.firstorder.polynomials import of_atom
+from ...kernel.terms import INF, ZERO, Term, make, rel
+from .matching import instantiated
+from .paths import LEMMA, Path
+from .shapes import applications, factors, finite_sums, range_of, totals, unknowns
+
+ROUNDS = 6  # each may uncover more to do, as when a definition brings in a maximum
+
+
+def prepared(path: Path) -> Path:
+    path = unfolded(path)
+    for _ in range(ROUNDS):
+        before = path
+        for step in (_lined_up_in_goal, _picked, _with_extrema, _with_instances, unfolded, _lined_up):
+            if path.sequent.plain:
+                return path
+            path = step(path)
+        if path.algebra is before.algebra:
+            break
+    return path
+
+
+def normal_goal(path: Path) -> Term:
+    return path.gap.term if path.goal.args else path.goal
+
+
+def ground_facts(path: Path) -> list[Term]:
+    return [fact for fact in path.scope.facts if not is_quantified(fact)]
+
+
+def _with_instances(path: Path) -> Path:
+    return instantiated(path, applications(normal_goal(path)), closed=False)
+
+
+def unfolded(path: Path) -> Path:
+    """With each equation that defines something in use as a rewriting."""
+    for fact in list(path.scope.facts):
+        if _is_definition(path, fact):
+            path = path.then("unfold", fact) or path
+    return path
+
+
+def _is_definition(path: Path, fact: Term) -> bool:
+    equation, indices, algebra = fact, [], path.algebra
+    while equation.op == "forall":
+        indices.append(equation.args[1])
+        equation = equation.args[0]
+    if equation.op != "==":
+        return False
+    left, right = equation.args
+    if indices:
+        is_new = not any(definition.quantifiers[0] is fact for definition in algebra.definitions)
+        if left.op != "apply" or not is_new or not set(indices) <= set(left.args):
+            return False
+        rivals = (member for member in applications(right) if member.args[0] is left.args[0])
+        return all(_is_earlier(path, rival, left, indices) for rival in rivals)
+    if left.op not in ("sum", "apply", "var"):
+        return False
+    atom, value = algebra.normal(left), algebra.normal(right)
+    if atom == value or len(atom) != 1 or atom.term.op != left.op:
+        return False
+    if left.op == "sum":
+        return not totals(value.term)
+    if left.op == "var":
+        return bool(unknowns(value.term)) and left.value not in value.term.free | algebra.order.integers
+    rivals = (member for member in applications(value.term) if member.args[0] is left.args[0])
+    return all(_is_earlier(path, rival, left, []) for rival in rivals)
+
+
+def _is_earlier(path: Path, member: Term, defined: Term, indices: list[Term]) -> bool:
+    for a, b in zip(member.args[1:], defined.args[1:], strict=True):
+        if a.free | b.free <= path.scope.names - {index.value for index in indices}:
+            if (path.algebra.normal(b - a).constant or 0) > 0:
+                return True
+    return False
+
+
+def _totals_around(path: Path) -> list[Term]:
+    """Those of the goal, after those of the facts."""
+    facts = [path.algebra.formula(fact) for fact in ground_facts(path) if totals(fact)]
+    return list({total: None for term in (*facts, normal_goal(path)) for total in totals(term)})
+
+
+def _lined_up_in_goal(path: Path) -> Path:
+    return _lined_up(path, among_facts=False)
+
+
+def _lined_up(path: Path, among_facts: bool = True) -> Path:
+    """Totals of one summand are written in terms of the one that ends first. This is what telescopes.
+
+    Of sum(a[t], t, 1, T) and sum(a[t], t, 2, T + 1), the second becomes the first, less a[1], plus a[T + 1].
+    """
+    tried: set[tuple[Term, Term]] = set()
+    while True:
+        wanted = {total.args[0] for total in totals(normal_goal(path))}
+        around = _totals_around(path) if among_facts and wanted else totals(normal_goal(path))
+        alike = [total for total in around if total.args[0] in wanted]
+        pairs = ((a, b) for a in alike for b in alike if a is not b and a.op == b.op and a.args[0] is b.args[0])
+        for pair in (pair for pair in pairs if pair not in tried):
+            tried.add(pair)
+            if moved := _in_terms_of(path, *pair):
+                path = moved
+                break
+        else:
+            return path
+
+
+def _in_terms_of(path: Path, total: Term, other: Term) -> Path | None:
+    algebra, (low, high), (first, last) = path.algebra, range_of(total), range_of(other)
+    later = algebra.normal(first - low)
+    if INF in (high, last):
+        sooner = of_atom(INF) if last is not INF else later.scaled(0)
+        if high is not INF:
+            return None
+        if not later and sooner:
+            return rewritten(path, "split", total, last + 1)
+    else:
+        sooner = algebra.normal(high - last)
+    if total.op == "sum" and high is not INF and later.constant is not None and sooner.constant is not None:
+        if (sooner.constant, -later.constant) < (0, 0):
+            return None
+        inside = first if later.constant > 0 else low
+        return rewritten(path, "relimit", total, first, last) or (
+            rewritten(path, "relimit", total, inside, last) if inside is not first else None
+        )
+    if not later and algebra.order.shows(sooner):
+        return rewritten(path, "split", total, algebra.normal(last + 1).term)
+    if not sooner and algebra.order.shows(later):
+        return rewritten(path, "split", total, first)
+    return None
+
+
+def rewritten(path: Path, law: str, *args: Term) -> Path | None:
+    """With the equation that a law gives in use as a rewriting."""
+    stated = path.then(law, *args)
+    if stated is None or len(stated.scope.facts) == len(path.scope.facts):
+        return None
+    return stated.then("unfold", next(reversed(stated.scope.facts)))
+
+
+def _picked(path: Path) -> Path:
+    """sum(indicator(k == A)*f(k), k, 1, K) is f(A), if A is in the range."""
+    for total in finite_sums(totals(normal_goal(path))) if path.allowance.depth > LEMMA else ():
+        for place in picked_places(path, total):
+            others = make("forall", rel(total.args[0], "==", ZERO), *total.args[1:])
+            path = rewritten(path, "single_out", others, place) or path
+    return path
+
+
+def picked_places(path: Path, total: Term) -> Iterator[Term]:
+    index = total.args[1]
+    for factor in factors(total.args[0]):
+        if factor.op == "indicator" and (test := factor.args[0]).op == "==":
+            for side, other in (test.args, test.args[::-1]):
+                if side is index and index.value not in other.free:
+                    yield other
+
+
+def _with_extrema(path: Path) -> Path:
+    named = {fact.args[0] for fact in path.scope.facts if fact.op == "=="}
+    if not any(total.op in ("maximum", "minimum") for f in (path.goal, *path.scope.facts) for total in totals(f)):
+        return path
+    for total in _totals_around(path):
+        if total.op in ("maximum", "minimum") and total not in named and total not in path.allowance.used:
+            guarded = path._replace(allowance=path.allowance.after(total, cost=0))
+            if found := guarded.then("attained", total, path.search.index(path.scope, total, witness=True)):
+                path = found._replace(allowance=path.allowance)
+    return path

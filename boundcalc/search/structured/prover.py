@@ -1,0 +1,64 @@
+"""Proofs of claims about sequences, in rounds that allow more guesses and longer scalar searches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ...kernel.ball import watched
+from ...kernel.certificate import Judgement, Step
+from ...kernel.checker import VALID
+from ...kernel.claim import Claim
+from ...kernel.firstorder.sequent import obligations, opening
+from ..budget import Budget, OutOfBudget
+from ..engine.graph import FAILURES
+from .paths import Allowance
+from .searching import Search
+
+
+class Round(NamedTuple):
+    depth: int  # steps that are guesses
+    slices: int  # of the scalar search, for each of its goals
+    uses_models: bool = True
+    is_thorough: bool = False
+
+
+# Most steps of a paper end in the first round, which draws no samples.
+ROUNDS = (
+    Round(0, 8, uses_models=False),
+    Round(1, 16),
+    Round(2, 30),
+    Round(1, 120, is_thorough=True),
+    Round(3, 40),
+    Round(2, 400, is_thorough=True),
+    Round(1, 2500, is_thorough=True),
+)
+
+
+def proofs(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
+    """Yields None after each round that fails, and a judgement that the claim is valid if it finds one."""
+    try:
+        search, goals = Search(claim, opening(claim), budget), obligations(claim)
+    except FAILURES:
+        return
+    found: dict[int, Step] = {}
+    try:
+        for depth, slices, uses_models, is_thorough in ROUNDS:
+            search.begin_round(slices, uses_models=uses_models, is_thorough=is_thorough)
+            with np.errstate(all="ignore"), watched(lambda: search.spend(0)):
+                if search.doubts(search.root, claim.statement):
+                    return
+                for place, goal in enumerate(goals):
+                    if not (proof := found.get(place) or search.prove(goal, Allowance(depth))):
+                        break
+                    found[place] = proof
+            if len(found) == len(goals):
+                yield Judgement(VALID, claim, proof=tuple(found.values()), inference="firstorder.derived")
+                return
+            yield None
+    except OutOfBudget:
+        return
+    finally:
+        search.graph.dismantle()

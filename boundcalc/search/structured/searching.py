@@ -1,0 +1,156 @@
+"""Depth-first search for a first-order proof. Its scalar goals are remembered from one round to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from ...kernel.certificate import EVIDENT, Step
+from ...kernel.claim import Claim
+from ...kernel.firstorder import Scope, Sequent
+from ...kernel.firstorder.formulas import BEYOND_SCALARS, RESERVED, is_quantified
+from ...kernel.firstorder.normal import Normaliser
+from ...kernel.lazy import lazy
+from ...kernel.sequent import Sequent as ScalarSequent
+from ...kernel.terms import BINDERS, FALSE, RELATIONS, Term, conjuncts, fresh, make, subterms, var
+from ..budget import Budget, OutOfBudget
+from ..engine.graph import FAILURES, Graph
+from ..engine.prover import Prover
+from ..inquiry import WORK_PER_SLICE, guarded
+from . import tactics
+from .leaves import by_scalars
+from .models import Models
+from .paths import DIRECT, LEMMA, PLAIN, TERMWISE, Allowance, Path
+from .preparing import normal_goal, prepared
+from .shapes import totals
+
+LEMMA_SLICES = 6  # for the sign of a summand, which is either easy or not needed
+MAX_NESTING = 24  # of subgoals; no proof needs as many, so it only stops a circle
+_INDEX_NAMES = "ikstmnlr"
+
+
+class Search:
+    def __init__(self, claim: Claim, scope: Scope, budget: Budget) -> None:
+        self.claim, self.root, self.budget = claim, scope, budget
+        self.hypotheses, self.variables = scope.facts, scope.names
+        self.graph = Graph(())
+        self.slices, self.uses_models = 0, False
+        self.is_thorough = False  # whether to go on to more premises when a scalar goal is merely hard
+        self.is_cut_short = False  # whether more slices could make a difference
+        self._scalar: dict[tuple[object, Term], tuple[Iterator[tuple[Step, ...] | None], int]] = {}
+        self._failed: set[tuple[object, ...]] = set()
+        self._views: dict[tuple[Normaliser, Term], Term] = {}
+        self._nesting = 0
+
+    def begin_round(self, slices: int, *, uses_models: bool, is_thorough: bool) -> None:
+        self.slices, self.uses_models, self.is_thorough = slices, uses_models, is_thorough
+        self._failed.clear()
+        self._views.clear()
+
+    def spend(self, units: float) -> None:
+        self.budget.spend(units)
+        if self.budget.exhausted:
+            raise OutOfBudget
+
+    @property
+    def models(self) -> Models | None:
+        return self._models if self.uses_models else None
+
+    @lazy
+    def _models(self) -> Models | None:
+        with suppress(*FAILURES):
+            models = Models(self.root, self.claim.statement)
+            is_misleading = models.contradict(self.root, self.claim.statement) and not models.exact
+            return None if is_misleading or self.claim.statement is FALSE else models
+        return None
+
+    def doubts(self, scope: Scope, formula: Term) -> bool:
+        return self.models is not None and self.models.contradict(scope, formula)
+
+    def prove(self, sequent: Sequent, allowance: Allowance) -> Step | None:
+        try:
+            if sequent.plain:
+                return PLAIN
+        except FAILURES:
+            return None
+        key = frozenset(sequent.given.facts), sequent.goal, allowance
+        if key in self._failed or self._nesting > MAX_NESTING:
+            return None
+        self.spend(1)
+        self._failed.add(key)  # so that it cannot be used in its own proof
+        self._nesting += 1
+        try:
+            proof = None if self.doubts(sequent.scope, sequent.goal) else self._proof(Path(self, sequent, allowance))
+        except FAILURES:
+            proof = None
+        finally:
+            self._nesting -= 1
+        if proof:
+            self._failed.discard(key)
+        return proof
+
+    def _proof(self, path: Path) -> Step | None:
+        goal = path.goal
+        if goal.op == "and":
+            return path.branch("both")
+        if goal.op == "forall":
+            return path.branch("every", self.index(path.scope, goal))
+        if goal.op == "or" and goal is not FALSE:
+            return next(filter(None, (path.branch("either", part) for part in reversed(goal.args))), None)
+        if goal.op == "converges":
+            return tactics.convergence(path)
+        path = prepared(path)
+        if path.sequent.plain:
+            return path.closed(PLAIN)
+        if proof := by_scalars(path):
+            return proof
+        for tactic in tactics.at_depth(path.allowance.depth) if goal.op in RELATIONS else tactics.FOR_FALSE:
+            with suppress(*FAILURES):
+                if proof := tactic(path):
+                    return proof
+        return None
+
+    def case_depth(self, path: Path) -> int:
+        """In the cases of an indicator, the tactics for sums are of use only if the goal has one."""
+        return path.allowance.depth if totals(normal_goal(path)) else DIRECT
+
+    def scalar(self, sequent: ScalarSequent, allowance: Allowance) -> tuple[Step | None, bool]:
+        """A scalar proof, or else whether the goal seems to be false."""
+        if sequent.evident:
+            return EVIDENT, False
+        node = self.graph.node(sequent)
+        key = sequent.given, sequent.goal
+        slices, done = self._scalar.get(key) or (guarded(Prover(self.graph, [sequent]).slices()), 0)
+        while not node.proof and not node.dead and done < (LEMMA_SLICES if allowance.depth == LEMMA and not self.is_thorough else self.slices):
+            self.spend(WORK_PER_SLICE)
+            next(slices, None)
+            done += 1
+            self._scalar[key] = slices, done
+        return node.proof, node.dead
+
+    def viewed(self, algebra: Normaliser, node: Term) -> Term:
+        """With each sum, application and the like in normal form, and all else as it stands."""
+        key = algebra, node
+        if key not in self._views:
+            if node.op in BEYOND_SCALARS:
+                self._views[key] = algebra.normal(node).term
+            else:
+                args = [self.viewed(algebra, arg) for arg in node.args]
+                self._views[key] = make(node.op, *args) if args else node
+        return self._views[key]
+
+    @lazy
+    def _written_indices(self) -> list[Term]:
+        whole = make("and", self.claim.statement, *self.claim.hypotheses)
+        return [node for node in subterms(whole, inside_binders=True) if node.op in BINDERS][::-1]
+
+    def index(self, scope: Scope, binder: Term, *, witness: bool = False) -> Term:
+        """A new variable for a binder's range, named as the user names such an index if that name is free."""
+        alike = [b for b in self._written_indices if b.args[3].free & binder.args[3].free or b.args[3] is binder.args[3]]
+        wishes = [b.args[1].value for b in (binder, *alike) if not b.args[1].value.startswith(RESERVED)]
+        taken = scope.names | binder.free
+        if witness:
+            return fresh(f"{(wishes or ['i'])[0]}_star", taken)
+        written = {b.args[1].value for b in self._written_indices}
+        free = [name for name in (*wishes, *(n for n in _INDEX_NAMES if n not in written)) if name not in taken]
+        return var(free[0]) if free else fresh("i", taken)

@@ -1,0 +1,109 @@
+"""Taking normal forms apart: their atoms, the ranges of their sums, and their summands."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...kernel.calculus import derivative
+from ...kernel.firstorder.formulas import BEYOND_SCALARS, TOTALS, body_at
+from ...kernel.firstorder.leaves import Abstraction
+from ...kernel.firstorder.normal import Normaliser
+from ...kernel.firstorder.polynomials import UNIT, Monomial, Polynomial
+from ...kernel.terms import INF, ZERO, Term, make, replace, subterms
+
+
+class Range(NamedTuple):
+    low: Term
+    high: Term
+
+    def count(self, algebra: Normaliser) -> Polynomial:  # type: ignore[override]
+        return algebra.normal(self.high) - algebra.normal(self.low) + UNIT
+
+    def has_terms(self, algebra: Normaliser) -> bool:
+        return algebra.order.shows(self.count(algebra), strict=True)
+
+    def over(self, op: str, body: Term, index: Term) -> Term:
+        return make(op, body, index, self.low, self.high)
+
+
+def range_of(binder: Term) -> Range:
+    return Range(*binder.args[2:])
+
+
+@lru_cache(maxsize=1 << 12)
+def unknowns(term: Term) -> tuple[Term, ...]:
+    """The outermost parts that a scalar proof takes as variables."""
+    if term.op in BEYOND_SCALARS:
+        return (term,)
+    return tuple({found: None for arg in term.args for found in unknowns(arg)})
+
+
+@lru_cache(maxsize=1 << 12)
+def totals(term: Term) -> tuple[Term, ...]:
+    """The sums, products and extrema that stand under no binder."""
+    return tuple(node for node in subterms(term) if node.op in TOTALS)
+
+
+def finite_sums(terms: Iterable[Term]) -> list[Term]:
+    return [term for term in terms if term.op == "sum" and term.args[3] is not INF]
+
+
+@lru_cache(maxsize=1 << 12)
+def applications(term: Term) -> tuple[Term, ...]:
+    """All of them, under binders too."""
+    return tuple(node for node in subterms(term, inside_binders=True) if node.op == "apply")
+
+
+@lru_cache(maxsize=1 << 12)
+def outer_variables(term: Term) -> frozenset[str]:
+    """Those that a scalar proof sees: the i of a[i] is hidden from it."""
+    if term.op in BEYOND_SCALARS:
+        return frozenset()
+    return frozenset().union(*map(outer_variables, term.args)) if term.args else term.free
+
+
+def factors(term: Term) -> list[Term]:
+    """Those above the bar."""
+    if term.op == "div":
+        return factors(term.args[0])
+    return [part for arg in term.args for part in factors(arg)] if term.op == "mul" else [term]
+
+
+def ranges(total: Term) -> list[Range]:
+    """Its own range, and those of the sums inside it that can be brought outside."""
+    inners = [s for s in finite_sums(factors(total.args[0]))]
+    index = total.args[1].value
+    return [range_of(total), *(r for s in inners for r in ranges(s) if index not in r.low.free | r.high.free)]
+
+
+def summand(algebra: Normaliser, total: Term, span: Range, index: Term) -> Term | None:
+    """A term whose sum over `span` is the total, found by shifting the index or exchanging sums."""
+    body, own, low, _ = total.args
+    if range_of(total).count(algebra) == span.count(algebra):
+        shift = algebra.normal(low - span.low)
+        return body_at(total, index + shift.term if shift else index)
+    for inner in finite_sums(factors(body)):
+        if own.value not in inner.args[2].free | inner.args[3].free:
+            if found := summand(algebra, inner, span, index):
+                return make("sum", replace(body, {inner: found}), *total.args[1:])
+    return None
+
+
+def split_by(poly: Polynomial, index: Term) -> dict[Monomial, Polynomial]:
+    """The coefficient of each product of the atoms that depend on an index."""
+    groups: dict[Monomial, Polynomial] = {}
+    for monomial, c in poly.ordered:
+        moving = tuple(pair for pair in monomial if index.value in pair[0].free)
+        fixed = Polynomial({tuple(pair for pair in monomial if pair not in moving): c})
+        groups[moving] = groups[moving] + fixed if moving in groups else fixed
+    return groups
+
+
+def slope(algebra: Normaliser, term: Term, unknown: Term) -> Polynomial:
+    """The derivative of a normal form in one of its unknowns, with the others held fixed."""
+    abstraction = Abstraction(algebra)
+    scalar = abstraction.of(term, is_normal=True)
+    found = derivative(scalar, abstraction.variables[unknown].value) if unknown in abstraction.variables else ZERO
+    return algebra.normal(replace(found, {name: atom for atom, name in abstraction.variables.items()}))

@@ -1,0 +1,173 @@
+"""Instances of the inequalities of Cauchy-Schwarz and Hölder, chords of convex functions, and logarithms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations, islice
+
+from ....kernel.certificate import Step
+from ....kernel.firstorder.formulas import body_at, gap
+from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom
+from ....kernel.terms import HALF, ONE, RELATIONS, ZERO, Term, make, num, product, rel, replace
+from ..matching import instantiated
+from ..paths import DIRECT, Path
+from ..preparing import ground_facts, rewritten
+from ..shapes import Range, applications, factors, finite_sums, range_of, summand, totals, unknowns
+from .chaining import via
+from .multipliers import Merger
+
+Powers = dict[Term, Fraction]
+
+MAX_INSTANCES = 4
+
+
+def holder(path: Path) -> Step | None:
+    """Bound a sum by two others, of whose terms its own is a geometric mean."""
+    for span in dict.fromkeys(range_of(total) for total in finite_sums(totals(path.gap.term))):
+        merger = Merger(path, span)
+        for *terms, share in islice(dict.fromkeys(_means(merger)), MAX_INSTANCES):
+            sums = [span.over("sum", term, merger.index) for term in terms]
+            if (mark := make("and", rel(sums[0], "<=", sums[1] * sums[2]))) in path.allowance.used:
+                continue
+            known = path.then("holder", *sums, share)
+            if known and (proof := _using(known._replace(allowance=path.allowance.after(mark)), sums, share)):
+                return proof
+    return None
+
+
+def _using(path: Path, sums: list[Term], share: Term) -> Step | None:
+    if proof := path.finish(path.allowance.at_most(DIRECT)):
+        return proof
+    total = path.algebra.normal(sums[0]).term
+    if total in totals(path.gap.term):
+        roots = [make("sqrt", s) for s in sums[1:]] if share is HALF else [sums[1] ** share, sums[2] ** (1 - share)]
+        goal = replace(path.gap.compared(">=" if "=" in path.goal.op else ">"), {total: product(roots)})
+        if not path.search.doubts(path.scope, goal):
+            return via(path, goal, path.allowance)
+    return None
+
+
+def _means(merger: Merger) -> Iterator[tuple[Term, Term, Term, Term]]:
+    """Terms c, a, b and a share with |c| = a^share * b^(1 - share)."""
+    path = merger.path
+    own = [term for total in unknowns(path.gap.term) if (term := merger.term_of(total))]
+    others = [c.merged.term for c in merger.constraints if len(c.merged.term) == 1]
+    known = list(dict.fromkeys(term.scaled(1 / term.content).term for term in own + others if len(term) == 1))
+    for c in known:
+        for a, b in combinations((term for term in known if term is not c), 2):
+            is_wanted = any(term.term in (a, b, c) for term in own)
+            if is_wanted and (share := _share(_powers(c), _powers(a), _powers(b))):
+                yield c, a, b, num(share.numerator, share.denominator)
+    yield from _from_squares(merger)
+    for c in (term.term for term in own):
+        for a in (term for term in known if term is not c):
+            rest = merger.tidy(merger.inside.algebra.normal(c**2 / a)).term
+            if not applications(rest) and rest is not ONE:
+                yield c, a, rest, HALF
+
+
+def _from_squares(merger: Merger) -> Iterator[tuple[Term, Term, Term, Term]]:
+    """From two sums that are written as sums of w*u^2 and of w*v^2."""
+    path, squares = merger.path, {}
+    for total in finite_sums(t for f in (path.goal, *ground_facts(path)) for t in totals(f)):
+        parts = factors(body_at(total, merger.index))
+        if range_of(total) == merger.span and parts[-1].op == "pow" and parts[-1].args[1] is num(2):
+            if product(parts) is body_at(total, merger.index):
+                squares[product(parts[:-1]), parts[-1].args[0]] = None
+    for (weight, u), (other, v) in combinations(squares, 2):
+        if weight is other:
+            yield *(product([*([] if weight is ONE else [weight]), x]) for x in (u * v, u**2, v**2)), HALF  # type: ignore[misc]
+
+
+def _powers(term: Term, power: Fraction = Fraction(1)) -> Powers:
+    """Its size, as a product of powers."""
+    op, args = term.op, term.args
+    if op == "num":
+        return {}
+    if op in ("abs", "sqrt"):
+        return _powers(args[0], power / 2 if op == "sqrt" else power)
+    if op == "pow" and args[1].op == "num":
+        return _powers(args[0], power * Fraction(int(args[1].value.p), int(args[1].value.q)))
+    if op not in ("mul", "div"):
+        return {term: power}
+    found: Powers = {}
+    for place, arg in enumerate(args):
+        for base, k in _powers(arg, -power if op == "div" and place else power).items():
+            found[base] = found.get(base, 0) + k
+    return found
+
+
+def _share(c: Powers, a: Powers, b: Powers) -> Fraction | None:
+    """An indicator is its own power, so it only has to be in c if it is in a or b."""
+    shares = set()
+    for base in c | a | b:
+        k, first, second = (powers.get(base, Fraction(0)) for powers in (c, a, b))
+        if base.op == "indicator":
+            if not k and (first or second):
+                return None
+        elif first != second:
+            shares.add((k - second) / (first - second))
+        elif k != first:
+            return None
+    return next(iter(shares)) if len(shares) == 1 and 0 < min(shares) < 1 else None
+
+
+def chord(path: Path) -> Step | None:
+    """On a <= x <= b, a convex function lies below its chord; so its mean lies below the chord at the mean."""
+    for total in finite_sums(totals(path.gap.term)):
+        merger = Merger(path, range_of(total))
+        term = merger.term_of(total)
+        for weights in (c.merged.term for c in merger.constraints if c.is_equation and term):
+            assert term is not None
+            curve = merger.tidy(term / weights)
+            moving = [part for part in unknowns(curve.term) if merger.index.value in part.free]
+            if len(moving) != 1 or moving[0].op != "apply" or curve == of_atom(moving[0]):
+                continue
+            for low, high in _bounds(merger, moving[0]):
+                if proof := _below_chord(merger, total, weights.term, curve, moving[0], Range(low, high)):
+                    return proof
+    return None
+
+
+def _bounds(merger: Merger, x: Term) -> Iterator[tuple[Term, Term]]:
+    path = merger.path
+    inside = instantiated(Path(path.search, type(path.sequent)(merger.inside, path.goal), path.allowance), [x], closed=True)
+    lows, highs = [], []
+    for fact in (f for f in ground_facts(inside) if f.op in ("<", "<=", ">", ">=")):
+        poly = inside.algebra.normal(gap(fact))
+        for atom, sign in ((x, 1), (x, -1), (make("abs", x), -1)):
+            edge = (poly - of_atom(atom).scaled(sign)).scaled(-sign)
+            if merger.index.value not in edge.term.free:
+                lows += [edge.term] if sign > 0 else [(-edge).term] if atom is not x else []
+                highs += [edge.term] if sign < 0 else []
+    return zip(lows, highs, strict=False)
+
+
+def _below_chord(merger: Merger, total: Term, weight: Term, curve: Polynomial, x: Term, ends: Range) -> Step | None:
+    path, (a, b) = merger.path, ends
+    allowance = path.allowance.after(make("neg", total))
+    if make("neg", total) in path.allowance.used:
+        return None
+    if curve == of_atom(x) ** 2:
+        line = (a + b) * x - a * b
+    else:
+        wide = rel(a, "<", b)
+        if not path.algebra.shows(wide):
+            is_new = wide not in path.allowance.used
+            return path.branch("cases", wide, allowance=path.allowance.after(wide, cost=0)) if is_new else None
+        line = ((b - x) * replace(curve.term, {x: a}) + (x - a) * replace(curve.term, {x: b})) / (b - a)
+    for op in ("<=", ">="):
+        pointwise = merger.span.over("forall", rel(weight * curve.term, op, weight * line), merger.index)
+        goal = replace(path.gap.compared(">=" if "=" in path.goal.op else ">"), {total: merger.span.over("sum", weight * line, merger.index)})
+        if not path.search.doubts(path.scope, goal) and (known := path.then("add_up", pointwise)):
+            return via(known, path.algebra.formula(goal), allowance)
+    return None
+
+
+def through_logarithms(path: Path) -> Step | None:
+    """A product of positive factors is the exponential of a sum."""
+    turned: Path | None = path
+    for total in (total for total in totals(path.gap.term) if total.op == "prod"):
+        turned = turned and rewritten(turned, "logarithm", total)
+    return turned.finish() if turned and turned is not path else None

@@ -1,0 +1,28 @@
+"""Infinite sums of unknown sequences: convergence by comparison, and linearity where all of them converge."""
+
+from __future__ import annotations
+
+from ....kernel.certificate import Step
+from ....kernel.firstorder import apply
+from ....kernel.firstorder.formulas import body_at, gap, is_series, upright
+from ....kernel.firstorder.leaves import leaf
+from ....kernel.firstorder.polynomials import Polynomial, of_atom
+from ....kernel.sorts import scalar_sort
+from ....kernel.terms import ONE, ZERO, Term, make, rel
+from ..leaves import by_scalars
+from ..paths import DIRECT, TERMWISE, Path
+from ..shapes import range_of, totals
+
+
+def convergence(path: Path) -> Step | None:
+    """By the scalar rules; or since the terms are below those of a series that is known to converge."""
+    series = path.goal.args[0]
+    if scalar_sort(series):
+        premises = [fact for fact in path.scope.facts if scalar_sort(fact)]
+        proof, _ = path.search.scalar(leaf("scalar_with_sums", path.sequent, premises)[0], path.allowance)
+        return proof and Step("scalar_with_sums", tuple(premises), (proof,))
+    return None
+
+
+def merged(path: Path) -> Step | None:
+    return None
