@@ -10,9 +10,9 @@ from ..functions import exp, log
 from ..operators import FORMULA, INDEX, TERM
 from ..terms import INF, ZERO, Term, all_of, any_of, fresh, make, rel
 from ..terms import total as added
-from .formulas import TOTALS, body_at, in_range, is_real, is_series, readable
+from .formulas import TOTALS, body_at, in_range, is_real, is_series
 from .registry import rule
-from .sequent import Sequent, defined, fully
+from .sequent import Sequent, defined, fully, readable
 
 _ORDERS = ("<", "<=", "==", ">=", ">")
 _JOINS = {"sum": "add", "prod": "mul", "maximum": "max", "minimum": "min"}
@@ -100,7 +100,9 @@ def exchange(sequent: Sequent, total: Term) -> list[Sequent]:
     require(total.op == "sum" and total.args[0].op == "sum", "that is not a double sum")
     (body, s, first, last), (t, low, high) = total.args[0].args, total.args[1:]
     require(INF not in (high, last), "an infinite sum may not be exchanged")
-    require(s is not t and s.value not in total.free and t.value not in total.free, "an index hides another name")
+    require(
+        s is not t and s.value not in total.free and t.value not in total.free, "an index hides another name"
+    )
     is_upper = t.value in last.free
     moving, fixed = (last, first) if is_upper else (first, last)
     offset = sequent.scope.algebra.normal(body_at(_over("sum", moving, total), low) - low).term
@@ -111,7 +113,12 @@ def exchange(sequent: Sequent, total: Term) -> list[Sequent]:
     else:
         swapped = make("sum", make("sum", body, t, low, s - offset), s, low + offset, last)
         covered = rel(last, "<=", high + offset)
-    needs = [is_whole(offset), is_whole(fixed), covered, _over("forall", rel(moving, "==", t + offset), total)]
+    needs = [
+        is_whole(offset),
+        is_whole(fixed),
+        covered,
+        _over("forall", rel(moving, "==", t + offset), total),
+    ]
     return _law(sequent, [total], needs, rel(total, "==", swapped))
 
 
@@ -128,7 +135,9 @@ def holder(sequent: Sequent, total: Term, first: Term, second: Term, share: Term
         return rel(make("abs", c), "<=", a**share * b ** (1 - share))
 
     c, a, b = (s.args[0] for s in sums)
-    pointwise = (_over("forall", need, total) for need in (rel(a, ">=", 0), rel(b, ">=", 0), bounded(c, a, b)))
+    pointwise = (
+        _over("forall", need, total) for need in (rel(a, ">=", 0), rel(b, ">=", 0), bounded(c, a, b))
+    )
     fact = all_of([rel(first, ">=", 0), rel(second, ">=", 0), bounded(*sums)])
     return _law(sequent, sums, [rel(share, ">", 0), rel(share, "<", 1), *pointwise], fact)
 
@@ -156,7 +165,9 @@ def logarithm(sequent: Sequent, total: Term) -> list[Sequent]:
 @rule(TERM, TERM, TERM)
 def combine(sequent: Sequent, first: Term, factor: Term, second: Term) -> list[Sequent]:
     """Linearity for series: if two converge, so does that of first + factor*second, to the same combination."""
-    require(is_series(first) and second.op == "sum" and first.args[1:] == second.args[1:], "the ranges differ")
+    require(
+        is_series(first) and second.op == "sum" and first.args[1:] == second.args[1:], "the ranges differ"
+    )
     require(first.args[1].value not in factor.free, "the factor depends on the index")
     merged = _over("sum", first.args[0] + factor * second.args[0], first)
     return _law(sequent, [first, factor, second], [], rel(merged, "==", first + factor * second))
@@ -169,4 +180,7 @@ def dominated(sequent: Sequent, larger: Term) -> list[Sequent]:
     series = sequent.goal.args[0]
     require(is_series(larger) and larger.args[1:] == series.args[1:], "the ranges differ")
     needs, scope = defined(sequent.scope, larger)
-    return [*needs, *fully(scope, _over("forall", rel(make("abs", series.args[0]), "<=", larger.args[0]), series))]
+    return [
+        *needs,
+        *fully(scope, _over("forall", rel(make("abs", series.args[0]), "<=", larger.args[0]), series)),
+    ]

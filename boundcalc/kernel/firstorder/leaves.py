@@ -55,7 +55,11 @@ class Abstraction:
 def leaf(rule: str, sequent: Sequent, premises: Sequence[Term]) -> tuple[ScalarSequent, Abstraction]:
     scope, goal = sequent.scope, sequent.goal
     is_pure_series = goal.op == "converges" and LEAVES[rule] and scalar_sort(goal.args[0])
-    require(goal.op in RELATIONS or goal is FALSE or is_pure_series, "a scalar proof needs a relation as its goal")
-    require(all(scope.knows(p) and not is_quantified(p) for p in premises), "a premise is not a known relation")
+    require(
+        goal.op in RELATIONS or goal is FALSE or is_pure_series, "a scalar proof needs a relation as its goal"
+    )
+    require(
+        all(scope.knows(p) and not is_quantified(p) for p in premises), "a premise is not a known relation"
+    )
     abstraction = Abstraction(scope.algebra, LEAVES[rule])
     return abstraction.sequent(premises, goal), abstraction

@@ -49,7 +49,11 @@ def every(sequent: Sequent, index: Term) -> list[Sequent]:
 def instance(sequent: Sequent, fact: Term, value: Term) -> list[Sequent]:
     require(fact.op == "forall" and sequent.scope.knows(fact), "that is not a fact about every index")
     needs, scope = defined(sequent.scope, value)
-    return [*needs, *fully(scope, *in_range(fact, value)), Sequent(scope.assume(body_at(fact, value)), sequent.goal)]
+    return [
+        *needs,
+        *fully(scope, *in_range(fact, value)),
+        Sequent(scope.assume(body_at(fact, value)), sequent.goal),
+    ]
 
 
 @rule(FORMULA)
@@ -102,10 +106,15 @@ def unfold(sequent: Sequent, fact: Term) -> list[Sequent]:
 @rule(TERM, TERM)
 def congruence(sequent: Sequent, left: Term, right: Term) -> list[Sequent]:
     """a[s] == a[t], given s == t."""
-    alike = left.op == right.op == "apply" and left.args[0] is right.args[0] and len(left.args) == len(right.args)
+    alike = (
+        left.op == right.op == "apply" and left.args[0] is right.args[0] and len(left.args) == len(right.args)
+    )
     require(alike, "those are not two values of one function")
     equal = [rel(a, "==", b) for a, b in zip(left.args[1:], right.args[1:], strict=True)]
-    return [*fully(sequent.scope, *equal), Sequent(sequent.scope.assume(rel(left, "==", right)), sequent.goal)]
+    return [
+        *fully(sequent.scope, *equal),
+        Sequent(sequent.scope.assume(rel(left, "==", right)), sequent.goal),
+    ]
 
 
 @rule(FORMULA, TERM)
@@ -114,7 +123,9 @@ def subtract(sequent: Sequent, fact: Term, multiplier: Term) -> list[Sequent]:
     goal = sequent.goal
     require(fact.op in RELATIONS and sequent.scope.knows(fact), "that is not a known relation")
     is_equation = fact.op == "=="
-    require(goal.op in RELATIONS and (is_equation or not {goal.op, fact.op} & {"==", "!="}), "they do not add up")
+    require(
+        goal.op in RELATIONS and (is_equation or not {goal.op, fact.op} & {"==", "!="}), "they do not add up"
+    )
     needs, scope = defined(sequent.scope, multiplier)
     is_strict = upright(fact) == upright(goal) == ">"
     needs += [] if is_equation else [Sequent(scope, rel(multiplier, ">" if is_strict else ">=", 0))]

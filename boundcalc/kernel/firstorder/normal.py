@@ -237,7 +237,9 @@ class Normaliser:
             if summand == UNIT and self.order.shows(count):
                 inner = count
             else:
-                inner = self._monomial_sum(summand, make("sum", summand.term, index, low, high), shift, exchange)
+                inner = self._monomial_sum(
+                    summand, make("sum", summand.term, index, low, high), shift, exchange
+                )
             parts.append((of_monomial(fixed) * inner).scaled(c))
         return self._tidied(added(parts))
 
@@ -284,7 +286,11 @@ class Normaliser:
         if not (offset or backwards) or not self._are_whole([offset.term]):
             return None
         step = offset.term
-        old, ends = (step - index, (step - high, step - low)) if backwards else (index - step, (low + step, high + step))
+        old, ends = (
+            (step - index, (step - high, step - low))
+            if backwards
+            else (index - step, (low + step, high + step))
+        )
         return make("sum", body_at(node, old), index, *(self.normal(end).term for end in ends))
 
 

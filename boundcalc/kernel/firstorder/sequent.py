@@ -77,7 +77,9 @@ class Scope:
 
     def defining(self, definition: Definition) -> Scope:
         algebra = self.algebra
-        return replace(self, algebra=Normaliser(algebra.order, algebra.values, (*algebra.definitions, definition)))
+        return replace(
+            self, algebra=Normaliser(algebra.order, algebra.values, (*algebra.definitions, definition))
+        )
 
     def entering(self, binder: Term, index: Term) -> Scope:
         """With a new variable that is somewhere in a binder's range."""

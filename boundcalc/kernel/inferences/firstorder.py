@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from ..ball import pulse
-from ..certificate import Judgement, Step
-from ..checker import VALID, replay_steps
+from ..certificate import Judgement
+from ..checker import VALID, paired
 from ..errors import require
 from ..firstorder import Sequent, apply, obligations
 from ..firstorder.leaves import LEAVES, leaf
+from ..rules import apply as apply_scalar
+from ..terms import Term
 from . import inference
 
 
@@ -15,16 +19,16 @@ from . import inference
 def derived(judgement: Judgement) -> None:
     """The statement is defined and true wherever the hypotheses are. That may be nowhere."""
     require(judgement.verdict == VALID, "the first-order rules show only that a claim is valid")
-    waiting = _paired(obligations(judgement.claim), judgement.proof or ())
+    roots: list[Any] = obligations(judgement.claim)
+    waiting = paired(roots, judgement.proof or ())
     while waiting:
         pulse()
         sequent, step = waiting.pop()
-        if step.rule in LEAVES:
-            replay_steps([leaf(step.rule, sequent, step.args)[0]], step.children)
-        else:
-            waiting += _paired(apply(step.rule, sequent, step.args), step.children)
+        waiting += paired(_left(step.rule, sequent, step.args), step.children)
 
 
-def _paired(sequents: list[Sequent], steps: tuple[Step, ...]) -> list[tuple[Sequent, Step]]:
-    require(len(sequents) == len(steps), "a step has too few or too many branches")
-    return list(zip(sequents, steps, strict=True))
+def _left(rule: str, sequent: Any, args: tuple[Term, ...]) -> list[Any]:
+    """Below a leaf, every sequent and every rule is scalar."""
+    if not isinstance(sequent, Sequent):
+        return apply_scalar(rule, sequent, args)
+    return [leaf(rule, sequent, args)[0]] if rule in LEAVES else apply(rule, sequent, args)

@@ -34,7 +34,9 @@ def by_scalars(path: Path) -> Step | None:
         untried = [case for case in cases if case not in path.allowance.used]
         if untried and sum(used.op in ("indicator", "piecewise") for used in path.allowance.used) < MAX_CASES:
             allowance = path.allowance.after(untried[0], cost=0)
-            return wider.branch("evaluate", untried[0], allowance=allowance.at_most(path.search.case_depth(wider)))
+            return wider.branch(
+                "evaluate", untried[0], allowance=allowance.at_most(path.search.case_depth(wider))
+            )
         if not is_false and not path.search.is_thorough:
             return None
     return None
@@ -43,7 +45,9 @@ def by_scalars(path: Path) -> Step | None:
 def _attempt(path: Path, premises: list[Term]) -> tuple[Step | None, bool]:
     """A proof, or else whether the scalar goal seems to be false."""
     is_false = True
-    has_known_sums = any(scalar_sort(total) for total in totals(normal_goal(path))) or path.goal.op == "converges"
+    has_known_sums = (
+        any(scalar_sort(total) for total in totals(normal_goal(path))) or path.goal.op == "converges"
+    )
     for rule in ("scalar", "scalar_with_sums") if has_known_sums else ("scalar",):
         proof, is_dead = path.search.scalar(leaf(rule, path.sequent, premises)[0], path.allowance)
         if proof:
@@ -69,7 +73,11 @@ def _premises(path: Path, reach: int) -> list[Term]:
     """The facts that share an unknown with the goal, and so on; when far, a variable is link enough."""
     algebra, scope = path.algebra, path.scope
     forms = {fact: _seen(path, fact) for fact in scope.facts if not is_quantified(fact)}
-    forms |= {n: _seen(path, n) for n in scope.notes if unknowns(n) and n.op in ("<", "<=", ">", ">=", "!=") and n.size < 60 and totals(n)}
+    forms |= {
+        n: _seen(path, n)
+        for n in scope.notes
+        if unknowns(n) and n.op in ("<", "<=", ">", ">=", "!=") and n.size < 60 and totals(n)
+    }
     forms = {f: form for f, form in forms.items() if not unknowns(f) or algebra.formula(f) is not TRUE}
     goal = _seen(path, path.goal)
     members, names = set(unknowns(goal)), set(outer_variables(goal))
@@ -121,7 +129,9 @@ def _with_first_members(path: Path) -> Path:
         inner = fact.args[0]
         while inner.op == "forall":
             inner = inner.args[0]
-        if names & outer_variables(inner) & fact.free and all(map(path.algebra.shows, in_range(fact, fact.args[2]))):
+        if names & outer_variables(inner) & fact.free and all(
+            map(path.algebra.shows, in_range(fact, fact.args[2]))
+        ):
             member = body_at(fact, fact.args[2])
             if not any(_is_instance(path, known, fact) for known in path.scope.facts):
                 path = path.then("instance", fact, fact.args[2]) or path
@@ -145,7 +155,10 @@ def _with_signs(path: Path, reach: int) -> Path:
 
 
 def _with_sign(path: Path, total: Term) -> Path:
-    if any(path.scope.knows(rel(ZERO, op, total)) or path.scope.knows(rel(total, op.replace("<", ">"), ZERO)) for op in ("<", "<=")):
+    if any(
+        path.scope.knows(rel(ZERO, op, total)) or path.scope.knows(rel(total, op.replace("<", ">"), ZERO))
+        for op in ("<", "<=")
+    ):
         return path
     index = path.search.index(path.scope, total)
     body, span = body_at(total, index), range_of(total)
@@ -159,14 +172,21 @@ def _with_sign(path: Path, total: Term) -> Path:
         found = guarded.then("multiply_up", span.over("forall", rel(body, "<=", body), index))
     else:
         for op in ("<", "<=") if span.high.op != "inf" and span.has_terms(path.algebra) else ("<=",):
-            found = found or guarded.then("add_up", span.over("forall", rel(ZERO, op, body), index), main=lemma)
+            found = found or guarded.then(
+                "add_up", span.over("forall", rel(ZERO, op, body), index), main=lemma
+            )
     return found._replace(allowance=path.allowance) if found else path
 
 
 def _with_single_terms(path: Path) -> Path:
     """A sum of terms that are not negative is at least the term at any index that has a name."""
     places = [var(name) for name in sorted(path.algebra.order.integers - path.search.variables)]
-    places += [place for member in applications(path.goal) for place in member.args[1:] if place.free <= path.scope.names]
+    places += [
+        place
+        for member in applications(path.goal)
+        for place in member.args[1:]
+        if place.free <= path.scope.names
+    ]
     for total in finite_sums(_in_view(path, NEAR)):
         for place in dict.fromkeys(places) if total not in path.allowance.used else ():
             if all(map(path.algebra.shows, in_range(total, place))):
@@ -186,7 +206,10 @@ def _with_congruences(path: Path) -> Path:
         for right in members[:place]:
             equation = rel(left, "==", right)
             if left.args[0] is right.args[0] and equation not in path.allowance.used:
-                apart = (path.algebra.normal(a - b).constant for a, b in zip(left.args[1:], right.args[1:], strict=True))
+                apart = (
+                    path.algebra.normal(a - b).constant
+                    for a, b in zip(left.args[1:], right.args[1:], strict=True)
+                )
                 if not any(apart):
                     guarded = path._replace(allowance=Allowance(LEMMA, path.allowance.used | {equation}))
                     found = guarded.then("congruence", left, right)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from ...kernel.firstorder.formulas import body_at, in_range, is_real
 from ...kernel.firstorder.normal import Normaliser
-from ...kernel.firstorder.polynomials import of_atom
 from ...kernel.firstorder.order import is_linear
+from ...kernel.firstorder.polynomials import of_atom
 from ...kernel.terms import Term, conjuncts, substitute, var
 from .paths import LEMMA, Allowance, Path
 from .shapes import applications, unknowns
@@ -33,7 +33,9 @@ def _instances(path: Path, fact: Term, targets: dict[Term, None], closed: bool) 
     for value in list(dict.fromkeys(_values(path, fact, targets)))[:MAX_VALUES]:
         body = body_at(fact, value)
         if not path.scope.knows(body):
-            if not _may_be_in_range(path.algebra, fact, value) or (closed and not _is_closed(path, body, targets)):
+            if not _may_be_in_range(path.algebra, fact, value) or (
+                closed and not _is_closed(path, body, targets)
+            ):
                 continue
             lemma = path._replace(allowance=Allowance(LEMMA, path.allowance.used | {fact}))
             taken = None if fact in path.allowance.used else lemma.then("instance", fact, value)

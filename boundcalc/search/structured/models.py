@@ -63,7 +63,9 @@ class Models:
         if len(names) > MAX_UNKNOWNS:
             raise Undecided("too many unknowns to sample")
         whole = {name.value for atom, name in self._names.items() if scope.algebra.order.is_whole_atom(atom)}
-        self.cloud = Cloud(assuming(hypotheses, (whole | scope.algebra.order.integers) & names), names | {"_"})
+        self.cloud = Cloud(
+            assuming(hypotheses, (whole | scope.algebra.order.integers) & names), names | {"_"}
+        )
         if self.cloud.size < FEWEST_SAMPLES:
             raise Undecided("too few samples")
 
@@ -120,7 +122,9 @@ class Models:
         """As `ground`. A name of which no hypothesis speaks gets values of its own."""
         found = self.ground(term, indices)
         for name in sorted(found.free - self.cloud.values.keys()):
-            self.cloud.values[name] = np.random.default_rng(len(self.cloud.values)).normal(0, 2, self.cloud.size)
+            self.cloud.values[name] = np.random.default_rng(len(self.cloud.values)).normal(
+                0, 2, self.cloud.size
+            )
         return found
 
     def cases(self, scope: Scope) -> list[tuple[Indices, Any]]:
@@ -129,11 +133,15 @@ class Models:
             new = sorted((scope.names - self.root.names) & scope.algebra.order.integers)
             if len(new) > MAX_NEW_INDICES:
                 raise Undecided("too many indices")
-            facts = sorted((f for f in scope.facts if f not in self.root.facts), key=lambda f: bool(unknowns(f)))
+            facts = sorted(
+                (f for f in scope.facts if f not in self.root.facts), key=lambda f: bool(unknowns(f))
+            )
             self._cases[id(scope.facts)] = scope, list(self._extended(self.lengths, new, facts, True))
         return self._cases[id(scope.facts)][1]
 
-    def _extended(self, indices: Indices, new: list[str], facts: list[Term], mask: Any) -> Iterator[tuple[Indices, Any]]:
+    def _extended(
+        self, indices: Indices, new: list[str], facts: list[Term], mask: Any
+    ) -> Iterator[tuple[Indices, Any]]:
         for fact in (fact for fact in facts if fact.free.isdisjoint(new)):
             key = fact, tuple(pair for pair in indices if pair[0] in fact.free)
             if key not in self._masks:
@@ -150,7 +158,9 @@ class Models:
 
     def read(self, scope: Scope, term: Term) -> tuple[Floats, Floats]:
         """Its values over all the cases of a scope, and their rounding errors."""
-        readings = [(self.cloud.read(self._sampled(term, indices)), mask) for indices, mask in self.cases(scope)]
+        readings = [
+            (self.cloud.read(self._sampled(term, indices)), mask) for indices, mask in self.cases(scope)
+        ]
         values = np.concatenate([np.zeros(0), *(reading.value[mask] for reading, mask in readings)])
         return values, np.concatenate([np.zeros(0), *(reading.noise[mask] for reading, mask in readings)])
 
@@ -163,7 +173,9 @@ class Models:
 
     def _failing(self, formula: Term) -> Any:
         if formula.op not in RELATIONS:
-            parts = [self._failing(part) for part in formula.args] or [np.full(self.cloud.size, formula is FALSE)]
+            parts = [self._failing(part) for part in formula.args] or [
+                np.full(self.cloud.size, formula is FALSE)
+            ]
             return np.any(parts, axis=0) if formula.op == "and" else np.all(parts, axis=0)
         reading = self.cloud.read(gap(formula))
         if formula.op == "!=":
@@ -175,12 +187,22 @@ def _lengths(scope: Scope, goal: Term) -> Indices:
     """Small values, which the hypotheses allow, for the whole variables in limits and subscripts."""
     found: dict[str, None] = {}
     for node in subterms(make("and", goal, *scope.facts), inside_binders=True):
-        places = node.args[2:] if node.op in TOTALS or node.op == "forall" else node.args[1:] * (node.op == "apply")
-        found |= {name: None for place in places for name in sorted(place.free & scope.algebra.order.integers)}
+        places = (
+            node.args[2:]
+            if node.op in TOTALS or node.op == "forall"
+            else node.args[1:] * (node.op == "apply")
+        )
+        found |= {
+            name: None for place in places for name in sorted(place.free & scope.algebra.order.integers)
+        }
     if len(found) > MAX_LENGTHS:
         raise Undecided("too many lengths")
-    limits = all_of(f for f in scope.facts if f.op in RELATIONS and f.free <= found.keys() and not unknowns(f))
-    for values in itertools.product(*(OTHER_LENGTHS if place else FIRST_LENGTHS for place in range(len(found)))):
+    limits = all_of(
+        f for f in scope.facts if f.op in RELATIONS and f.free <= found.keys() and not unknowns(f)
+    )
+    for values in itertools.product(
+        *(OTHER_LENGTHS if place else FIRST_LENGTHS for place in range(len(found)))
+    ):
         if holds(substitute(limits, dict(zip(found, map(num, values), strict=True)))):
             return tuple(zip(found, values, strict=True))
     raise Undecided("no short length is allowed")

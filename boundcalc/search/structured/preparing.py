@@ -102,7 +102,9 @@ def _lined_up(path: Path, among_facts: bool = True) -> Path:
         wanted = {total.args[0] for total in totals(normal_goal(path))}
         around = _totals_around(path) if among_facts and wanted else totals(normal_goal(path))
         alike = [total for total in around if total.args[0] in wanted]
-        pairs = ((a, b) for a in alike for b in alike if a is not b and a.op == b.op and a.args[0] is b.args[0])
+        pairs = (
+            (a, b) for a in alike for b in alike if a is not b and a.op == b.op and a.args[0] is b.args[0]
+        )
         for pair in (pair for pair in pairs if pair not in tried):
             tried.add(pair)
             if moved := _in_terms_of(path, *pair):
@@ -165,7 +167,9 @@ def picked_places(path: Path, total: Term) -> Iterator[Term]:
 
 def _with_extrema(path: Path) -> Path:
     named = {fact.args[0] for fact in path.scope.facts if fact.op == "=="}
-    if not any(total.op in ("maximum", "minimum") for f in (path.goal, *path.scope.facts) for total in totals(f)):
+    if not any(
+        total.op in ("maximum", "minimum") for f in (path.goal, *path.scope.facts) for total in totals(f)
+    ):
         return path
     for total in _totals_around(path):
         if total.op in ("maximum", "minimum") and total not in named and total not in path.allowance.used:

@@ -8,11 +8,11 @@ from contextlib import suppress
 from ...kernel.certificate import EVIDENT, Step
 from ...kernel.claim import Claim
 from ...kernel.firstorder import Scope, Sequent
-from ...kernel.firstorder.formulas import BEYOND_SCALARS, RESERVED, is_quantified
+from ...kernel.firstorder.formulas import BEYOND_SCALARS, RESERVED
 from ...kernel.firstorder.normal import Normaliser
 from ...kernel.lazy import lazy
 from ...kernel.sequent import Sequent as ScalarSequent
-from ...kernel.terms import BINDERS, FALSE, RELATIONS, Term, conjuncts, fresh, make, subterms, var
+from ...kernel.terms import BINDERS, FALSE, RELATIONS, Term, fresh, make, subterms, var
 from ..budget import Budget, OutOfBudget
 from ..engine.graph import FAILURES, Graph
 from ..engine.prover import Prover
@@ -20,7 +20,7 @@ from ..inquiry import WORK_PER_SLICE, guarded
 from . import tactics
 from .leaves import by_scalars
 from .models import Models
-from .paths import DIRECT, LEMMA, PLAIN, TERMWISE, Allowance, Path
+from .paths import DIRECT, LEMMA, PLAIN, Allowance, Path
 from .preparing import normal_goal, prepared
 from .shapes import totals
 
@@ -80,7 +80,11 @@ class Search:
         self._failed.add(key)  # so that it cannot be used in its own proof
         self._nesting += 1
         try:
-            proof = None if self.doubts(sequent.scope, sequent.goal) else self._proof(Path(self, sequent, allowance))
+            proof = (
+                None
+                if self.doubts(sequent.scope, sequent.goal)
+                else self._proof(Path(self, sequent, allowance))
+            )
         except FAILURES:
             proof = None
         finally:
@@ -121,7 +125,11 @@ class Search:
         node = self.graph.node(sequent)
         key = sequent.given, sequent.goal
         slices, done = self._scalar.get(key) or (guarded(Prover(self.graph, [sequent]).slices()), 0)
-        while not node.proof and not node.dead and done < (LEMMA_SLICES if allowance.depth == LEMMA and not self.is_thorough else self.slices):
+        while (
+            not node.proof
+            and not node.dead
+            and done < (LEMMA_SLICES if allowance.depth == LEMMA and not self.is_thorough else self.slices)
+        ):
             self.spend(WORK_PER_SLICE)
             next(slices, None)
             done += 1
@@ -146,11 +154,17 @@ class Search:
 
     def index(self, scope: Scope, binder: Term, *, witness: bool = False) -> Term:
         """A new variable for a binder's range, named as the user names such an index if that name is free."""
-        alike = [b for b in self._written_indices if b.args[3].free & binder.args[3].free or b.args[3] is binder.args[3]]
+        alike = [
+            b
+            for b in self._written_indices
+            if b.args[3].free & binder.args[3].free or b.args[3] is binder.args[3]
+        ]
         wishes = [b.args[1].value for b in (binder, *alike) if not b.args[1].value.startswith(RESERVED)]
         taken = scope.names | binder.free
         if witness:
             return fresh(f"{(wishes or ['i'])[0]}_star", taken)
         written = {b.args[1].value for b in self._written_indices}
-        free = [name for name in (*wishes, *(n for n in _INDEX_NAMES if n not in written)) if name not in taken]
+        free = [
+            name for name in (*wishes, *(n for n in _INDEX_NAMES if n not in written)) if name not in taken
+        ]
         return var(free[0]) if free else fresh("i", taken)

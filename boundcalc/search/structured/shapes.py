@@ -105,5 +105,7 @@ def slope(algebra: Normaliser, term: Term, unknown: Term) -> Polynomial:
     """The derivative of a normal form in one of its unknowns, with the others held fixed."""
     abstraction = Abstraction(algebra)
     scalar = abstraction.of(term, is_normal=True)
-    found = derivative(scalar, abstraction.variables[unknown].value) if unknown in abstraction.variables else ZERO
+    found = (
+        derivative(scalar, abstraction.variables[unknown].value) if unknown in abstraction.variables else ZERO
+    )
     return algebra.normal(replace(found, {name: atom for atom, name in abstraction.variables.items()}))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from ....kernel.certificate import Step
 from ....kernel.firstorder import apply
 from ....kernel.firstorder.formulas import body_at, gap, in_range, is_quantified
-from ....kernel.terms import FALSE, ZERO, Term, all_of, rel, subterms
-from ..paths import DIRECT, LEMMA, PLAIN, Allowance, Path
+from ....kernel.terms import ZERO, Term, all_of, rel, subterms
+from ..paths import DIRECT, LEMMA, Allowance, Path
 from ..preparing import picked_places
 from ..shapes import applications, finite_sums, range_of, totals
 
@@ -29,7 +29,11 @@ def by_pieces(path: Path) -> Step | None:
         if node.op in ("abs", "min", "max") and finite_sums(totals(node)) and node not in path.allowance.used:
             first = node.args[0]
             second = -first if node.op == "abs" else node.args[1]
-            test = rel(first, ">=", ZERO) if node.op == "abs" else rel(first, ">=" if node.op == "max" else "<=", second)
+            test = (
+                rel(first, ">=", ZERO)
+                if node.op == "abs"
+                else rel(first, ">=" if node.op == "max" else "<=", second)
+            )
             *needs, yes, no = apply("cases", path.sequent, [test])
             allowance, proofs = path.allowance.after(node, test, cost=0), []
             for sequent, value in ((yes, first), (no, second)):

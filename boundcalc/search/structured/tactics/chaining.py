@@ -9,7 +9,7 @@ from ....kernel.certificate import Step
 from ....kernel.firstorder.formulas import body_at, gap, is_real, upright
 from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom, of_monomial
 from ....kernel.functions import exp, log
-from ....kernel.terms import FALSE, INF, ONE, RELATIONS, ZERO, Term, conjuncts, make, negate, rel
+from ....kernel.terms import INF, RELATIONS, ZERO, Term, conjuncts, make, negate, rel
 from ..paths import DIRECT, LEMMA, Allowance, Path
 from ..preparing import ground_facts
 from ..shapes import applications, finite_sums, range_of, split_by, summand, totals, unknowns
@@ -28,12 +28,16 @@ class Lemma(NamedTuple):
 def subtracted(path: Path) -> Step | None:
     """Cancel a part of the goal with a fact, or with the sum of a fact over its range."""
     found = [
-        (len((path.gap - multiplier * path.algebra.normal(gap(lemma.relation)))), place, lemma, multiplier)
+        (len(path.gap - multiplier * path.algebra.normal(gap(lemma.relation))), place, lemma, multiplier)
         for place, lemma in enumerate(_lemmas(path))
         if lemma.relation not in path.allowance.used
         for multiplier in multipliers_for(path, lemma.relation)
     ]
-    allowed = (entry for entry in sorted(found, key=lambda entry: entry[:2]) if is_promising(path, entry[2].relation, entry[3]))
+    allowed = (
+        entry
+        for entry in sorted(found, key=lambda entry: entry[:2])
+        if is_promising(path, entry[2].relation, entry[3])
+    )
     for _, (_, _, lemma, multiplier) in zip(range(MAX_TRIES), allowed, strict=False):
         known = path.then(lemma.rule, lemma.argument, main=Allowance(DIRECT)) if lemma.rule else path
         rest = known and known.then("subtract", lemma.relation, multiplier.term)
@@ -48,7 +52,9 @@ def _mirror(lemma: Lemma) -> list[Term]:
 
 def is_promising(path: Path, fact: Term, multiplier: Polynomial) -> bool:
     if fact.op != "==":
-        if all(c < 0 for c in multiplier.parts.values()) or path.search.doubts(path.scope, rel(multiplier.term, ">=", 0)):
+        if all(c < 0 for c in multiplier.parts.values()) or path.search.doubts(
+            path.scope, rel(multiplier.term, ">=", 0)
+        ):
             return False
     rest = gap(path.goal) - multiplier.term * gap(fact)
     return not path.search.doubts(path.scope, rel(rest, upright(path.goal), 0))
@@ -78,7 +84,12 @@ def _lemmas(path: Path) -> Iterator[Lemma]:
         if atom.op == "log" and totals(atom):
             yield Lemma(tangent := rel(atom, "<=", atom.args[0] - 1), "have", tangent)
     for fact in path.scope.facts:
-        if fact.op == "forall" and not is_real(fact) and fact.args[3] is not INF and fact not in path.allowance.used:
+        if (
+            fact.op == "forall"
+            and not is_real(fact)
+            and fact.args[3] is not INF
+            and fact not in path.allowance.used
+        ):
             for part in conjuncts(fact.args[0]):
                 if part.op in RELATIONS and part.op != "!=":
                     yield from _summed(path, make("forall", part, *fact.args[1:]))
@@ -144,7 +155,9 @@ def contradiction(path: Path) -> Step | None:
         return None
     for fact in ground_facts(path):
         if fact.op in RELATIONS and totals(fact) and fact not in path.allowance.used:
-            for denial in (rel(fact.args[0], op, fact.args[1]) for op in "<>") if fact.op == "==" else [negate(fact)]:
+            for denial in (
+                (rel(fact.args[0], op, fact.args[1]) for op in "<>") if fact.op == "==" else [negate(fact)]
+            ):
                 if proof := via(path, denial, path.allowance.after(fact, cost=0)):
                     return proof
     for fact in path.scope.facts:

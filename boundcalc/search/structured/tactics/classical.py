@@ -8,12 +8,12 @@ from itertools import combinations, islice
 
 from ....kernel.certificate import Step
 from ....kernel.firstorder.formulas import body_at, gap
-from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom
-from ....kernel.terms import HALF, ONE, RELATIONS, ZERO, Term, make, num, product, rel, replace
+from ....kernel.firstorder.polynomials import Polynomial, of_atom
+from ....kernel.terms import HALF, ONE, Term, make, num, product, rel, replace
 from ..matching import instantiated
 from ..paths import DIRECT, Path
 from ..preparing import ground_facts, rewritten
-from ..shapes import Range, applications, factors, finite_sums, range_of, summand, totals, unknowns
+from ..shapes import Range, applications, factors, finite_sums, range_of, totals, unknowns
 from .chaining import via
 from .multipliers import Merger
 
@@ -41,7 +41,11 @@ def _using(path: Path, sums: list[Term], share: Term) -> Step | None:
         return proof
     total = path.algebra.normal(sums[0]).term
     if total in totals(path.gap.term):
-        roots = [make("sqrt", s) for s in sums[1:]] if share is HALF else [sums[1] ** share, sums[2] ** (1 - share)]
+        roots = (
+            [make("sqrt", s) for s in sums[1:]]
+            if share is HALF
+            else [sums[1] ** share, sums[2] ** (1 - share)]
+        )
         goal = replace(path.gap.compared(">=" if "=" in path.goal.op else ">"), {total: product(roots)})
         if not path.search.doubts(path.scope, goal):
             return via(path, goal, path.allowance)
@@ -132,7 +136,9 @@ def chord(path: Path) -> Step | None:
 
 def _bounds(merger: Merger, x: Term) -> Iterator[tuple[Term, Term]]:
     path = merger.path
-    inside = instantiated(Path(path.search, type(path.sequent)(merger.inside, path.goal), path.allowance), [x], closed=True)
+    inside = instantiated(
+        Path(path.search, type(path.sequent)(merger.inside, path.goal), path.allowance), [x], closed=True
+    )
     lows, highs = [], []
     for fact in (f for f in ground_facts(inside) if f.op in ("<", "<=", ">", ">=")):
         poly = inside.algebra.normal(gap(fact))
@@ -144,7 +150,9 @@ def _bounds(merger: Merger, x: Term) -> Iterator[tuple[Term, Term]]:
     return zip(lows, highs, strict=False)
 
 
-def _below_chord(merger: Merger, total: Term, weight: Term, curve: Polynomial, x: Term, ends: Range) -> Step | None:
+def _below_chord(
+    merger: Merger, total: Term, weight: Term, curve: Polynomial, x: Term, ends: Range
+) -> Step | None:
     path, (a, b) = merger.path, ends
     allowance = path.allowance.after(make("neg", total))
     if make("neg", total) in path.allowance.used:
@@ -155,11 +163,16 @@ def _below_chord(merger: Merger, total: Term, weight: Term, curve: Polynomial, x
         wide = rel(a, "<", b)
         if not path.algebra.shows(wide):
             is_new = wide not in path.allowance.used
-            return path.branch("cases", wide, allowance=path.allowance.after(wide, cost=0)) if is_new else None
+            return (
+                path.branch("cases", wide, allowance=path.allowance.after(wide, cost=0)) if is_new else None
+            )
         line = ((b - x) * replace(curve.term, {x: a}) + (x - a) * replace(curve.term, {x: b})) / (b - a)
     for op in ("<=", ">="):
         pointwise = merger.span.over("forall", rel(weight * curve.term, op, weight * line), merger.index)
-        goal = replace(path.gap.compared(">=" if "=" in path.goal.op else ">"), {total: merger.span.over("sum", weight * line, merger.index)})
+        goal = replace(
+            path.gap.compared(">=" if "=" in path.goal.op else ">"),
+            {total: merger.span.over("sum", weight * line, merger.index)},
+        )
         if not path.search.doubts(path.scope, goal) and (known := path.then("add_up", pointwise)):
             return via(known, path.algebra.formula(goal), allowance)
     return None

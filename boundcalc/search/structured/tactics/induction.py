@@ -5,10 +5,22 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....kernel.certificate import Step
-from ....kernel.firstorder import Sequent, apply
-from ....kernel.firstorder.formulas import TOTALS, body_at, gap, is_real, upright
-from ....kernel.firstorder.polynomials import UNIT, Polynomial, added, of_atom
-from ....kernel.terms import BINDERS, INF, RELATIONS, ZERO, Term, conjuncts, fresh, make, rel, replace, substitute, subterms, var
+from ....kernel.firstorder import apply
+from ....kernel.firstorder.formulas import body_at, gap, is_real, upright
+from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom
+from ....kernel.terms import (
+    BINDERS,
+    INF,
+    ZERO,
+    Term,
+    fresh,
+    make,
+    rel,
+    replace,
+    substitute,
+    subterms,
+    var,
+)
 from ..paths import DIRECT, TERMWISE, Allowance, Path
 from ..preparing import prepared
 from ..shapes import Range, applications, finite_sums, range_of, totals
@@ -20,11 +32,16 @@ def on_a_limit(path: Path) -> Step | None:
     if path.goal.op == "!=":
         return None
     for limit in _limits(path):
-        index = fresh("m", path.scope.names | {n.value for n in subterms(path.goal, inside_binders=True) if n.op == "var"})
+        index = fresh(
+            "m",
+            path.scope.names | {n.value for n in subterms(path.goal, inside_binders=True) if n.op == "var"},
+        )
         allowance = path.allowance.after(limit, index)
         for statement in _statements(path, limit):
             for span, rule in _spans(path, limit):
-                for general in dict.fromkeys([substitute(statement, {limit.value: index}), _in_subscripts(statement, limit, index)]):
+                for general in dict.fromkeys(
+                    [substitute(statement, {limit.value: index}), _in_subscripts(statement, limit, index)]
+                ):
                     known = by_induction(path, span.over("forall", general, index), rule, allowance)
                     known = known and known.then("instance", span.over("forall", general, index), limit)
                     if known and (proof := _concluded(known, statement)):
@@ -50,7 +67,11 @@ def by_induction(path: Path, lemma: Term, rule: str, allowance: Allowance) -> Pa
     if not all(proofs):
         return None
     children = [*(search.prove(need, allowance) for need in needs), *proofs]
-    return path.then("have", lemma, main=Step(rule, (index,), tuple(filter(None, children)))) if all(children) else None
+    return (
+        path.then("have", lemma, main=Step(rule, (index,), tuple(filter(None, children))))
+        if all(children)
+        else None
+    )
 
 
 def _step(path: Path, hypothesis: Term) -> Step | None:
@@ -60,8 +81,12 @@ def _step(path: Path, hypothesis: Term) -> Step | None:
         return path.finish()
     for multiplier in multipliers_for(path, hypothesis) if totals(hypothesis) else ():
         rest = path.gap - multiplier * path.algebra.normal(gap(hypothesis))
-        if not set(totals(rest.term)) & set(totals(path.algebra.normal(gap(hypothesis)).term)) or any(t.args[3].free.isdisjoint(hypothesis.free - path.search.variables) for t in totals(rest.term)):
-            if is_promising(path, hypothesis, multiplier) and (left := path.then("subtract", hypothesis, multiplier.term)):
+        if not set(totals(rest.term)) & set(totals(path.algebra.normal(gap(hypothesis)).term)) or any(
+            t.args[3].free.isdisjoint(hypothesis.free - path.search.variables) for t in totals(rest.term)
+        ):
+            if is_promising(path, hypothesis, multiplier) and (
+                left := path.then("subtract", hypothesis, multiplier.term)
+            ):
                 if proof := left.finish(path.allowance.after(hypothesis, cost=0)):
                     return proof
     return path.finish()
@@ -71,7 +96,9 @@ def _limits(path: Path) -> list[Term]:
     """The whole variables in the limits of the goal's totals, and in the subscripts of its recurrences."""
     recurrent = {symbol for symbol, _ in _recurrences(path)}
     places = [end for total in totals(path.gap.term) for end in total.args[2:]]
-    places += [p for member in applications(path.gap.term) if member.args[0] in recurrent for p in member.args[1:]]
+    places += [
+        p for member in applications(path.gap.term) if member.args[0] in recurrent for p in member.args[1:]
+    ]
     names = (name for place in places for name in sorted(place.free & path.algebra.order.integers))
     return [limit for limit in map(var, dict.fromkeys(names)) if limit not in path.allowance.used]
 
@@ -103,7 +130,9 @@ def _in_subscripts(term: Term, limit: Term, index: Term) -> Term:
     if term.op == "apply":
         return substitute(term, {limit.value: index})
     if term.op in BINDERS:
-        return make(term.op, *term.args[:2], *(substitute(end, {limit.value: index}) for end in term.args[2:]))
+        return make(
+            term.op, *term.args[:2], *(substitute(end, {limit.value: index}) for end in term.args[2:])
+        )
     return make(term.op, *(_in_subscripts(arg, limit, index) for arg in term.args))
 
 
@@ -126,10 +155,18 @@ def _statements(path: Path, limit: Term) -> Iterator[Term]:
         yield (poly - ahead).compared(upright(path.goal))
     recurrent = dict(_recurrences(path))
     for start, end in ((UNIT.term, following), (ZERO, limit), (UNIT.term, limit)):
-        firsts = [m for m in applications(poly.term) if m.args[0] in recurrent and m.args[recurrent[m.args[0]]] is start]
-        potential = poly.those(lambda m, firsts=firsts: any(f in applications(a) for a, _ in m for f in firsts))  # type: ignore[misc]
+        firsts = [
+            m
+            for m in applications(poly.term)
+            if m.args[0] in recurrent and m.args[recurrent[m.args[0]]] is start
+        ]
+        potential = poly.those(
+            lambda m, firsts=firsts: any(f in applications(a) for a, _ in m for f in firsts)
+        )  # type: ignore[misc]
         if potential:
-            kept = algebra.normal(_moved(potential.term, recurrent, start, end) + _completion(path, potential, poly).term)
+            kept = algebra.normal(
+                _moved(potential.term, recurrent, start, end) + _completion(path, potential, poly).term
+            )
             yield (poly - kept).compared(upright(path.goal))
 
 
@@ -153,7 +190,11 @@ def _recurrences(path: Path) -> Iterator[tuple[Term, int]]:
         seen: dict[Term, Term] = {}
         for member in applications(fact):
             other = seen.setdefault(member.args[0], member)
-            places = [k for k, pair in enumerate(zip(member.args, other.args, strict=True)) if pair[0] is not pair[1]]
+            places = [
+                k
+                for k, pair in enumerate(zip(member.args, other.args, strict=True))
+                if pair[0] is not pair[1]
+            ]
             if len(places) == 1:
                 yield member.args[0], places[0]
 
@@ -161,14 +202,23 @@ def _recurrences(path: Path) -> Iterator[tuple[Term, int]]:
 def with_invariants(path: Path) -> Step | None:
     """First show by induction that a sequence that is given by a recurrence is never negative."""
     wanted = {member.args[0] for member in applications(path.gap.term)}
-    for fact in (f for f in path.search.hypotheses if f.op == "forall" and not is_real(f) and f.args[3] is not INF):
+    for fact in (
+        f for f in path.search.hypotheses if f.op == "forall" and not is_real(f) and f.args[3] is not INF
+    ):
         members = [m for m in applications(fact) if m.args[0] in wanted and len(m.args) == 2]
         for symbol in {m.args[0]: None for m in members if sum(o.args[0] is m.args[0] for o in members) > 1}:
-            shifts = [path.algebra.normal(m.args[1] - fact.args[1]).constant for m in members if m.args[0] is symbol]
+            shifts = [
+                path.algebra.normal(m.args[1] - fact.args[1]).constant for m in members if m.args[0] is symbol
+            ]
             if symbol in path.allowance.used or None in shifts:
                 continue
             index = fresh("m", path.scope.names)
-            span = Range(*(path.algebra.normal(end + int(pick(shifts))).term for end, pick in zip(range_of(fact), (min, max), strict=True)))
+            span = Range(
+                *(
+                    path.algebra.normal(end + int(pick(shifts))).term
+                    for end, pick in zip(range_of(fact), (min, max), strict=True)
+                )
+            )
             for op in (">", ">="):
                 lemma = span.over("forall", rel(make("apply", symbol, index), op, ZERO), index)
                 if known := by_induction(path, lemma, "induct", Allowance(DIRECT)):

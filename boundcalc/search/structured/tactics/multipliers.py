@@ -83,7 +83,9 @@ class Merger:
             if not totals(value) and (term := self.term_of(total)):
                 found.append(Constraint(Merged(term, -path.algebra.normal(value)), True))
         for fact in ground_facts(path):
-            is_usable = fact.op == "==" or (fact.op in RELATIONS and not {fact.op, path.goal.op} & {"==", "!="})
+            is_usable = fact.op == "==" or (
+                fact.op in RELATIONS and not {fact.op, path.goal.op} & {"==", "!="}
+            )
             if is_usable and totals(fact) and ZERO is not fact.args[0] and fact not in path.allowance.used:
                 merged = self.merged(path.algebra.normal(gap(fact)))
                 found += [Constraint(merged, fact.op == "==", fact)] if merged.term else []
@@ -107,7 +109,9 @@ def choices(merger: Merger, goal: Merged) -> Iterator[Choice]:
         for places in combinations(range(len(constraints)), size):
             for place in (place for place in places if place not in options):
                 found = dict.fromkeys(filter(None, _candidates(merger, goal, constraints[place])))
-                options[place] = [m for m in found if check.allows_sign(constraints[place], m)][:MAX_CANDIDATES]
+                options[place] = [m for m in found if check.allows_sign(constraints[place], m)][
+                    :MAX_CANDIDATES
+                ]
             for multipliers in product(*(options[place] for place in places)):
                 merger.path.search.spend(0.05)
                 chosen = [(constraints[place], m) for place, m in zip(places, multipliers, strict=True)]
@@ -145,7 +149,9 @@ def _tangents(merger: Merger, goal: Merged, constraint: Constraint) -> Iterator[
     """If the constraint fixes the mean of x, the slope of the goal's term there; for an indicator, its jump."""
     term, rest = constraint.merged
     algebra = merger.inside.algebra
-    for weights in (c.merged for c in merger.constraints if c.is_equation and c is not constraint and c.merged.rest):
+    for weights in (
+        c.merged for c in merger.constraints if c.is_equation and c is not constraint and c.merged.rest
+    ):
         ratio = term / weights.term
         moving = [atom for atom in ratio.atoms if merger.index.value in atom.free]
         if len(ratio) != 1 or len(moving) != 1 or (moving[0], 1) not in ratio.ordered[0][0]:
@@ -155,7 +161,9 @@ def _tangents(merger: Merger, goal: Merged, constraint: Constraint) -> Iterator[
         if x.op == "indicator":
             found = algebra.normal(replace(each, {x: ONE}) - replace(each, {x: ZERO}))
         else:
-            found = algebra.normal(replace(slope(algebra, each, x).term, {x: (rest / weights.rest / scale).term}))
+            found = algebra.normal(
+                replace(slope(algebra, each, x).term, {x: (rest / weights.rest / scale).term})
+            )
         if merger.index.value not in found.term.free:
             yield found / scale
 
@@ -184,7 +192,9 @@ class _Check:
         if self.models is None:
             return constraint.is_equation or any(c > 0 for c in multiplier.parts.values())
         value, noise = self._read(multiplier)
-        return bool(np.isfinite(value).mean() > 0.5) and (constraint.is_equation or _seems_positive(value, noise))
+        return bool(np.isfinite(value).mean() > 0.5) and (
+            constraint.is_equation or _seems_positive(value, noise)
+        )
 
     def _less(self, side: int, choice: Choice) -> tuple[Any, Any]:
         value, noise = self._read(self.goal[side])
@@ -200,14 +210,19 @@ class _Check:
         absorbers = [c for c in others if c.merged.rest]
         if self.models is None:
             rest = _left(self.goal, chosen).rest
-            spread = [[*chosen, (c, rest / c.merged.rest)] for c in absorbers if rest and not totals(rest.term)]
+            spread = [
+                [*chosen, (c, rest / c.merged.rest)] for c in absorbers if rest and not totals(rest.term)
+            ]
             yield from [*(s for s in spread if self.allows_sign(*s[-1])), chosen]
             return
         (term, term_noise), (rest, rest_noise) = self._less(0, chosen), self._less(1, chosen)
         if self._passes(term, term_noise) and self._passes(rest, rest_noise):
             yield chosen
         for constraint in absorbers:
-            (h, h_noise), (d, d_noise) = self._read(constraint.merged.term), self._read(constraint.merged.rest)
+            (h, h_noise), (d, d_noise) = (
+                self._read(constraint.merged.term),
+                self._read(constraint.merged.rest),
+            )
             share, share_noise = rest / d, (rest_noise + abs(rest / d) * d_noise) / abs(d)
             if self._passes(term - share * h, term_noise + share_noise * abs(h) + abs(share) * h_noise):
                 left = _left(self.goal, chosen).rest

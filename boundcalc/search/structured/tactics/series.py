@@ -3,15 +3,9 @@
 from __future__ import annotations
 
 from ....kernel.certificate import Step
-from ....kernel.firstorder import apply
-from ....kernel.firstorder.formulas import body_at, gap, is_series, upright
 from ....kernel.firstorder.leaves import leaf
-from ....kernel.firstorder.polynomials import Polynomial, of_atom
 from ....kernel.sorts import scalar_sort
-from ....kernel.terms import ONE, ZERO, Term, make, rel
-from ..leaves import by_scalars
-from ..paths import DIRECT, TERMWISE, Path
-from ..shapes import range_of, totals
+from ..paths import Path
 
 
 def convergence(path: Path) -> Step | None:

@@ -65,7 +65,10 @@ def _spans(path: Path) -> list[Range]:
     found: dict[Polynomial, list[Range]] = {}
     for span in (span for total in sums for span in ranges(total)):
         found.setdefault(span.count(path.algebra), []).append(span)
-    best = [min(alike, key=lambda span: span.low is not ONE) for alike in sorted(found.values(), key=len, reverse=True)]
+    best = [
+        min(alike, key=lambda span: span.low is not ONE)
+        for alike in sorted(found.values(), key=len, reverse=True)
+    ]
     return best
 
 
@@ -76,7 +79,11 @@ def _linearisations(merger: Merger) -> Iterator[Merged]:
     if held.term:
         yield held
     if left and path.search.models and path.goal.op != "==":
-        slopes = {total: slope(path.algebra, poly.term, total) for total in unknowns(poly.term) if merger.term_of(total)}
+        slopes = {
+            total: slope(path.algebra, poly.term, total)
+            for total in unknowns(poly.term)
+            if merger.term_of(total)
+        }
         term = added(rate * (merger.term_of(total) or UNIT) for total, rate in slopes.items())
         rest = poly - added(rate * of_atom(total) for total, rate in slopes.items())
         yield Merged(merger.tidy(term), path.algebra.normal(rest.term))
