@@ -1,7 +1,7 @@
 """The shape of first-order terms and formulas, and the conditions under which they are defined.
 
-A relation is true or false where its sides are defined, and otherwise neither. `and`, `or` and `forall` follow
-Kleene: an `or` is true if one branch is, and false if all are.
+A relation is true or false where its sides are defined, and otherwise neither. `and`, `or` and `forall`
+follow Kleene: an `or` is true if one branch is, and false if all are.
 """
 
 from __future__ import annotations

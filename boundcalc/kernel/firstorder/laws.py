@@ -96,7 +96,7 @@ def single_out(sequent: Sequent, others: Term, place: Term) -> list[Sequent]:
 
 @rule(TERM)
 def exchange(sequent: Sequent, total: Term) -> list[Sequent]:
-    """A double sum over a triangle, in the other order: one inner limit is the outer index plus a constant."""
+    """A double sum over a triangle, in the other order: one inner limit is the outer index, shifted."""
     require(total.op == "sum" and total.args[0].op == "sum", "that is not a double sum")
     (body, s, first, last), (t, low, high) = total.args[0].args, total.args[1:]
     require(INF not in (high, last), "an infinite sum may not be exchanged")
@@ -124,7 +124,7 @@ def exchange(sequent: Sequent, total: Term) -> list[Sequent]:
 
 @rule(TERM, TERM, TERM, TERM)
 def holder(sequent: Sequent, total: Term, first: Term, second: Term, share: Term) -> list[Sequent]:
-    """If |c| <= a^share * b^(1 - share) for the terms, then the same for the sums. For 1/2 both are squared."""
+    """If |c| <= a^share * b^(1 - share) for the terms, then so for the sums. For 1/2, it is squared."""
     sums = total, first, second
     require(all(s.op == "sum" and s.args[1:] == total.args[1:] for s in sums), "the sums differ in range")
     require(total.args[1].value not in share.free, "the exponent depends on the index")
@@ -164,7 +164,7 @@ def logarithm(sequent: Sequent, total: Term) -> list[Sequent]:
 
 @rule(TERM, TERM, TERM)
 def combine(sequent: Sequent, first: Term, factor: Term, second: Term) -> list[Sequent]:
-    """Linearity for series: if two converge, so does that of first + factor*second, to the same combination."""
+    """Linearity for series: if two converge, so does a combination of their terms."""
     require(
         is_series(first) and second.op == "sum" and first.args[1:] == second.args[1:], "the ranges differ"
     )

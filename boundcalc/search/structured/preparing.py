@@ -1,4 +1,4 @@
-"""Steps that lose nothing: use the definitions, line up the ranges of like sums, and name where extrema are."""
+"""Steps that lose nothing: use definitions, line up the ranges of like sums, and locate extrema."""
 
 from __future__ import annotations
 
@@ -75,11 +75,11 @@ def _is_definition(path: Path, fact: Term) -> bool:
 
 
 def _is_earlier(path: Path, member: Term, defined: Term, indices: list[Term]) -> bool:
-    for a, b in zip(member.args[1:], defined.args[1:], strict=True):
-        if a.free | b.free <= path.scope.names - {index.value for index in indices}:
-            if (path.algebra.normal(b - a).constant or 0) > 0:
-                return True
-    return False
+    ground = path.scope.names - {index.value for index in indices}
+    pairs = (
+        (a, b) for a, b in zip(member.args[1:], defined.args[1:], strict=True) if a.free | b.free <= ground
+    )
+    return any((path.algebra.normal(b - a).constant or 0) > 0 for a, b in pairs)
 
 
 def _totals_around(path: Path) -> list[Term]:

@@ -73,7 +73,7 @@ def factors(term: Term) -> list[Term]:
 
 def ranges(total: Term) -> list[Range]:
     """Its own range, and those of the sums inside it that can be brought outside."""
-    inners = [s for s in finite_sums(factors(total.args[0]))]
+    inners = finite_sums(factors(total.args[0]))
     index = total.args[1].value
     return [range_of(total), *(r for s in inners for r in ranges(s) if index not in r.low.free | r.high.free)]
 
@@ -85,9 +85,9 @@ def summand(algebra: Normaliser, total: Term, span: Range, index: Term) -> Term 
         shift = algebra.normal(low - span.low)
         return body_at(total, index + shift.term if shift else index)
     for inner in finite_sums(factors(body)):
-        if own.value not in inner.args[2].free | inner.args[3].free:
-            if found := summand(algebra, inner, span, index):
-                return make("sum", replace(body, {inner: found}), *total.args[1:])
+        is_independent = own.value not in inner.args[2].free | inner.args[3].free
+        if is_independent and (found := summand(algebra, inner, span, index)):
+            return make("sum", replace(body, {inner: found}), *total.args[1:])
     return None
 
 

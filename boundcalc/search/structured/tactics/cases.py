@@ -74,7 +74,7 @@ def by_choice(path: Path) -> Step | None:
 
 
 def by_positive_weight(path: Path) -> Step | None:
-    """Weights that add up to 1 include a positive one, which makes a weighted sum of positive terms positive."""
+    """Weights that add up to 1 include a positive one, so a mean of positive terms is positive."""
     if path.goal.op not in ("<", ">"):
         return None
     wanted = {member.args[0] for member in applications(gap(path.goal))}

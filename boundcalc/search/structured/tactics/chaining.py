@@ -51,11 +51,11 @@ def _mirror(lemma: Lemma) -> list[Term]:
 
 
 def is_promising(path: Path, fact: Term, multiplier: Polynomial) -> bool:
-    if fact.op != "==":
-        if all(c < 0 for c in multiplier.parts.values()) or path.search.doubts(
-            path.scope, rel(multiplier.term, ">=", 0)
-        ):
-            return False
+    if fact.op != "==" and (
+        all(c < 0 for c in multiplier.parts.values())
+        or path.search.doubts(path.scope, rel(multiplier.term, ">=", 0))
+    ):
+        return False
     rest = gap(path.goal) - multiplier.term * gap(fact)
     return not path.search.doubts(path.scope, rel(rest, upright(path.goal), 0))
 

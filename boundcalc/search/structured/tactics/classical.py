@@ -76,9 +76,9 @@ def _from_squares(merger: Merger) -> Iterator[tuple[Term, Term, Term, Term]]:
     path, squares = merger.path, {}
     for total in finite_sums(t for f in (path.goal, *ground_facts(path)) for t in totals(f)):
         parts = factors(body_at(total, merger.index))
-        if range_of(total) == merger.span and parts[-1].op == "pow" and parts[-1].args[1] is num(2):
-            if product(parts) is body_at(total, merger.index):
-                squares[product(parts[:-1]), parts[-1].args[0]] = None
+        is_square = parts[-1].op == "pow" and parts[-1].args[1] is num(2)
+        if range_of(total) == merger.span and is_square and product(parts) is body_at(total, merger.index):
+            squares[product(parts[:-1]), parts[-1].args[0]] = None
     for (weight, u), (other, v) in combinations(squares, 2):
         if weight is other:
             yield *(product([*([] if weight is ONE else [weight]), x]) for x in (u * v, u**2, v**2)), HALF  # type: ignore[misc]
@@ -118,7 +118,7 @@ def _share(c: Powers, a: Powers, b: Powers) -> Fraction | None:
 
 
 def chord(path: Path) -> Step | None:
-    """On a <= x <= b, a convex function lies below its chord; so its mean lies below the chord at the mean."""
+    """On a <= x <= b, a convex function lies below its chord, and so does its mean."""
     for total in finite_sums(totals(path.gap.term)):
         merger = Merger(path, range_of(total))
         term = merger.term_of(total)

@@ -79,16 +79,14 @@ def _step(path: Path, hypothesis: Term) -> Step | None:
     path = prepared(path)
     if path.sequent.plain:
         return path.finish()
+    assumed = path.algebra.normal(gap(hypothesis))
     for multiplier in multipliers_for(path, hypothesis) if totals(hypothesis) else ():
-        rest = path.gap - multiplier * path.algebra.normal(gap(hypothesis))
-        if not set(totals(rest.term)) & set(totals(path.algebra.normal(gap(hypothesis)).term)) or any(
-            t.args[3].free.isdisjoint(hypothesis.free - path.search.variables) for t in totals(rest.term)
-        ):
-            if is_promising(path, hypothesis, multiplier) and (
-                left := path.then("subtract", hypothesis, multiplier.term)
-            ):
-                if proof := left.finish(path.allowance.after(hypothesis, cost=0)):
-                    return proof
+        left = totals((path.gap - multiplier * assumed).term)
+        has_cancelled = not set(left) & set(totals(assumed.term))
+        if has_cancelled and is_promising(path, hypothesis, multiplier):
+            rest = path.then("subtract", hypothesis, multiplier.term)
+            if rest and (proof := rest.finish(path.allowance.after(hypothesis, cost=0))):
+                return proof
     return path.finish()
 
 
@@ -124,7 +122,7 @@ def _spans(path: Path, limit: Term) -> Iterator[tuple[Range, str]]:
 
 
 def _in_subscripts(term: Term, limit: Term, index: Term) -> Term:
-    """With the index for the limit in limits and subscripts only, and not in a step size such as 1/sqrt(T)."""
+    """With the index for the limit in limits and subscripts only, not in a step size 1/sqrt(T)."""
     if limit.value not in term.free or not term.args:
         return term
     if term.op == "apply":
@@ -171,7 +169,7 @@ def _statements(path: Path, limit: Term) -> Iterator[Term]:
 
 
 def _completion(path: Path, potential: Polynomial, poly: Polynomial) -> Polynomial:
-    """The u^2 that goes with x[1]^2 - 2*x[1]*u: the monomials in nothing but the potential's other sequences."""
+    """The u^2 that goes with x[1]^2 - 2*x[1]*u: the monomials in the potential's other sequences."""
     own = {member.args[0] for member in applications(potential.term)}
     return (poly - potential).those(
         lambda m: (found := {member.args[0] for a, _ in m for member in applications(a)}) and found <= own

@@ -146,7 +146,7 @@ def _candidates(merger: Merger, goal: Merged, constraint: Constraint) -> Iterato
 
 
 def _tangents(merger: Merger, goal: Merged, constraint: Constraint) -> Iterator[Polynomial]:
-    """If the constraint fixes the mean of x, the slope of the goal's term there; for an indicator, its jump."""
+    """If the constraint fixes the mean of x, the slope of the term there; for an indicator, its jump."""
     term, rest = constraint.merged
     algebra = merger.inside.algebra
     for weights in (

@@ -65,11 +65,10 @@ def _spans(path: Path) -> list[Range]:
     found: dict[Polynomial, list[Range]] = {}
     for span in (span for total in sums for span in ranges(total)):
         found.setdefault(span.count(path.algebra), []).append(span)
-    best = [
+    return [
         min(alike, key=lambda span: span.low is not ONE)
         for alike in sorted(found.values(), key=len, reverse=True)
     ]
-    return best
 
 
 def _linearisations(merger: Merger) -> Iterator[Merged]:
