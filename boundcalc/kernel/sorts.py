@@ -21,7 +21,7 @@ from .operators import (
     VARIABLE,
     Operator,
 )
-from .terms import INF, ONE, ZERO, Term, num
+from .terms import INF, ONE, RELATIONS, ZERO, Term, num
 
 MALFORMED = ""
 
@@ -82,7 +82,8 @@ def _checked(node: Term) -> tuple[str, bool]:
         node.sort = MALFORMED, False
     else:
         row, takes = signature
-        fits = all(map(_has_sort, node.args, takes)) and _meets_its_own_rule(node, row)
+        has_sorts = all(map(_has_sort, node.args, takes)) or _compares_a_limit_with_infinity(node)
+        fits = has_sorts and _meets_its_own_rule(node, row)
         is_scalar = row.theory == "scalar" and all(map(scalar_sort, node.args))
         node.sort = row.gives if fits else MALFORMED, is_scalar
     return node.sort
@@ -106,6 +107,14 @@ def _has_sort(node: Term, wanted: str) -> bool:
     if wanted in (INDEX, VARIABLE, LABEL):
         return sort == TERM and node.op == ("apply" if wanted == LABEL else "var")
     return sort == wanted or (wanted in (LIMIT, ANYTHING) and sort != MALFORMED)
+
+
+def _compares_a_limit_with_infinity(node: Term) -> bool:
+    if node.op not in RELATIONS:
+        return False
+    limit, other = node.args[::-1] if node.args[0] in (INF, _MINUS_INF) else node.args
+    is_limit = sort_of(limit) == TERM and limit.op in OPERATORS and APPROACH in OPERATORS[limit.op].over
+    return is_limit and other in (INF, _MINUS_INF)
 
 
 def _meets_its_own_rule(node: Term, row: Operator) -> bool:

@@ -116,9 +116,9 @@ class _Entry(ref[Term]):
     lock = RLock()
 
 
-_known, _lock = _Entry.table.get, _Entry.lock
+_known = _Entry.table.get
 if hasattr(os, "register_at_fork"):  # a child must not inherit the lock from a thread that it does not have
-    os.register_at_fork(before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release)
+    os.register_at_fork(after_in_child=lambda: setattr(_Entry, "lock", RLock()))
 
 
 def _new(key: tuple[Any, ...], op: str, args: tuple[Term, ...], value: Any, mixed: int) -> Term:
@@ -138,7 +138,7 @@ def _new(key: tuple[Any, ...], op: str, args: tuple[Term, ...], value: Any, mixe
     term.poly = term.normal = term.sort = None
     entry = _Entry(term, _Entry.withdraw)
     entry.key = key
-    with _lock:
+    with _Entry.lock:
         rival = _Entry.table.setdefault(key, entry)()
         if rival is None:  # its term has died, and is not yet withdrawn
             _Entry.table[key] = entry

@@ -41,6 +41,7 @@ SPELLINGS = [
     (make("lim", x, x, ZERO, ZERO), "lim(x, x, 0)", r"\lim_{x \to 0} x"),
     (make("limsup", a_t, t, INF, ZERO), "limsup(a[t], t, inf)", r"\limsup_{t \to \infty} a_{t}"),
     (make("liminf", x, x, y, ONE), 'liminf(x, x, y, "+")', r"\liminf_{x \to y^{+}} x"),
+    (rel(make("lim", x, x, INF, ZERO), "==", INF), "lim(x, x, inf) == inf", r"\lim_{x \to \infty} x = \infty"),
     (make("tends", x, ZERO, ONE), "x -> 0+", r"x \to 0^{+}"),
     (make("expect", X**2), "E[X^2]", r"\mathbb{E}[X^{2}]"),
     (make("expect", X) ** 2, "E[X]^2", r"\left(\mathbb{E}[X]\right)^{2}"),

@@ -84,7 +84,11 @@ class _Converter:
             return make(str(name), *(self._limit(arg, depth) for arg in args))
         if node.is_Atom or isinstance(node, sympy.Idx):
             return _from_atom(node)
-        return _from_operation(node, [self.convert(arg, depth) for arg in node.args])
+        is_about_a_limit = node.is_Relational and any(
+            isinstance(s, sympy.Limit | Operation) for s in node.args
+        )
+        convert = self._limit if is_about_a_limit else self.convert
+        return _from_operation(node, [convert(arg, depth) for arg in node.args])
 
     def _limit(self, node: Any, depth: int) -> Term:
         """Only a limit may be infinite."""
