@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..kernel.certificate import Certificate
 from ..kernel.errors import InputError
+from ..kernel.terms import Term
 from ..report import verdicts
+from ..report.claims import kinds, uninterpreted
 from ..report.model import Report
 from ..report.result import Result, Text
 from ..search import Budget, Outcome, decide
@@ -78,9 +80,23 @@ class CheckResult(VerdictResult):
 
     @property
     def witness(self) -> dict[str, Formula] | None:
-        """The exact point at which the claim is false or undefined."""
-        point = self.outcome.witness
+        """The exact point at which the claim is false or undefined.
+
+        A member of a sequence has a name such as "a_1". A vector is a tuple, and so is a random name,
+        with one value for each of the "probabilities".
+        """
+        point = verdicts.witness_of(self.outcome)
         return None if point is None else {name: Formula(value) for name, value in point.items()}
+
+    @property
+    def constant(self) -> Formula | None:
+        """For a proved claim about orders, the constant with which it was proved."""
+        if "asymptotics" not in self.problem.claim.theories or self.outcome.judgement is None:
+            return None
+        from ..kernel.inferences.orders import proved_constant
+
+        constant = proved_constant(self.outcome.judgement)
+        return None if constant is None else Formula(constant)
 
     @cached_property
     def certificate(self) -> Certificate | None:
@@ -116,6 +132,11 @@ class CheckResult(VerdictResult):
         """Both sides and the failing region, through the witness. `over` gives axes: names or ranges."""
         from .claim_plot import plot_claim
 
+        if self.problem.claim.theories:
+            raise InputError(
+                "plot draws only claims about numbers. To draw a claim about sequences, expectations, "
+                "vectors or limits, give each such quantity a name"
+            )
         return plot_claim(self.problem, self.outcome, over)
 
     def _require(self, method: str, *allowed: str) -> None:
@@ -132,15 +153,21 @@ class CheckResult(VerdictResult):
 
     def record(self) -> Mapping[str, Any]:
         outcome, claim = self.outcome, self.problem.claim
+        witness = verdicts.witness_of(outcome)
         record: dict[str, Any] = {
             "name": None,
             "verdict": self.verdict,
-            "witness": outcome.witness,
+            "witness": witness and {name: _nested(value) for name, value in witness.items()},
             "seconds": round(self.seconds, 4),
             "statement": claim.statement,
             "where": claim.hypotheses,
             "integers": sorted(claim.integers),
         }
+        record |= {kind.replace(" ", "_"): names for kind, names in kinds(claim).items() if names}
+        if self.verdict == "refuted" and uninterpreted(self.problem):
+            record["does_not_follow"] = True
+        if (constant := self.constant) is not None:
+            record["constant"] = constant.term
         if outcome.fault:
             record |= dict(zip(("undefined", "needs"), outcome.fault, strict=True))
         if self.verdict == "unknown":
@@ -148,3 +175,7 @@ class CheckResult(VerdictResult):
             record |= {"reason": outcome.reason, "settled": outcome.settled, "left": outcome.left}
             record["closest"] = closest
         return record
+
+
+def _nested(value: Term) -> Any:
+    return [_nested(part) for part in value.args] if value.op == "tuple" else value

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ..kernel.certificate import Certificate
 from ..kernel.claim import Claim, is_whole
 from ..kernel.terms import Term, conjuncts, var
-from ..report.claims import listing, point
+from ..report.claims import as_problem, listing, uninterpreted
 from ..report.model import Block, Line, Paragraph, Report, Styled, Table, Tone
 from ..report.result import Result
+from ..report.verdicts import witness_line, witness_of
 from ..search import Budget, Outcome, decide
 from ..syntax import Formula
 
@@ -48,7 +49,7 @@ class Hypotheses(Result):
             Hypothesis(
                 Formula(hypothesis),
                 _STANDING.get(outcome.verdict, "unknown"),
-                None if outcome.witness is None else {n: Formula(v) for n, v in outcome.witness.items()},
+                None if (found := witness_of(outcome)) is None else {n: Formula(v) for n, v in found.items()},
             )
             for hypothesis, outcome in self.outcomes.items()
         ]
@@ -87,27 +88,23 @@ class Hypotheses(Result):
 def _without_it(outcome: Outcome) -> Line:
     if outcome.witness is None:
         return "still proved" if outcome.verdict == "proved" else "neither proved nor refuted"
-    return [
-        "false" if outcome.verdict == "refuted" else "undefined",
-        " at " * bool(outcome.witness),
-        point(outcome.witness),
-    ]
+    failure = "does not follow" if uninterpreted(as_problem(outcome.claim)) else "false"
+    place = witness_line(outcome)
+    return [failure if outcome.verdict == "refuted" else "undefined", " at " * bool(place), place]
 
 
 def needed_hypotheses(claim: Claim, timeout: float = 10.0) -> Hypotheses:
     """Check the claim without each hypothesis in turn, all within `timeout` seconds."""
     parts = [part for hypothesis in claim.hypotheses for part in conjuncts(hypothesis)]
-    parts = list(dict.fromkeys([*parts, *(is_whole(var(name)) for name in sorted(claim.integers))]))
+    whole = [is_whole(var(name)) for name in sorted(claim.integers & set(claim.variables))]
+    parts = list(dict.fromkeys([*parts, *whole]))
     budget = Budget(timeout)
 
     def without(dropped: Sequence[Term], checks_left: int) -> Outcome:
-        integers = frozenset(name for name in claim.integers if is_whole(var(name)) not in dropped)
-        whole = [is_whole(var(name)) for name in claim.integers]
-        weaker = Claim(claim.statement, tuple(part for part in parts if part not in [*dropped, *whole]))
-        return decide(
-            Claim(weaker.statement, weaker.hypotheses, integers & set(weaker.variables)),
-            budget.share(1 / checks_left),
-        )
+        weaker = replace(claim, hypotheses=tuple(part for part in parts if part not in [*dropped, *whole]))
+        gone = set(claim.variables) - set(weaker.variables)
+        integers = frozenset(name for name in claim.integers - gone if is_whole(var(name)) not in dropped)
+        return decide(replace(weaker, integers=integers), budget.share(1 / checks_left))
 
     outcomes = {part: without([part], len(parts) - place + 1) for place, part in enumerate(parts)}
     droppable = [part for part in parts if outcomes[part].verdict == "proved"]

@@ -31,7 +31,45 @@ def definitions(problem: Problem) -> list[tuple[str, Line]]:
     lets += [[var(name), " stands for ", Styled(text, "code")] for name, text in problem.opaque.items()]
     rows = labelled("let", lets)
     rows += labelled("given", [point(problem.given)] if problem.given else [])
-    return rows + labelled("assuming", [joined(taken)] if (taken := _taken_over(problem)) else [])
+    rows += labelled("assuming", [joined(taken)] if (taken := _taken_over(problem)) else [])
+    return rows + [(kind, joined(names)) for kind, names in kinds(problem.claim).items() if names]
+
+
+def kinds(claim: Claim) -> dict[str, list[Term]]:
+    """The names that were taken to be no plain numbers, each as it first occurs."""
+    if not claim.theories:
+        return {}
+    from ..kernel.meaning.kinds import Kinds, labels, name_of
+
+    known = Kinds(claim)
+    first: dict[Term, Term] = {}
+    for node in known.nodes:
+        if node.op in ("var", "apply", "set"):
+            first.setdefault(node.args[0] if node.args else node, node)
+    tags = {label.args[0] for label in labels(known.nodes)}
+    names = [node for head, node in first.items() if head not in tags]
+    applied = [node for node in names if node.op == "apply"]
+    opaque = [node for node in applied if name_of(node).startswith("`")]
+    return {
+        "sequences": [node for node in applied if node not in opaque and "[#" in node.args[0].value],
+        "functions": [node for node in applied if node not in opaque and "[#" not in node.args[0].value],
+        "opaque": opaque,
+        "finite sets": [node for node in names if node.op == "set"],
+        "random": [node for node in names if name_of(node) in known.random],
+        "vectors": [node for node in names if name_of(node) in known.vectors],
+        "constants": [var(name) for name in sorted(claim.constants)],
+    }
+
+
+def uninterpreted(problem: Problem) -> list[Line]:
+    """What a counterexample is free to choose, though its author means something by it."""
+    claim = problem.claim
+    found: list[Line] = [var(name) for name in problem.opaque if name in claim.variables]
+    if claim.theories:
+        from ..kernel.meaning.kinds import Kinds, labels
+
+        found += [*kinds(claim)["opaque"], *labels(Kinds(claim).nodes).values()]
+    return found
 
 
 def sentence(problem: Problem) -> Line:
@@ -43,14 +81,23 @@ def sentence(problem: Problem) -> Line:
     setting += [[var(name), " stand for ", Styled(text, "code")] for name, text in problem.opaque.items()]
     setting += [equation(var(name), value) for name, value in problem.given.items()]
     setting += [equation(head, value) for head, value in problem.lets]
+    for kind, noun in (("random", "random"), ("vectors", "Euclidean vectors")):
+        if found := kinds(problem.claim).get(kind):
+            setting.append(
+                [listing(found), f" be {noun if found[1:] or kind == 'random' else 'a Euclidean vector'}"]
+            )
     hypotheses = [*problem.where, *_taken_over(problem)]
     if hypotheses:
         lead: Line = ["If ", listing([bracketed(h, len(hypotheses)) for h in hypotheses]), ", then "]
-    elif reals := [var(name) for name in problem.claim.variables if name not in problem.integers]:
+    elif reals := [var(name) for name in problem.claim.variables if name not in _not_real(problem.claim)]:
         lead = ["For all real ", listing(reals), " we have "]
     else:
         lead = "Then " if setting else "We have "
     return [["Let ", listing(setting), ". "] if setting else "", lead, problem.statement, "."]
+
+
+def _not_real(claim: Claim) -> frozenset[str]:
+    return claim.integers | claim.random | claim.vectors
 
 
 def equation(name: Term, value: Term) -> Line:

@@ -9,7 +9,7 @@ from ..kernel.errors import Undecided, Undefined
 from ..kernel.ground import holds
 from ..kernel.terms import RELATIONS, TRUE, Term, make, rel, substitute, var
 from ..syntax import Problem
-from .claims import definitions, labelled, listing, point, sentence, stated
+from .claims import definitions, labelled, listing, point, sentence, stated, uninterpreted
 from .enclosures import enclosure
 from .inferences import wording
 from .model import Block, Fields, Items, Line, Paragraph, Report, Section, Styled, joined, status
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 Rows = list[tuple[str, Line]]
 
 _REGIONS_SHOWN = 4
+_INSTANCE = "instances.counterexample"
 
 
 def headline(verdict: str, problem: Problem) -> Line:
@@ -38,25 +39,60 @@ def evidence(problem: Problem, outcome: Outcome) -> Rows:
     witness = outcome.witness or {}
     rows: Rows = [("at", point(witness))] if witness else []
     if outcome.verdict == "refuted":
-        return rows + sides(problem.claim.statement, witness) + _unconstrained(problem)
-    if outcome.verdict == "undefined" and outcome.fault:
-        subterm, condition = outcome.fault
-        return [*rows, ("because", [subterm, " has no real value"]), ("it needs", condition)]
+        rows += sides(problem.claim.statement, witness)
+        return rows + _unconstrained(problem) + does_not_follow(problem)
+    if outcome.verdict == "undefined":
+        return rows + undefined_rows(outcome)
     if outcome.verdict == "vacuous":
         return [("because", "no point meets the hypotheses, so the claim says nothing")]
     return _open_ends(outcome) if outcome.verdict == "unknown" else rows
+
+
+def witness_of(outcome: Outcome) -> dict[str, Term] | None:
+    """The point at which a claim fails, with the members of its sequences and the like, by name."""
+    if outcome.witness is not None and outcome.judgement and outcome.judgement.inference == _INSTANCE:
+        from .witnesses import Witness
+
+        return Witness(outcome.judgement).values()
+    return outcome.witness
+
+
+def witness_line(outcome: Outcome) -> Line:
+    if outcome.judgement and outcome.judgement.inference == _INSTANCE:
+        from .witnesses import Witness
+
+        return joined(Witness(outcome.judgement).lines(), "; ")
+    return point(outcome.witness or {})
 
 
 def sides(statement: Term, witness: Mapping[str, Term]) -> Rows:
     """The two sides of each relation that is to blame at the witness."""
     rows: Rows = []
     for relation in _failing(statement, witness):
-        left, right = (substitute(side, witness) for side in relation.args)
         rows += [("fails", relation)] if relation is not statement else []
-        rows += [("left", enclosure(left)), ("right", enclosure(right))]
-        if _look_alike(left, right):
-            rows.append(("left - right", enclosure(left - right)))
+        rows += both_sides(*(substitute(side, witness) for side in relation.args))
     return rows
+
+
+def both_sides(left: Term, right: Term) -> Rows:
+    rows: Rows = [("left", enclosure(left)), ("right", enclosure(right))]
+    return [*rows, ("left - right", enclosure(left - right))] if _look_alike(left, right) else rows
+
+
+def undefined_rows(outcome: Outcome) -> Rows:
+    if outcome.fault is None:
+        return []
+    subterm, condition = outcome.fault
+    return [("because", [subterm, " has no real value"]), ("it needs", condition)]
+
+
+def does_not_follow(problem: Problem) -> Rows:
+    """A counterexample that chooses the value of an opaque term shows no more than this."""
+    if not (terms := uninterpreted(problem)):
+        return []
+    return [
+        ("so", ["it does not follow from the hypotheses; it may hold by other facts about ", listing(terms)])
+    ]
 
 
 def _look_alike(left: Term, right: Term) -> bool:
@@ -113,6 +149,11 @@ def proof_outline(judgement: Judgement) -> Items:
     return Items([line.parts for line in lines], [f"{line.number.rstrip('.')}." for line in lines])
 
 
+def preceded(line: Line, outline: Items) -> Items:
+    """An outline with a step before it. Its own steps keep their numbers, since they cite each other."""
+    return Items([line, *outline.lines], ["0.", *outline.labels] if outline.labels else ())
+
+
 def for_paper(problem: Problem, outcome: Outcome) -> Report:
     """A lemma with its proof, or the claim with the reason why it is none."""
     claim = Paragraph(sentence(problem))
@@ -127,9 +168,15 @@ def for_paper(problem: Problem, outcome: Outcome) -> Report:
 def _objection(problem: Problem, outcome: Outcome) -> tuple[str, list[Block]]:
     witness = outcome.witness or {}
     there: Line = ["At ", point(witness), " the hypotheses hold, but "] if witness else "Here "
+    failing = "Unsupported" if uninterpreted(problem) else "False"
+    if outcome.judgement and outcome.judgement.inference and outcome.verdict != "vacuous":
+        heading = Paragraph(Styled("Counterexample.", "strong"))
+        lead = failing if outcome.verdict == "refuted" else "Ill-defined"
+        return lead, [heading, Fields(evidence(problem, outcome))]
     if outcome.verdict == "refuted":
         line: Line = [Styled("Counterexample.", "strong"), " ", there, "the relation fails:"]
-        return "False", [Paragraph(line), Fields(sides(problem.claim.statement, witness))]
+        rows = sides(problem.claim.statement, witness) + does_not_follow(problem)
+        return failing, [Paragraph(line), Fields(rows)]
     if outcome.verdict == "undefined" and outcome.fault:
         subterm, condition = outcome.fault
         return "Ill-defined", [Paragraph([there, subterm, " has no real value. It needs ", condition, "."])]

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from ..claim import Claim
 from ..errors import Undecided
-from ..terms import BINDERS, ZERO, Term, make, stem, subterms
+from ..terms import BINDERS, INF, ZERO, Term, make, stem, subterms
 
 MEASURES = ("expect", "variance", "prob")
 EVENTS = ("occurs", "fails")
+ALL_REALS = make("open", -INF), make("open", INF)
 
 
 class Meaningless(Undecided):
@@ -23,6 +26,12 @@ def label_of(node: Term) -> Term | None:
     """What tells an expectation, a norm or an inner product from the plain one."""
     place = 2 if node.op == "inner" else 1
     return node.args[place] if len(node.args) > place else None
+
+
+def labels(nodes: Iterable[Term]) -> dict[Term, Term]:
+    """Each label of these nodes, with a node that has it."""
+    carriers = (node for node in nodes if node.op in (*MEASURES, "norm", "inner"))
+    return {label: node for node in carriers if (label := label_of(node))}
 
 
 class Kinds:
@@ -65,12 +74,14 @@ class Kinds:
     def check(self, formula: Term) -> None:
         """Raises `Meaningless` unless vectors stand exactly where they can. The number 0 may be one."""
         for node in subterms(formula, inside_binders=True):
-            if node.op in BINDERS and node.args[1].value in self.random | self.vectors:
-                raise Meaningless(f"{node.args[1].value} is an index, so it cannot be random or a vector")
+            if node.op in BINDERS and node.args[1].value in self.random:
+                raise Meaningless(f"{node.args[1].value} is an index, so it cannot be random")
+            if node.op in BINDERS and node.args[1].value in self.vectors and not _is_over_all(node):
+                raise Meaningless("a vector can run only over all vectors")
             if node.op in EVENTS and node.args[0].op not in ("var", "apply"):
                 raise Meaningless("an event must be a name")
-            if node.op in (*MEASURES, "norm", "inner") and (label := label_of(node)) and label.op != "apply":
-                raise Meaningless("a label must be an application")
+            if node.op in BINDERS and node.args[1].value in self.vectors:
+                continue
             if node.op not in ("apply", "set", "member"):
                 self._check_vectors(node)
 
@@ -89,6 +100,10 @@ class Kinds:
         allowed = sum(map(self.is_vector, wanted)) + (label is not None and self.is_vector(label))
         if len(found) != allowed:
             raise Meaningless("a vector stands where a number must")
+
+
+def _is_over_all(binder: Term) -> bool:
+    return binder.op == "forall" and binder.args[2:] == ALL_REALS
 
 
 def _linear_in(node: Term) -> tuple[Term, ...]:

@@ -18,9 +18,9 @@ from functools import lru_cache
 
 from ..claim import Claim, is_whole
 from ..operators import OPERATORS
-from ..terms import BINDERS, INF, ONE, Term, conjuncts, fresh, make, rel, substitute, subterms, var
+from ..terms import BINDERS, ONE, Term, conjuncts, fresh, make, rel, substitute, subterms, var
 from .finiteness import check_finite
-from .kinds import EVENTS, MEASURES, Kinds, Meaningless, label_of, name_of
+from .kinds import ALL_REALS, EVENTS, MEASURES, Kinds, Meaningless, label_of, name_of
 from .names import Names
 
 _THEORIES = ("scalar", "sequences", "probability", "vectors")
@@ -243,6 +243,8 @@ class _Lowering:
     def _binder(self, node: Term, body: Term, outcome: Term) -> Term:
         """Over a named set, the index becomes the place of an element in a list of them."""
         _, index, low, high = node.args
+        if index.value in self.kinds.vectors:
+            raise Meaningless("it speaks of every vector")
         if low.op != "set":
             return make(node.op, body, index, self._at(low, outcome), self._at(high, outcome))
         if low is not high:
@@ -288,5 +290,5 @@ def _is_even_power_of_norm(node: Term) -> bool:
 
 def _for_all_reals(formula: Term, variables: Sequence[Term]) -> Term:
     for variable in reversed(variables):
-        formula = make("forall", formula, variable, make("open", -INF), make("open", INF))
+        formula = make("forall", formula, variable, *ALL_REALS)
     return formula

@@ -1,0 +1,1 @@
+"""Finite instances: values for the sequences, distributions, vectors and sets of a claim."""

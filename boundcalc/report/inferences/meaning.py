@@ -1,0 +1,46 @@
+"""How a claim about expectations, vectors or sets was put in terms of sums, in words."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ...kernel.meaning import Kinds, lower
+from ...kernel.terms import rel
+from ..model import Items, Line
+from ..verdicts import Rows, preceded, proof_outline
+
+if TYPE_CHECKING:
+    from ...kernel.certificate import Judgement
+    from ...search import Outcome
+    from ...syntax import Problem
+
+
+def evidence(problem: Problem, outcome: Outcome) -> Rows:
+    return []
+
+
+def outline(judgement: Judgement) -> Items:
+    lowered = lower(judgement.claim)
+    key: list[Line] = []
+    if lowered.outcomes:
+        index, count, weight = lowered.outcomes
+        key += [
+            "By Richter's theorem, a distribution on finitely many outcomes has the same expectations. ",
+            [
+                "So let ",
+                index,
+                " run over ",
+                count,
+                " outcomes, with probabilities ",
+                rel(weight, ">", 0),
+                ". ",
+            ],
+        ]
+    if lowered.coordinates:
+        index, dimension = lowered.coordinates
+        key.append(["Let ", index, " run over the ", dimension, " coordinates. "])
+    if any(node.op == "set" for node in Kinds(judgement.claim).nodes):
+        key.append("List the elements of each set as a sequence. ")
+    return preceded(
+        [*key, "It suffices to show ", lowered.claim.statement, "."], proof_outline(judgement.cites[0])
+    )

@@ -1,0 +1,154 @@
+"""Running the provers and the hunt for an instance in turn, until one of them has a verdict."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ...kernel.ball import watched
+from ...kernel.certificate import Judgement
+from ...kernel.checker import VALID, replay
+from ...kernel.claim import Claim
+from ...kernel.errors import Rejected
+from ...kernel.inferences.instances import contradiction
+from ...kernel.meaning import Kinds, Meaningless, lower
+from ..budget import Budget, OutOfBudget
+from ..inquiry import GRACE, accepted, guarded
+from ..outcome import Outcome
+from .instances import Hunt
+from .instances.faults import fault_of
+
+HEAD_START = 60  # units of work that the provers get before the hunt goes beyond its first samples
+PROVER_SHARE = 2  # their units for each one of the hunt's, from then on
+PATIENCE = 100  # units in which a claim that is undefined somewhere may still be refuted, which says more
+
+
+class _Meter(Budget):
+    """The whole of a budget, with a count of what was spent through it."""
+
+    def __init__(self, budget: Budget) -> None:
+        super().__init__(budget.seconds, budget.work, budget)
+        self.spent = 0.0
+
+    @property
+    def exhausted(self) -> bool:
+        return super().exhausted or bool(self.parent and self.parent.exhausted)
+
+    def spend(self, units: float) -> None:
+        self.spent += units
+        super().spend(units)
+
+
+def decide(claim: Claim, budget: Budget) -> Outcome:
+    """Prove the claim, refute it, or show it undefined or vacuous."""
+    try:
+        kinds = Kinds(claim)
+        for formula in (claim.statement, *claim.hypotheses):
+            kinds.check(formula)
+    except Meaningless as error:
+        return Outcome(claim, reason=str(error))
+    contest = _Contest(claim, budget)
+
+    def watch() -> None:
+        if time.monotonic() > budget.deadline + GRACE:
+            raise OutOfBudget
+
+    with np.errstate(all="ignore"), watched(watch), suppress(OutOfBudget):
+        for judgement in guarded(contest.turns()):
+            if judgement:
+                return accepted(judgement)
+            if budget.exhausted:
+                break
+    if undefined := contest.hunt.undefined:
+        return replace(accepted(undefined), fault=fault_of(undefined))
+    return Outcome(claim, reason=contest.reason())
+
+
+def valid(claim: Claim, budget: Budget) -> Judgement | None:
+    """A checked judgement that the statement follows from the hypotheses, with no instance of them."""
+    with suppress(OutOfBudget):
+        return next(filter(None, validations(claim, budget)), None)
+    return None
+
+
+def validations(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
+    """As `valid`, with None after each round of the search that fails."""
+    for judgement in guarded(_as_sums(claim, budget)):
+        if judgement:
+            try:
+                replay(judgement)
+            except Rejected:
+                continue
+        yield judgement
+
+
+def _as_sums(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
+    from .prover import proofs
+
+    lowered = lower(claim).claim
+    for judgement in proofs(lowered, budget):
+        is_direct = judgement is None or lowered == claim
+        yield (
+            judgement
+            if is_direct
+            else Judgement(VALID, claim, inference="meaning.lowered", cites=(judgement,))
+        )
+
+
+class _Contest:
+    def __init__(self, claim: Claim, budget: Budget) -> None:
+        self.claim, self.budget = claim, budget
+        self.hunting, self.proving = _Meter(budget), _Meter(budget)
+        self.hunt = Hunt(claim, self.hunting)
+        self.proof: Judgement | None = None
+
+    def turns(self) -> Iterator[Judgement | None]:
+        hunt = self.hunt
+        yield from guarded(hunt.refutations(hunt.opening()))
+        tasks = {self.proving: self._proofs(), self.hunting: guarded(hunt.refutations(hunt.thorough()))}
+        start = self.hunting.spent
+        while tasks and not (hunt.undefined and self.hunting.spent > start + PATIENCE):
+            is_provers_turn = self.proving.spent <= HEAD_START + PROVER_SHARE * (self.hunting.spent - start)
+            meter = self.proving if is_provers_turn else self.hunting
+            meter = meter if meter in tasks else next(iter(tasks))
+            try:
+                yield next(tasks[meter])
+            except StopIteration:
+                del tasks[meter]
+                if self.proof:
+                    return
+
+    def _proofs(self) -> Iterator[Judgement | None]:
+        if self.hunt.undefined:
+            return
+        for judgement in validations(self.claim, self.proving):
+            if judgement:
+                self.proof = judgement
+                yield self.hunt.admitted(judgement)
+                break
+            yield None
+            if self.hunt.undefined:
+                return
+        if self.proof or not self.hunt.admissible_seen:
+            for judgement in validations(contradiction(self.claim), self.proving):
+                yield judgement and Judgement(
+                    "vacuous", self.claim, inference="instances.excluded", cites=(judgement,)
+                )
+
+    def reason(self) -> str:
+        if self.proof:
+            return "a proof was found, but no instance that meets the hypotheses"
+        try:
+            dropped = lower(self.claim).dropped
+        except Meaningless as error:
+            return f"no counterexample was found, and no proof was sought: {error}"
+        ending = (
+            "methods" if not self.budget.exhausted else "work budget" if self.budget.work <= 0 else "time"
+        )
+        return f"the {ending} ran out" + (
+            f"; a hypothesis could not be used, since {dropped[0][1]}" if dropped else ""
+        )
