@@ -3,41 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from ..kernel.certificate import Certificate
-from ..kernel.terms import Term, conjuncts
+from ..paper.derivations.ledger import Ledger
+from ..paper.derivations.steps import Argument, CheckedStep, Concluded, first_failure, joint_verdict
 from ..report import derivations
 from ..report.model import Report
-from ..search import Outcome
-from ..syntax import Formula, Problem
+from ..syntax import Formula
 from .answers import VerdictResult
 from .check import CheckResult
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Step(CheckResult):
+class Step(CheckResult, CheckedStep):
     """One checked relation, with all that the result of `check` has.
 
     >>> from boundcalc import Derivation
     >>> Derivation(where="x > 0").step("log(1 + x) <= x")
     PROVED  step 1: log(1 + x) <= x
     """
-
-    number: int = 0
-    line: int | None = None  # in the text that it came from
-    label: str = ""  # its tag in the paper, or its role in an induction
-    remark: str = ""
-    continues: bool = False  # its left side is the right side of the step before
-    in_induction: bool = False
-    rounds: tuple[Term, ...] = ()  # such as t >= 2, where it rests on an induction
-    uses: tuple[int, ...] = ()  # the earlier steps that it was checked with
-
-    @property
-    def is_assumed(self) -> bool:
-        """Whether it only repeats a hypothesis."""
-        return any(self.problem.term in conjuncts(h) for h in self.problem.claim.hypotheses)
 
     def report(self) -> Report:
         return derivations.one_step(self)
@@ -48,7 +34,7 @@ class Step(CheckResult):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Conclusion(VerdictResult):
+class Conclusion(Concluded, VerdictResult):
     """What some steps yield. If one of them fails, the relation is checked by itself.
 
     >>> from boundcalc import Derivation
@@ -56,25 +42,18 @@ class Conclusion(VerdictResult):
     PROVED  x < x + 2, by steps 1 and 2
     """
 
-    problem: Problem
-    steps: tuple[Step, ...]
-    follows: bool  # from the proved steps and `outcomes`
-    outcomes: tuple[Outcome, ...] = ()  # transitivity, and any relation that bridges the other steps
-    direct: CheckResult | None = None  # its own check, where it does not follow
-
     @property
     def relation(self) -> Formula:
         return Formula(self.problem.statement)
 
     @property
-    def verdict(self) -> str:
-        if self.direct is not None:
-            return self.direct.verdict
-        return "proved" if self.follows else "unknown"
+    def witness(self) -> dict[str, Formula] | None:
+        return CheckResult(self.problem, self.outcome, 0.0).witness
 
     @property
-    def witness(self) -> dict[str, Formula] | None:
-        return None if self.direct is None else self.direct.witness
+    def certificate(self) -> Certificate | None:
+        """Its one judgement, which cites the steps that it rests on."""
+        return CheckResult(self.problem, self.outcome, 0.0).certificate
 
     def report(self) -> Report:
         return derivations.one_conclusion(self)
@@ -84,7 +63,6 @@ class Conclusion(VerdictResult):
         return own | {"statement": self.problem.term, "steps": [step.number for step in self.steps]}
 
 
-@dataclass(repr=False, eq=False)
 class Steps(VerdictResult):
     """Several steps and their conclusions. It is true if every step is proved.
 
@@ -93,21 +71,27 @@ class Steps(VerdictResult):
     ['proved', 'refuted']
     """
 
-    steps: list[Step] = field(default_factory=list)
-    conclusions: list[Conclusion] = field(default_factory=list)
-    setting: Problem | None = None  # for the echo of hypotheses and definitions
+    def __init__(self, ledger: Ledger[Step], skipped: int = 0) -> None:
+        self._ledger, self._skipped = ledger, skipped
+
+    @property
+    def steps(self) -> list[Step]:
+        return self._ledger.steps[self._skipped :]
+
+    @property
+    def conclusions(self) -> list[Conclusion]:
+        """What each chain and each induction yields."""
+        return [Conclusion(**vars(each)) for each in self._ledger.conclusions(self._skipped)]
 
     @property
     def first_failure(self) -> Step | None:
         """The first step that is refuted, undefined or vacuous."""
-        return next((step for step in self.steps if step.verdict not in ("proved", "unknown")), None)
+        return first_failure(self.steps)
 
     @property
     def verdict(self) -> str:
         """That of the first failure; otherwise proved if every step is, or else unknown."""
-        if (failure := self.first_failure) is not None:
-            return failure.verdict
-        return "proved" if self.steps and all(step.verdict == "proved" for step in self.steps) else "unknown"
+        return joint_verdict(self.steps)
 
     @property
     def witness(self) -> dict[str, Formula] | None:
@@ -117,21 +101,19 @@ class Steps(VerdictResult):
     @property
     def conclusion(self) -> Conclusion | None:
         """What the last chain or induction yields."""
-        return self.conclusions[-1] if self.conclusions else None
+        return next(reversed(self.conclusions), None)
 
     @property
     def losses(self) -> dict[int, float]:
         """Each proved inequality's mean share of its chain's gap, by step number, in floating point."""
-        from .derivation_losses import losses
+        from ..paper.derivations.losses import losses
 
         return {n: share for conclusion in self.conclusions for n, share in losses(conclusion).items()}
 
     @property
     def certificate(self) -> Certificate | None:
-        """One judgement for each step that has a verdict, and those behind the conclusions."""
-        outcomes = [step.outcome for step in self.steps]
-        for conclusion in self.conclusions:
-            outcomes += conclusion.outcomes if conclusion.direct is None else [conclusion.direct.outcome]
+        """One judgement for each step and each conclusion that has a verdict."""
+        outcomes = [step.outcome for step in self.steps] + [each.outcome for each in self.conclusions]
         judgements = {id(o.judgement): o.judgement for o in outcomes if o.judgement is not None}
         return Certificate(tuple(judgements.values())) if judgements else None
 
@@ -139,12 +121,19 @@ class Steps(VerdictResult):
         return iter(self.steps)
 
     def report(self) -> Report:
-        return derivations.on_screen(self)
+        return derivations.on_screen(self._argument(), self.losses)
 
     def write_up(self) -> Report:
-        return derivations.for_paper(self)
+        return derivations.for_paper(self._argument()) or self.report()
+
+    def _argument(self) -> Argument:
+        return Argument(self.steps, self.conclusions)
 
     def record(self) -> Mapping[str, Any]:
+        parts: dict[str, Sequence[VerdictResult]] = {"steps": self.steps, "conclusions": self.conclusions}
+        return self._summary() | {key: [each.record() for each in found] for key, found in parts.items()}
+
+    def _summary(self) -> dict[str, Any]:
         failure = self.first_failure
         return {
             "name": "derivation",
@@ -153,7 +142,8 @@ class Steps(VerdictResult):
             "seconds": round(sum(step.seconds for step in self.steps), 4),
             "first_failure": None if failure is None else failure.number,
             "losses": self.losses,
+            "unchecked": list(self._argument().unchecked),
         }
 
     def records(self) -> Sequence[Mapping[str, Any]]:
-        return [result.record() for result in (*self.steps, *self.conclusions, self)]
+        return [*(each.record() for each in (*self.steps, *self.conclusions)), self._summary()]

@@ -134,8 +134,8 @@ class Rounds:
 def stand_for_members(cited: Judgement, naming: Sequence[Term], claim: Claim) -> Judgement:
     """A scalar judgement, with members of sequences for the variables that `naming` equates with them.
 
-    What holds for all values of a variable holds for the member. A point gives sequences too, since no two
-    of the members can be the same one.
+    What holds for all values of a variable holds for the member. Its point gives sequences too, unless two
+    of the members may be the same one; the result is then only valid.
     """
     members = {equation.args[0].value: equation.args[1] for equation in naming}
     members = {name: member for name, member in members.items() if name in cited.claim.variables}
@@ -146,12 +146,13 @@ def stand_for_members(cited: Judgement, naming: Sequence[Term], claim: Claim) ->
         is_total = all(map(_is_total, member.args[1:]))
         require(member.op == "apply" and is_total and member.free.isdisjoint(members), "that is not a member")
     require(all(stem(m.args[0]) not in claim.integers for m in members.values()), "a sequence is whole")
-    require(all(_differ(*pair) for pair in combinations(members.values(), 2)), "two members may be one")
     old = cited.claim
     wholes = (is_whole(var(name)) for name in sorted(old.integers & members.keys()))
     hypotheses = tuple(substitute(fact, members) for fact in (*old.hypotheses, *wholes))
     new = Claim(substitute(old.statement, members), hypotheses, old.integers - members.keys())
-    return dataclasses.replace(cited, claim=new)
+    may_clash = not all(_differ(*pair) for pair in combinations(members.values(), 2))
+    verdict = "valid" if may_clash and cited.verdict == "proved" else cited.verdict
+    return dataclasses.replace(cited, verdict=verdict, claim=new)
 
 
 def _differ(first: Term, second: Term) -> bool:

@@ -6,8 +6,8 @@ import pytest
 import sympy
 
 import boundcalc as bc
-from boundcalc.api import derivation_prover
 from boundcalc.cli import main
+from boundcalc.paper.derivations import prover
 from boundcalc.search import Budget, decide
 
 STEPS = r"""\documentclass{article}
@@ -84,7 +84,7 @@ def test_an_unknown_step_is_tried_again_with_the_earlier_ones(monkeypatch):
         is_hard = "y" in claim.statement.free and len(claim.hypotheses) == 2
         return decide(claim, Budget(0, 0) if is_hard else budget)
 
-    monkeypatch.setattr(derivation_prover, "decide", weak)
+    monkeypatch.setattr(prover, "decide", weak)
     d = bc.Derivation(["log(x) <= x - 1", "log(x) <= y"], where=["x > 0", "y >= x"])
     assert (d.steps[1].verdict, d.steps[1].uses) == ("proved", (1,))
     d = bc.Derivation(["log(x) <= -1", "log(x) <= y"], where=["x > 0", "y >= x"])
@@ -143,7 +143,7 @@ def test_a_failed_induction_lends_nothing():
         ("a_(t+1) <= a_t + a_(t-1)", "a_1 <= 1", "a_t <= 2^t", "only the member before"),
         ("a_(t+1) <= a_t", "a_1 >= 1", "a_t >= 1", "gives only a rate"),
         ("a_(t+1) <= a_t", "b_1 <= 1", "a_t <= 1", "the start must be"),
-        ("a_(2*t) <= a_t", "a_1 <= 1", "a_t <= 1", "a subscript may be"),
+        ("a_(2*t) <= a_t", "a_1 <= 1", "a_t <= 1", "only the member before"),
     ],
 )
 def test_induction_refusals(recurrence, start, rate, message):

@@ -6,23 +6,25 @@ from contextlib import suppress
 
 import numpy as np
 
-from ..kernel.claim import is_whole
-from ..kernel.context import assuming
-from ..kernel.errors import Undecided, Undefined
-from ..kernel.terms import var
-from ..numerics.batch import Batch
-from ..search.engine.samples import cloud_of
-from .derivation_steps import Conclusion
+from ...kernel.claim import is_whole
+from ...kernel.context import assuming
+from ...kernel.errors import Undecided, Undefined
+from ...kernel.terms import var
+from ...numerics.batch import Batch
+from ...search.engine.samples import cloud_of
+from .steps import Concluded
 
 _SUM_TERMS = 2_000
 _ROUNDING = 1e-9  # a smaller gap, relative to the sides, may be rounding alone
 
 
-def losses(conclusion: Conclusion) -> dict[int, float]:
+def losses(conclusion: Concluded) -> dict[int, float]:
     """For each proved inequality, its mean share of what they lose together, by step number."""
     steps = [s for s in conclusion.steps if s.verdict == "proved" and s.problem.term.op[0] in "<>"]
     steps = [step for step in steps if not step.is_assumed]
     if not steps or len(conclusion.steps) < 2 or steps[0].in_induction:
+        return {}
+    if any(step.problem.claim.theories for step in conclusion.steps):  # only numbers are sampled
         return {}
     names = frozenset().union(*(step.problem.term.free for step in steps))
     integers = frozenset().union(*(step.problem.integers for step in conclusion.steps))

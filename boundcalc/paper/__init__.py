@@ -1,0 +1,1 @@
+"""Whole arguments: derivations, and the review of a LaTeX document."""
