@@ -65,7 +65,9 @@ def induction(recurrence: Problem, start: Problem | int, rate: Problem) -> Induc
     needs = Rounds(claim, index, first, formula).obligations()
     needs["induction step"] = _to_the_point(needs["induction step"], [goal, *running])
     parts = {role: _problem(need, claim, members, rate) for role, need in needs.items()}
-    shown = replace(rate.claim, hypotheses=(*rate.claim.hypotheses, begun), integers=rate.integers | index.free)
+    shown = replace(
+        rate.claim, hypotheses=(*rate.claim.hypotheses, begun), integers=rate.integers | index.free
+    )
     result = replace(rate, claim=narrowed(shown), where=(begun,))
     name = members.flat(member).value or ""
     return Induction(parts, result, name, claim, (index, first, formula, *members.naming))
@@ -74,7 +76,9 @@ def induction(recurrence: Problem, start: Problem | int, rate: Problem) -> Induc
 def _problem(need: Obligation, whole: Claim, members: Members, rate: Problem) -> Problem:
     """One of the induction's claims: about variables, unless something else in it needs the sequences."""
     claim = narrowed(replace(whole, statement=need.goal, hypotheses=tuple(dict.fromkeys(need.known))))
-    flat = replace(claim, statement=members.flat(need.goal), hypotheses=tuple(map(members.flat, claim.hypotheses)))
+    flat = replace(
+        claim, statement=members.flat(need.goal), hypotheses=tuple(map(members.flat, claim.hypotheses))
+    )
     if not flat.theories and not whole.random | whole.vectors:
         wholes = {is_whole(var(name)): name for name in flat.variables}
         others = replace(flat, hypotheses=tuple(h for h in flat.hypotheses if h not in wholes))
@@ -131,7 +135,9 @@ def _first_round(start: Term, member: Term, index: Term, members: Members) -> Te
     rounds = [k for k in numbers if in_round(member, index, k) in members_in(start)]
     if len(rounds) != 1 or index.value in start.free:
         example = plain(members.flat(in_round(member, index, num(1))))
-        raise InputError(f"the start must be about one round, as in {example} <= 1, or be that round's number")
+        raise InputError(
+            f"the start must be about one round, as in {example} <= 1, or be that round's number"
+        )
     return rounds[0]
 
 

@@ -48,7 +48,9 @@ class Ledger(Generic[AnyStep]):
             continues = self._continues(problem)
             if not continues and place == 0 and entry.goes_on and self._sign:
                 signs = f"{self._sign} with {problem.term.op}"
-                raise entry.error(f"mixed chain: {signs} yields nothing; to start a new chain, write its left side")
+                raise entry.error(
+                    f"mixed chain: {signs} yields nothing; to start a new chain, write its left side"
+                )
             provisos = tuple(h for h in problem.where if h not in self.setting.where)
             rates = [(rate, numbers) for rate, numbers in self._rates if rate.member in problem.term.free]
             for rate, _ in rates:
@@ -101,5 +103,7 @@ def _relations(problem: Problem) -> Iterator[Problem]:
 def _knowing(problem: Problem, rate: Induction) -> Problem:
     """The problem in a round that an induction has reached."""
     known = rate.result
-    claim = pooled(problem.term, [problem.claim, Claim(known.term, known.where, known.integers)], [known.term])
+    claim = pooled(
+        problem.term, [problem.claim, Claim(known.term, known.where, known.integers)], [known.term]
+    )
     return replace(problem, claim=claim, where=(*problem.where, *known.where, known.statement))

@@ -109,12 +109,13 @@ class Prover:
 def _lemmas(claim: Claim, earlier: Sequence[CheckedStep]) -> Iterator[CheckedStep]:
     """Latest first, the steps that share a name with the claim, and were proved under what it assumes."""
     hypotheses, names = set(claim.hypotheses), Claim(claim.statement).names
-    for step in () if "asymptotics" in claim.theories else reversed(earlier):
+    for step in reversed(earlier):
         other = step.problem.claim
-        is_usable = step.verdict == "proved" and hypotheses.issuperset(other.hypotheses)
-        if is_usable and "asymptotics" not in other.theories and other.integers & claim.names <= claim.integers:
-            if Claim(other.statement).names & names:
-                yield step
+        if step.verdict != "proved" or "asymptotics" in claim.theories | other.theories:
+            continue
+        assumes_no_more = {*other.hypotheses} <= hypotheses and other.integers & claim.names <= claim.integers
+        if assumes_no_more and Claim(other.statement).names & names:
+            yield step
 
 
 def _end_to_end(chain: Sequence[CheckedStep]) -> Problem:

@@ -5,8 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from ...kernel.errors import InputError
-from ...syntax.read.chains import Row
-from ...syntax.read.chains import read_rows
+from ...syntax.read.chains import Row, read_rows
 from ...syntax.read.macros import Macros
 
 

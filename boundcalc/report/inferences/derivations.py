@@ -36,7 +36,9 @@ def _with_lemmas(judgement: Judgement) -> list[Line]:
     *lemmas, helped = judgement.cites
     proof = proof_outline(helped)
     # Its lines refer to one another by number, so they stay in one item with their own labels.
-    rest: Line = [[" (", label.rstrip("."), ") ", line] for label, line in zip(proof.labels, proof.lines, strict=False)]
+    rest: Line = [
+        [" (", label.rstrip("."), ") ", line] for label, line in zip(proof.labels, proof.lines, strict=False)
+    ]
     return [
         [listing([lemma.claim.statement for lemma in lemmas]), ", proved separately."],
         ["With this as a further hypothesis:", rest or [" ", helped.claim.statement, "."]],
