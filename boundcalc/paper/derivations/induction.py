@@ -102,8 +102,8 @@ def _recurrence(recurrence: Term, rate: Term, written: Claim) -> _Recurrence:
             lead = members.lifted(oriented.args[0])
             if (ahead := _offset(lead, index)) is None:
                 continue
-            formula = in_round(members.lifted(oriented), index, index + num(1 - ahead))
-            member = in_round(lead, index, index - num(ahead))
+            formula = in_round(members.lifted(oriented), index, _moved(index, 1 - ahead))
+            member = in_round(lead, index, _moved(index, -ahead))
             uses = (_rounds_of(member, part, index) for part in (formula.args[1], members.lifted(rate)))
             if all(found == {member} for found in uses):
                 return _Recurrence(index, member, formula, members)
@@ -111,6 +111,10 @@ def _recurrence(recurrence: Term, rate: Term, written: Claim) -> _Recurrence:
         "the recurrence must have one member of a sequence alone on one side and only the member"
         f" before it on the other, {_FORM}; and the rate must be about a_t"
     )
+
+
+def _moved(index: Term, by: int) -> Term:
+    return index + by if by > 0 else index - -by if by else index
 
 
 def _offset(member: Term, index: Term) -> int | None:

@@ -108,13 +108,17 @@ class Prover:
 
 def _lemmas(claim: Claim, earlier: Sequence[CheckedStep]) -> Iterator[CheckedStep]:
     """Latest first, the steps that share a name with the claim, and were proved under what it assumes."""
-    hypotheses, names = set(claim.hypotheses), Claim(claim.statement).names
+    hypotheses = set(claim.hypotheses)
     for step in reversed(earlier):
         other = step.problem.claim
         if step.verdict != "proved" or "asymptotics" in claim.theories | other.theories:
             continue
-        assumes_no_more = {*other.hypotheses} <= hypotheses and other.integers & claim.names <= claim.integers
-        if assumes_no_more and Claim(other.statement).names & names:
+        is_related = other.statement.free & claim.statement.free or other.stems & claim.stems
+        if (
+            is_related
+            and {*other.hypotheses} <= hypotheses
+            and other.integers & claim.names <= claim.integers
+        ):
             yield step
 
 
