@@ -145,7 +145,8 @@ def stand_for_members(cited: Judgement, naming: Sequence[Term], claim: Claim) ->
     for member in members.values():
         is_total = all(map(_is_total, member.args[1:]))
         require(member.op == "apply" and is_total and member.free.isdisjoint(members), "that is not a member")
-    require(all(stem(m.args[0]) not in claim.integers for m in members.values()), "a sequence is whole")
+    stems = {stem(member.args[0]) for member in members.values()}
+    require(stems.isdisjoint(cited.claim.integers), "a sequence would pass for whole")
     old = cited.claim
     wholes = (is_whole(var(name)) for name in sorted(old.integers & members.keys()))
     hypotheses = tuple(substitute(fact, members) for fact in (*old.hypotheses, *wholes))

@@ -9,6 +9,7 @@ from itertools import pairwise
 from ..certificate import Judgement
 from ..claim import Claim, is_whole
 from ..errors import require
+from ..meaning.kinds import Kinds, name_of
 from ..operators import OPERATORS
 from ..recurrences import Rounds, stand_for_members
 from ..terms import Term, all_of, conjuncts, make, subterms, var
@@ -81,7 +82,7 @@ def induction(judgement: Judgement) -> None:
         require(cited.claim.statement is goal, "a cited claim is not what the induction needs")
         _require_all_hold(claim, [cited], {*known})
     # In the first round the hypotheses are those of the base case.
-    _require_admissible(judgement, cites[0], {*needs["base case"].known}, but=index.value)
+    _require_admissible(judgement, cites[0], {*needs["base case"].known})
 
 
 def _facts(claim: Claim) -> set[Term]:
@@ -95,24 +96,33 @@ def _has_orders(term: Term) -> bool:
 
 def _require_all_hold(claim: Claim, cites: Iterable[Judgement], known: set[Term]) -> None:
     """Each cited statement is true wherever `known` is, with the names of the kinds that `claim` gives."""
+    kinds = Kinds(claim)
     for cited in cites:
-        other = cited.claim
         require(cited.verdict in ("proved", "valid"), "a cited claim is not proved")
-        further = other.integers - claim.integers
-        wholes = {is_whole(var(name)) for name in further}
-        require(_facts(other) | wholes <= known, "a cited claim has a further hypothesis")
-        require(not further or not further & other.stems, "a cited claim has a further integer")
-        require(other.constants <= claim.constants, "a cited order may depend on more")
-        differing = (other.random ^ claim.random) | (other.vectors ^ claim.vectors)
-        require(not differing or not differing & other.names, "a name is of another kind in a cited claim")
+        require(_facts(cited.claim) <= known, "a cited claim has a further hypothesis")
+        require(cited.claim.constants <= claim.constants, "a cited order may depend on more")
+        theirs = Kinds(cited.claim)
+        for name in _named(theirs):
+            require(_same_kind(name, kinds, theirs), "a name is of another kind in a cited claim")
+            is_known_whole = kinds.is_whole(name) or (name.op == "var" and is_whole(name) in known)
+            require(is_known_whole or not theirs.is_whole(name), "a cited claim has a further integer")
 
 
-def _require_admissible(judgement: Judgement, cited: Judgement, facts: set[Term], but: str = "") -> None:
+def _require_admissible(judgement: Judgement, cited: Judgement, facts: set[Term]) -> None:
     """The cited claim's point meets `facts`. The names that they leave free may be anything."""
-    claim, other = judgement.claim, cited.claim
     require(judgement.verdict == cited.verdict == "proved", "nothing shows that the hypotheses can be met")
-    has = _facts(other).union(is_whole(var(name)) for name in other.integers & {*other.variables})
-    lacks = (claim.integers - other.integers - {but}) | (other.random ^ claim.random)
-    lacks |= other.vectors ^ claim.vectors
-    constrained = Claim(all_of(facts)).names
-    require(facts <= has and not lacks & constrained, "the cited point may not meet these hypotheses")
+    kinds, theirs = Kinds(judgement.claim), Kinds(cited.claim)
+    wholes = (is_whole(var(name)) for name in cited.claim.integers.intersection(cited.claim.variables))
+    require(facts <= _facts(cited.claim).union(wholes), "the cited point may not meet these hypotheses")
+    for name in _named(Kinds(Claim(all_of(facts)))):
+        is_whole_enough = theirs.is_whole(name) or not kinds.is_whole(name)
+        require(is_whole_enough and _same_kind(name, kinds, theirs), "the cited point is of another kind")
+
+
+def _named(kinds: Kinds) -> list[Term]:
+    return [node for node in kinds.nodes if node.op in ("var", "apply", "set")]
+
+
+def _same_kind(node: Term, first: Kinds, second: Kinds) -> bool:
+    name = name_of(node)
+    return name not in first.random ^ second.random and name not in first.vectors ^ second.vectors

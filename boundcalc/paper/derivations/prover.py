@@ -12,6 +12,7 @@ from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
 from ...kernel.errors import Rejected
 from ...kernel.inferences.derivations import composed
+from ...kernel.meaning.kinds import Kinds
 from ...kernel.terms import ZERO, Term, make, rel
 from ...search import Budget, Outcome, decide
 from ...search.inquiry import accepted
@@ -23,8 +24,9 @@ _KINDS = ("integers", "random", "vectors", "constants")
 
 def narrowed(claim: Claim) -> Claim:
     """Without the kinds of the names that it lacks, so that a scalar step stays scalar."""
-    names = claim.names
-    return Claim(claim.statement, claim.hypotheses, *(getattr(claim, kind) & names for kind in _KINDS))
+    names, bound = claim.names, Kinds(claim).variables  # a `forall` may bind a vector
+    kinds = {kind: getattr(claim, kind) & (names | bound if kind == "vectors" else names) for kind in _KINDS}
+    return replace(claim, **kinds)
 
 
 def pooled(statement: Term, claims: Sequence[Claim], more: Iterable[Term] = ()) -> Claim:
