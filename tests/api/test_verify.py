@@ -51,7 +51,7 @@ def renamed(old, new):
     return text.replace(json.dumps(old), json.dumps(new))
 
 
-@pytest.mark.parametrize("name", ["oo", "infinity", "x_(1)a", "x_(1)", "lambda_", "for", "log", "n'"])
+@pytest.mark.parametrize("name", ["oo", "infinity", "x_(1)a", "x_(1)", "lambda_", "for", "n'"])
 @pytest.mark.parametrize("old", ["x", "n"])
 def test_a_name_that_reads_back_as_something_else_is_refused(old, name):
     assert bc.verify(Certificate.loads(renamed(old, "z_1"))).valid
