@@ -8,9 +8,9 @@ from ..claim import is_whole
 from ..errors import require
 from ..functions import exp, log
 from ..operators import FORMULA, INDEX, TERM
-from ..terms import INF, ZERO, Term, all_of, any_of, fresh, make, rel
+from ..terms import INF, ONE, RELATIONS, ZERO, Term, all_of, any_of, fresh, make, num, rel
 from ..terms import total as added
-from .formulas import TOTALS, body_at, in_range, is_real, is_series
+from .formulas import TOTALS, body_at, conditions, gap, in_range, is_real, is_series
 from .registry import rule
 from .sequent import Sequent, defined, fully, readable
 
@@ -20,7 +20,10 @@ _JOINS = {"sum": "add", "prod": "mul", "maximum": "max", "minimum": "min"}
 
 def _law(sequent: Sequent, terms: Sequence[Term], needs: Sequence[Term], fact: Term) -> list[Sequent]:
     """`fact` is true wherever the terms are defined and the needs are true."""
-    obligations, scope = defined(sequent.scope, *terms)
+    scope = sequent.scope
+    if sequent.goal.op in RELATIONS:  # its normal form is defined too
+        scope = scope.note(*conditions(scope.algebra.normal(gap(sequent.goal)).term))
+    obligations, scope = defined(scope, *terms)
     return [*obligations, *fully(scope, *needs), Sequent(scope.assume(fact), sequent.goal)]
 
 
@@ -58,15 +61,15 @@ def relimit(sequent: Sequent, total: Term, low: Term, high: Term) -> list[Sequen
     """A sum over a range whose ends are a few places off, with the terms that make up the difference."""
     require(total.op == "sum" and not is_series(total), "that is not a finite sum")
     body, index, first, last = total.args
-    parts = [make("sum", body, index, low, high)]
+    lost, gained = [], []
     for start, stop in ((first, low), (high + 1, last + 1)):
         count = sequent.scope.algebra.normal(stop - start).constant
-        require(count is not None, "an end moves by more than a number")
-        if count:
-            ends = (start, stop - 1) if count > 0 else (stop, start - 1)
-            parts.append(make("sum", body, index, *ends) if count > 0 else -make("sum", body, index, *ends))
-    fact = rel(total, "==", added(parts))
-    return _law(sequent, [fact], [rel(first, "<=", last + 1), rel(low, "<=", high + 1)], fact)
+        require(count is not None and count.q == 1, "an end does not move by a whole number")
+        lost += [make("sum", body, index, start, stop - 1)] if count > 0 else []
+        gained += [make("sum", body, index, stop, start - 1)] if count < 0 else []
+    fact = rel(total, "==", added([make("sum", body, index, low, high), *lost, *(-part for part in gained)]))
+    needs = [rel(first, "<=", last + 1), rel(low, "<=", high + 1)]
+    return _law(sequent, [total, low, high, *gained], needs, fact)
 
 
 @rule(TERM, TERM)
@@ -140,6 +143,31 @@ def holder(sequent: Sequent, total: Term, first: Term, second: Term, share: Term
     )
     fact = all_of([rel(first, ">=", 0), rel(second, ">=", 0), bounded(*sums)])
     return _law(sequent, sums, [rel(share, ">", 0), rel(share, "<", 1), *pointwise], fact)
+
+
+@rule(TERM)
+def triangle(sequent: Sequent, total: Term) -> list[Sequent]:
+    """Minkowski's inequality, for a finite sum of w*u^2 with w >= 0, where u is itself a sum of some kind."""
+    require(total.op == "sum" and not is_series(total), "that is not a finite sum")
+    body = total.args[0]
+    weight, square = body.args if body.op == "mul" and len(body.args) == 2 else (ONE, body)
+    require(square.op == "pow" and square.args[1] is num(2), "the terms are not squares")
+    vector = square.args[0]
+
+    def length(part: Term) -> Term:
+        return make("sqrt", _over("sum", part**2 if weight is ONE else weight * part**2, total))
+
+    if vector.op == "add":
+        bound = added(map(length, vector.args))
+    else:
+        require(vector.op == "sum" and not is_series(vector), "what is squared is not a finite sum")
+        inner, index, low, high = vector.args
+        require(index is not total.args[1] and index.value not in total.free, "an index hides another name")
+        require(total.args[1].value not in low.free | high.free, "the inner range moves")
+        bound = make("sum", length(inner), index, low, high)
+    needs = [_over("forall", rel(weight, ">=", 0), total)]
+    needs += [] if vector.op == "add" else [is_whole(end) for end in vector.args[2:]]
+    return _law(sequent, [total], needs, rel(make("sqrt", total), "<=", bound))
 
 
 @rule(TERM, INDEX)

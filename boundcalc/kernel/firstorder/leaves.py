@@ -8,9 +8,10 @@ from ..context import assuming
 from ..errors import require
 from ..sequent import Sequent as ScalarSequent
 from ..sorts import scalar_sort
-from ..terms import FALSE, RELATIONS, Term, make, var
+from ..terms import FALSE, RELATIONS, Term, make, subterms, var
 from .formulas import BEYOND_SCALARS, RESERVED, is_quantified
 from .normal import Normaliser
+from .polynomials import Polynomial, added, multiplied, of_atom, of_monomial
 from .sequent import Sequent
 
 # The rules that end in a scalar proof, and whether each leaves a sum of known terms as it is.
@@ -27,6 +28,7 @@ class Abstraction:
     def __init__(self, algebra: Normaliser, keep_sums: bool = False) -> None:
         self.algebra, self.keep_sums = algebra, keep_sums
         self.variables: dict[Term, Term] = {}
+        self._solved: dict[Term, Polynomial] = {}  # sums in normal form, in terms of sums as written
         self._done: dict[tuple[Term, bool], Term] = {}
 
     def of(self, node: Term, is_normal: bool = False) -> Term:
@@ -41,10 +43,49 @@ class Abstraction:
         if node.op not in BEYOND_SCALARS:
             return make(node.op, *(self.of(arg, is_normal) for arg in node.args)) if node.args else node
         if not is_normal:
-            return self.of(self.algebra.normal(node).term, True)
+            return self._expanded(self.algebra.normal(node))
+        return self._expanded(of_atom(node)) if node in self._solved else self._variable(node)
+
+    def _variable(self, node: Term) -> Term:
         return self.variables.setdefault(node, var(f"{RESERVED}v{len(self.variables) + 1}"))
 
+    def _expanded(self, poly: Polynomial) -> Term:
+        return self.of(self._reduced(poly).term, True)
+
+    def _reduced(self, poly: Polynomial) -> Polynomial:
+        """Without the sums that have been solved for, wherever their powers are positive."""
+        while solved := [atom for atom in poly.atoms if atom in self._solved]:
+            if any(power < 0 for monomial in poly.parts for atom, power in monomial if atom in solved):
+                break
+            poly = added(
+                multiplied(
+                    self._solved[a] ** k if a in solved else of_monomial([(a, k)]) for a, k in m
+                ).scaled(c)
+                for m, c in poly.parts.items()
+            )
+        return poly
+
+    def _name_whole(self, total: Term, kept: set[Term]) -> None:
+        """A change of variables, by which sum((x - y)^2) stays one variable, and is not A - 2*B + C.
+
+        The new variable takes the place of A, say, which becomes that variable plus 2*B - C.
+        """
+        poly = self._reduced(self.algebra.normal(total))
+        is_polynomial = all(k > 0 and a.op in ("sum", "apply", "var") for m in poly.parts for a, k in m)
+        if len(poly) == 1 or not is_polynomial:
+            kept.update(poly.atoms)
+            return
+        for atom in (atom for atom in poly.atoms if atom.op == "sum" and atom not in kept):
+            own = poly.those(lambda monomial, atom=atom: atom in dict(monomial))  # type: ignore[misc]
+            if own.parts.keys() == {((atom, 1),)}:
+                self._solved[atom] = (of_atom(self._variable(total)) - (poly - own)).scaled(1 / own.content)
+                return
+
     def sequent(self, premises: Sequence[Term], goal: Term) -> ScalarSequent:
+        kept: set[Term] = set()
+        for node in () if self.keep_sums else subterms(make("and", *premises, goal)):
+            if node.op == "sum" and node not in self.variables:
+                self._name_whole(node, kept)
         goal, *hypotheses = map(self.of, (goal, *premises))
         order = self.algebra.order
         integers = order.integers & goal.free.union(*(h.free for h in hypotheses))

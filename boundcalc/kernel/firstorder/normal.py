@@ -56,6 +56,7 @@ class Normaliser:
         self.order, self.values, self.definitions = order, values, definitions
         self.bound = bound  # the indices of the binders that it is inside
         self._forms: dict[Term, Polynomial] = {}
+        self._formulas: dict[Term, Term] = {}
         self._inner: dict[tuple[Term, ...], Normaliser] = {}
 
     def normal(self, term: Term) -> Polynomial:
@@ -65,6 +66,11 @@ class Normaliser:
 
     def formula(self, formula: Term) -> Term:
         """It is true where `formula` is, and false where that is."""
+        if formula not in self._formulas:
+            self._formulas[formula] = self._restated(formula)
+        return self._formulas[formula]
+
+    def _restated(self, formula: Term) -> Term:
         if formula.op in ("and", "or"):
             return make(formula.op, *map(self.formula, formula.args))
         if formula.op == "forall":

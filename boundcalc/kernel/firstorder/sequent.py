@@ -127,17 +127,25 @@ class Sequent:
 
     @lazy
     def plain(self) -> bool:
+        """Whether the goal is known, up to the names of indices, or follows from the linear facts."""
         scope, goal = self.given, self.goal
         if scope.knows(goal) or FALSE in scope.facts:
             return True
         if goal.op in ("and", "or"):
             return (all if goal.op == "and" else any)(Sequent(scope, part).plain for part in goal.args)
-        if goal.op == "forall":
+        with suppress(Undecided):
+            if goal.op != "forall":
+                return self.scope.algebra.shows(goal)
+            alike = (f for f in (*scope.notes, *scope.facts) if f.op == "forall" and _is_like(f, goal))
+            if any(scope.algebra.formula(known) is scope.algebra.formula(goal) for known in alike):
+                return True
             index = fresh(readable(goal.args[1]), scope.names | goal.free)
             return Sequent(scope.entering(goal, index), body_at(goal, index)).plain
-        with suppress(Undecided):
-            return self.scope.algebra.shows(goal)
         return False
+
+
+def _is_like(known: Term, goal: Term) -> bool:
+    return known.free == goal.free and known.args[0].op == goal.args[0].op
 
 
 def defined(scope: Scope, *terms: Term) -> tuple[list[Sequent], Scope]:

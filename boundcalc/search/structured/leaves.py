@@ -2,71 +2,72 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from ...kernel.certificate import Step
 from ...kernel.firstorder.formulas import body_at, in_range, is_quantified
 from ...kernel.firstorder.leaves import leaf
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import FALSE, TRUE, ZERO, Term, rel, var
+from ...kernel.terms import FALSE, RELATIONS, TRUE, ZERO, Term, rel, var
 from .matching import instantiated
-from .paths import LEMMA, Allowance, Path
+from .paths import DIRECT, LEMMA, Allowance, Path
 from .preparing import normal_goal, unfolded
-from .shapes import applications, finite_sums, outer_variables, range_of, totals, unknowns
+from .shapes import applications, factors, finite_sums, outer_variables, range_of, totals, unknowns
 
 MAX_PREMISES = 24  # the scalar search slows with each, and the nearest are taken first
 MAX_CASES = 4  # indicators whose values are tried, in one goal
+_CASES = ("indicator", "piecewise")
 NEAR, FAR = 1, 3  # how many facts may lie between the goal and a premise
 
 
 def by_scalars(path: Path) -> Step | None:
-    """Tries more and more premises, as long as the scalar goal is false without them."""
-    tried = None
-    for wider, premises in _widening(path):
-        if premises == tried:
-            continue
-        tried = premises
-        seen = [normal_goal(wider), *(wider.algebra.formula(p) for p in premises)]
-        cases = [part for term in seen for part in unknowns(term) if part.op in ("indicator", "piecewise")]
-        proof, is_false = _attempt(wider, premises)
-        if proof:
-            return wider.closed(proof)
-        untried = [case for case in cases if case not in path.allowance.used]
-        if untried and sum(used.op in ("indicator", "piecewise") for used in path.allowance.used) < MAX_CASES:
-            allowance = path.allowance.after(untried[0], cost=0)
-            return wider.branch(
-                "evaluate", untried[0], allowance=allowance.at_most(path.search.case_depth(wider))
-            )
-        if not is_false and not path.search.is_thorough:
-            return None
+    """From the facts that speak of the goal's own unknowns."""
+    path = _with_bounds(path, NEAR)
+    return _from(path, _premises(path, NEAR))
+
+
+def by_wider_scalars(path: Path) -> Step | None:
+    """With the signs of the totals in view; and then with facts that are further off."""
+    if any(part.op in _CASES for part in unknowns(normal_goal(path))):
+        return None  # each of its cases has been here
+    path = _with_bounds(path, NEAR)
+    near = _premises(path, NEAR)
+    path = _with_signs(path, NEAR)
+    if (signed := _premises(path, NEAR)) != near and (proof := _from(path, signed)):
+        return proof
+    if not path.search.was_false and not path.search.is_thorough:
+        return None
+    path = _with_single_terms(_with_signs(_with_first_members(path), FAR))
+    path = _with_bounds(_with_congruences(path), FAR)
+    return _from(path, far) if (far := _premises(path, FAR)) != signed else None
+
+
+def _from(path: Path, premises: list[Term]) -> Step | None:
+    used, search = path.allowance.used, path.search
+    seen = [normal_goal(path), *(path.algebra.formula(p) for p in premises)]
+    cases = [part for term in seen for part in unknowns(term) if part.op in _CASES and part not in used]
+    cases = cases if sum(mark.op in _CASES for mark in used) < MAX_CASES else []
+    has_known_sums = any(scalar_sort(total) for total in totals(normal_goal(path)))
+    search.was_false = _is_unbounded(path, seen[1:])
+    for rule in ("scalar", "scalar_with_sums") if has_known_sums else () if search.was_false else ("scalar",):
+        sequent = leaf(rule, path.sequent, premises)[0]
+        if proof := search.scalar(sequent, only_evident=bool(cases) or path.allowance.depth == LEMMA):
+            return path.closed(Step(rule, tuple(premises), (proof,)))
+    if cases:
+        return path.branch("evaluate", cases[0], allowance=path.allowance.after(cases[0], cost=0))
     return None
 
 
-def _attempt(path: Path, premises: list[Term]) -> tuple[Step | None, bool]:
-    """A proof, or else whether the scalar goal seems to be false."""
-    is_false = True
-    has_known_sums = (
-        any(scalar_sort(total) for total in totals(normal_goal(path))) or path.goal.op == "converges"
-    )
-    for rule in ("scalar", "scalar_with_sums") if has_known_sums else ("scalar",):
-        proof, is_dead = path.search.scalar(leaf(rule, path.sequent, premises)[0], path.allowance)
-        if proof:
-            return Step(rule, tuple(premises), (proof,)), False
-        is_false &= is_dead
-    return None, is_false
-
-
-def _widening(path: Path) -> Iterator[tuple[Path, list[Term]]]:
-    path = _with_bounds(path, NEAR)
-    yield path, _premises(path, NEAR)
-    if path.allowance.depth > LEMMA:
-        path = _with_signs(path, NEAR)
-        yield path, _premises(path, NEAR)
-    path = _with_first_members(path)
-    if path.allowance.depth > LEMMA:
-        path = _with_single_terms(_with_signs(path, FAR))
-    path = _with_bounds(_with_congruences(path), FAR)
-    yield path, _premises(path, FAR)
+def _is_unbounded(path: Path, premises: list[Term]) -> bool:
+    """Whether the goal is linear in an unknown of which no premise speaks, so that no scalar proof exists."""
+    if path.goal is FALSE or any(premise is FALSE for premise in premises):
+        return False
+    poly = path.gap
+    known = {part for premise in premises for part in unknowns(premise)}
+    known |= {part for atom in poly.atoms if atom.op not in ("sum", "apply") for part in unknowns(atom)}
+    for atom in (atom for atom in poly.atoms if atom.op in ("sum", "apply") and atom not in known):
+        powers = [dict(monomial)[atom] for monomial in poly.parts if atom in dict(monomial)]
+        if powers == [1] and not any(mark.op in (*_CASES, *RELATIONS) for mark in path.allowance.used):
+            return True
+    return False
 
 
 def _premises(path: Path, reach: int) -> list[Term]:
@@ -155,27 +156,33 @@ def _with_signs(path: Path, reach: int) -> Path:
 
 
 def _with_sign(path: Path, total: Term) -> Path:
-    if any(
-        path.scope.knows(rel(ZERO, op, total)) or path.scope.knows(rel(total, op.replace("<", ">"), ZERO))
-        for op in ("<", "<=")
-    ):
-        return path
     index = path.search.index(path.scope, total)
     body, span = body_at(total, index), range_of(total)
     named = span.over(total.op, body, index)
-    lemma = Allowance(LEMMA + bool(totals(body)), path.allowance.used | {total})
-    guarded = path._replace(allowance=path.allowance.after(total, cost=0))
-    if path.scope.knows(rel(ZERO, "<", named)) or path.scope.knows(rel(ZERO, "<=", named)):
+    signs = [rel(ZERO, "<", named), rel(ZERO, "<=", named), rel(named, ">=", ZERO)]
+    if total in path.search.unsigned or any(map(path.scope.knows, signs)):
         return path
-    found = None
+    lemma = Allowance(
+        DIRECT if totals(body) or path.search.is_thorough else LEMMA, path.allowance.used | {total}
+    )
+    guarded, found = path._replace(allowance=path.allowance.after(total, cost=0)), None
     if total.op == "prod":
         found = guarded.then("multiply_up", span.over("forall", rel(body, "<=", body), index))
     else:
-        for op in ("<", "<=") if span.high.op != "inf" and span.has_terms(path.algebra) else ("<=",):
+        may_be_strict = span.high.op != "inf" and span.has_terms(path.algebra) and not _may_vanish(body)
+        for op in ("<", "<=") if may_be_strict else ("<=",):
             found = found or guarded.then(
                 "add_up", span.over("forall", rel(ZERO, op, body), index), main=lemma
             )
+    if not found:
+        path.search.unsigned.add(total)
     return found._replace(allowance=path.allowance) if found else path
+
+
+def _may_vanish(summand: Term) -> bool:
+    return any(
+        part.op == "indicator" or (part.op == "pow" and part.args[0].op == "add") for part in factors(summand)
+    )
 
 
 def _with_single_terms(path: Path) -> Path:
@@ -188,7 +195,7 @@ def _with_single_terms(path: Path) -> Path:
         if place.free <= path.scope.names
     ]
     for total in finite_sums(_in_view(path, NEAR)):
-        for place in dict.fromkeys(places) if total not in path.allowance.used else ():
+        for place in dict.fromkeys(places) if total not in path.allowance.used | path.search.unsigned else ():
             if all(map(path.algebra.shows, in_range(total, place))):
                 index = path.search.index(path.scope, total)
                 others = range_of(total).over("forall", rel(body_at(total, index), ">=", ZERO), index)
@@ -199,7 +206,10 @@ def _with_single_terms(path: Path) -> Path:
 
 def _with_congruences(path: Path) -> Path:
     """a[s] == a[t], where a fact is an equation that may make s and t equal."""
-    if not any(fact.op == "==" and fact.args[0].op != "floor" for fact in path.scope.facts):
+    if not any(
+        fact.op == "==" and fact.args[0].op not in ("floor", "sum", "maximum", "minimum")
+        for fact in path.scope.facts
+    ):
         return path
     members = [part for part in _in_view(path, NEAR) if part.op == "apply"]
     for place, left in enumerate(members):

@@ -23,7 +23,7 @@ def instantiated(path: Path, targets: Iterable[Term], *, closed: bool) -> Path:
     """
     wanted = dict.fromkeys(targets)
     symbols = {target.args[0] for target in wanted}
-    for fact in [*path.scope.facts, *path.scope.notes]:
+    for fact in [*path.scope.facts, *path.search.root.notes]:
         if fact.op == "forall" and any(member.args[0] in symbols for member in applications(fact)):
             path = _instances(path, fact, wanted, closed)
     return path

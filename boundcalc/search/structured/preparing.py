@@ -8,7 +8,7 @@ from ...kernel.firstorder.formulas import is_quantified
 from ...kernel.firstorder.polynomials import of_atom
 from ...kernel.terms import INF, ZERO, Term, make, rel
 from .matching import instantiated
-from .paths import LEMMA, Path
+from .paths import LEMMA, TERMWISE, Path
 from .shapes import applications, factors, finite_sums, range_of, totals, unknowns
 
 ROUNDS = 6  # each may uncover more to do, as when a definition brings in a maximum
@@ -132,6 +132,8 @@ def _in_terms_of(path: Path, total: Term, other: Term) -> Path | None:
         return rewritten(path, "relimit", total, first, last) or (
             rewritten(path, "relimit", total, inside, last) if inside is not first else None
         )
+    if path.allowance.depth < TERMWISE and sooner.constant is None:
+        return None
     if not later and algebra.order.shows(sooner):
         return rewritten(path, "split", total, algebra.normal(last + 1).term)
     if not sooner and algebra.order.shows(later):

@@ -12,7 +12,7 @@ from ...kernel.firstorder.formulas import BEYOND_SCALARS, RESERVED
 from ...kernel.firstorder.normal import Normaliser
 from ...kernel.lazy import lazy
 from ...kernel.sequent import Sequent as ScalarSequent
-from ...kernel.terms import BINDERS, FALSE, RELATIONS, Term, fresh, make, subterms, var
+from ...kernel.terms import BINDERS, FALSE, Term, fresh, make, subterms, var
 from ..budget import Budget, OutOfBudget
 from ..engine.graph import FAILURES, Graph
 from ..engine.prover import Prover
@@ -20,11 +20,10 @@ from ..inquiry import WORK_PER_SLICE, guarded
 from . import tactics
 from .leaves import by_scalars
 from .models import Models
-from .paths import DIRECT, LEMMA, PLAIN, Allowance, Path
-from .preparing import normal_goal, prepared
-from .shapes import totals
+from .paths import PLAIN, Allowance, Path
+from .preparing import prepared
 
-LEMMA_SLICES = 6  # for the sign of a summand, which is either easy or not needed
+WORK_PER_GOAL = 6  # a new scalar goal draws its samples, which takes as long as two slices
 MAX_NESTING = 24  # of subgoals; no proof needs as many, so it only stops a circle
 _INDEX_NAMES = "ikstmnlr"
 
@@ -36,7 +35,8 @@ class Search:
         self.graph = Graph(())
         self.slices, self.uses_models = 0, False
         self.is_thorough = False  # whether to go on to more premises when a scalar goal is merely hard
-        self.is_cut_short = False  # whether more slices could make a difference
+        self.was_false = False  # whether the last scalar goal seemed so
+        self.unsigned: set[Term] = set()  # totals whose sign this round has failed to find
         self._scalar: dict[tuple[object, Term], tuple[Iterator[tuple[Step, ...] | None], int]] = {}
         self._failed: set[tuple[object, ...]] = set()
         self._views: dict[tuple[Normaliser, Term], Term] = {}
@@ -46,6 +46,7 @@ class Search:
         self.slices, self.uses_models, self.is_thorough = slices, uses_models, is_thorough
         self._failed.clear()
         self._views.clear()
+        self.unsigned.clear()
 
     def spend(self, units: float) -> None:
         self.budget.spend(units)
@@ -108,33 +109,28 @@ class Search:
             return path.closed(PLAIN)
         if proof := by_scalars(path):
             return proof
-        for tactic in tactics.at_depth(path.allowance.depth) if goal.op in RELATIONS else tactics.FOR_FALSE:
+        for tactic in tactics.suited_to(path):
             with suppress(*FAILURES):
                 if proof := tactic(path):
                     return proof
         return None
 
-    def case_depth(self, path: Path) -> int:
-        """In the cases of an indicator, the tactics for sums are of use only if the goal has one."""
-        return path.allowance.depth if totals(normal_goal(path)) else DIRECT
-
-    def scalar(self, sequent: ScalarSequent, allowance: Allowance) -> tuple[Step | None, bool]:
-        """A scalar proof, or else whether the goal seems to be false."""
-        if sequent.evident:
-            return EVIDENT, False
-        node = self.graph.node(sequent)
+    def scalar(self, sequent: ScalarSequent, *, only_evident: bool = False) -> Step | None:
+        self.was_false = True
+        if sequent.evident or only_evident:
+            return EVIDENT if sequent.evident else None
         key = sequent.given, sequent.goal
-        slices, done = self._scalar.get(key) or (guarded(Prover(self.graph, [sequent]).slices()), 0)
-        while (
-            not node.proof
-            and not node.dead
-            and done < (LEMMA_SLICES if allowance.depth == LEMMA and not self.is_thorough else self.slices)
-        ):
+        if key not in self._scalar:
+            self.spend(WORK_PER_GOAL)
+            self._scalar[key] = guarded(Prover(self.graph, [sequent]).slices()), 0
+        node, (slices, done) = self.graph.node(sequent), self._scalar[key]
+        while not node.proof and not node.dead and done < self.slices:
             self.spend(WORK_PER_SLICE)
             next(slices, None)
             done += 1
             self._scalar[key] = slices, done
-        return node.proof, node.dead
+        self.was_false = node.dead
+        return node.proof
 
     def viewed(self, algebra: Normaliser, node: Term) -> Term:
         """With each sum, application and the like in normal form, and all else as it stands."""

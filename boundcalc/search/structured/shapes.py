@@ -109,3 +109,8 @@ def slope(algebra: Normaliser, term: Term, unknown: Term) -> Polynomial:
         derivative(scalar, abstraction.variables[unknown].value) if unknown in abstraction.variables else ZERO
     )
     return algebra.normal(replace(found, {name: atom for atom, name in abstraction.variables.items()}))
+
+
+def has_running_total(total: Term) -> bool:
+    """Whether its terms hold a total whose range moves with the index."""
+    return any(total.args[1].value in end.free for inner in totals(total.args[0]) for end in inner.args[2:])

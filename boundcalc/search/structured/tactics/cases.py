@@ -57,7 +57,11 @@ def by_emptiness(path: Path) -> Step | None:
     for total in finite_sums(totals(path.gap.term)):
         span = range_of(total)
         tests = [all_of(in_range(total, place)) for place in picked_places(path, total)]
-        if not span.has_terms(path.algebra) and not applications(span.low + span.high):
+        if (
+            not span.has_terms(path.algebra)
+            and (span.low + span.high).free <= path.search.variables
+            and not applications(span.low + span.high)
+        ):
             tests.append(rel(span.low, "<=", span.high))
         for test in tests:
             if test not in path.allowance.used and total not in path.allowance.used:

@@ -7,15 +7,16 @@ from fractions import Fraction
 from itertools import combinations, islice
 
 from ....kernel.certificate import Step
-from ....kernel.firstorder.formulas import body_at, gap
+from ....kernel.firstorder.formulas import gap
 from ....kernel.firstorder.polynomials import Polynomial, of_atom
 from ....kernel.terms import HALF, ONE, Term, make, num, product, rel, replace
 from ..matching import instantiated
 from ..paths import DIRECT, Path
 from ..preparing import ground_facts, rewritten
-from ..shapes import Range, applications, factors, finite_sums, range_of, totals, unknowns
+from ..shapes import Range, applications, finite_sums, range_of, totals, unknowns
 from .chaining import via
 from .multipliers import Merger
+from .norms import squares, weighted
 
 Powers = dict[Term, Fraction]
 
@@ -72,16 +73,13 @@ def _means(merger: Merger) -> Iterator[tuple[Term, Term, Term, Term]]:
 
 
 def _from_squares(merger: Merger) -> Iterator[tuple[Term, Term, Term, Term]]:
-    """From two sums that are written as sums of w*u^2 and of w*v^2."""
-    path, squares = merger.path, {}
-    for total in finite_sums(t for f in (path.goal, *ground_facts(path)) for t in totals(f)):
-        parts = factors(body_at(total, merger.index))
-        is_square = parts[-1].op == "pow" and parts[-1].args[1] is num(2)
-        if range_of(total) == merger.span and is_square and product(parts) is body_at(total, merger.index):
-            squares[product(parts[:-1]), parts[-1].args[0]] = None
-    for (weight, u), (other, v) in combinations(squares, 2):
-        if weight is other:
-            yield *(product([*([] if weight is ONE else [weight]), x]) for x in (u * v, u**2, v**2)), HALF  # type: ignore[misc]
+    """From two sums that are written as sums of w*u^2 and of w*v^2, if the goal has a part of w*u*v."""
+    wanted = set(totals(merger.path.gap.term))
+    for (weight, u), (other, v) in combinations(squares(merger), 2):
+        c, a, b = (weighted(weight, term) for term in (u * v, u**2, v**2))
+        mixed = merger.path.algebra.normal(merger.span.over("sum", c, merger.index))
+        if weight is other and wanted.intersection(mixed.atoms):
+            yield c, a, b, HALF
 
 
 def _powers(term: Term, power: Fraction = Fraction(1)) -> Powers:

@@ -23,8 +23,24 @@ from ....kernel.terms import (
 )
 from ..paths import DIRECT, TERMWISE, Allowance, Path
 from ..preparing import prepared
-from ..shapes import Range, applications, finite_sums, range_of, totals
+from ..shapes import Range, applications, finite_sums, has_running_total, range_of, totals
 from .chaining import is_promising, multipliers_for
+
+
+def if_sequential(path: Path) -> Step | None:
+    return on_a_limit(path) if _is_sequential(path) else None
+
+
+def otherwise(path: Path) -> Step | None:
+    return None if _is_sequential(path) else on_a_limit(path)
+
+
+def _is_sequential(path: Path) -> bool:
+    """Whether the order of the terms matters, so that induction is the likeliest way."""
+    recurrent = {symbol for symbol, _ in _recurrences(path)}
+    return any(member.args[0] in recurrent for member in applications(path.gap.term)) or any(
+        total.op == "prod" or has_running_total(total) for total in totals(path.gap.term)
+    )
 
 
 def on_a_limit(path: Path) -> Step | None:

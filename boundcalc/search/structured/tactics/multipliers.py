@@ -135,7 +135,7 @@ def _candidates(merger: Merger, goal: Merged, constraint: Constraint) -> Iterato
     for monomial, c in rest.parts.items():  # or of the rest
         shared = goal.rest.those(lambda other, own=monomial: own and set(own) <= set(other))  # type: ignore[misc]
         yield shared / Polynomial({monomial: c})
-    if not merger.path.search.models:
+    if not merger.path.search.uses_models:
         return
     with suppress(*FAILURES):
         yield from _tangents(merger, goal, constraint)

@@ -13,7 +13,7 @@ def convergence(path: Path) -> Step | None:
     series = path.goal.args[0]
     if scalar_sort(series):
         premises = [fact for fact in path.scope.facts if scalar_sort(fact)]
-        proof, _ = path.search.scalar(leaf("scalar_with_sums", path.sequent, premises)[0], path.allowance)
+        proof = path.search.scalar(leaf("scalar_with_sums", path.sequent, premises)[0])
         return proof and Step("scalar_with_sums", tuple(premises), (proof,))
     return None
 

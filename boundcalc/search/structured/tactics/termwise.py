@@ -11,10 +11,10 @@ from ....kernel.firstorder.polynomials import UNIT, Polynomial, added, of_atom
 from ....kernel.terms import ONE, ZERO, Term, make, replace
 from ..paths import Path
 from ..preparing import rewritten
-from ..shapes import Range, factors, finite_sums, range_of, ranges, slope, totals, unknowns
+from ..shapes import Range, factors, finite_sums, has_running_total, range_of, ranges, slope, totals, unknowns
 from .multipliers import Choice, Merged, Merger, choices
 
-BLIND_TRIES, SAMPLED_TRIES = 3, 3  # choices of multipliers that are handed to the prover, for one range
+TRIES, TRIES_WITHOUT_SAMPLES = 3, 12  # choices of multipliers that are handed to the prover, for one range
 
 
 def as_written(path: Path) -> Step | None:
@@ -52,7 +52,7 @@ def merged(path: Path) -> Step | None:
     for span in _spans(path):
         merger = Merger(path, span)
         for goal in _linearisations(merger):
-            tries = SAMPLED_TRIES if path.search.models else BLIND_TRIES
+            tries = TRIES_WITHOUT_SAMPLES if path.allowance.depth > 0 and not path.search.models else TRIES
             for choice in islice(choices(merger, goal), tries):
                 if proof := _with_multipliers(merger, goal, choice):
                     return proof
@@ -72,17 +72,20 @@ def _spans(path: Path) -> list[Range]:
 
 
 def _linearisations(merger: Merger) -> Iterator[Merged]:
+    """A goal that is not linear in its sums has too many ways to go wrong to try them without samples."""
     path, poly = merger.path, merger.path.gap
     held = merger.merged(poly)
-    left = [total for total in unknowns(held.rest.term) + unknowns(held.term.term) if merger.term_of(total)]
-    if held.term:
+    is_linear = not any(map(merger.term_of, unknowns(held.rest.term) + unknowns(held.term.term)))
+    if held.term and (is_linear or path.allowance.depth > 0 or path.search.models):
         yield held
-    if left and path.search.models and path.goal.op != "==":
-        slopes = {
-            total: slope(path.algebra, poly.term, total)
-            for total in unknowns(poly.term)
-            if merger.term_of(total)
-        }
+    sums = [total for total in unknowns(poly.term) if merger.term_of(total)]
+    if (
+        not is_linear
+        and path.search.models
+        and path.goal.op != "=="
+        and not any(map(has_running_total, sums))
+    ):
+        slopes = {total: slope(path.algebra, poly.term, total) for total in sums}
         term = added(rate * (merger.term_of(total) or UNIT) for total, rate in slopes.items())
         rest = poly - added(rate * of_atom(total) for total, rate in slopes.items())
         yield Merged(merger.tidy(term), path.algebra.normal(rest.term))
