@@ -33,7 +33,7 @@ def by_wider_scalars(path: Path) -> Step | None:
     path = _with_signs(path, NEAR)
     if (signed := _premises(path, NEAR)) != near and (proof := _from(path, signed)):
         return proof
-    if not path.search.was_false and not path.search.is_thorough:
+    if not path.search.was_false and not path.search.round.is_thorough:
         return None
     path = _with_single_terms(_with_signs(_with_first_members(path), FAR))
     path = _with_bounds(_with_congruences(path), FAR)
@@ -163,7 +163,7 @@ def _with_sign(path: Path, total: Term) -> Path:
     if total in path.search.unsigned or any(map(path.scope.knows, signs)):
         return path
     lemma = Allowance(
-        DIRECT if totals(body) or path.search.is_thorough else LEMMA, path.allowance.used | {total}
+        DIRECT if totals(body) or path.search.round.is_thorough else LEMMA, path.allowance.used | {total}
     )
     guarded, found = path._replace(allowance=path.allowance.after(total, cost=0)), None
     if total.op == "prod":

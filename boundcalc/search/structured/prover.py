@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,25 +14,17 @@ from ...kernel.firstorder.sequent import obligations, opening
 from ..budget import Budget, OutOfBudget
 from ..engine.graph import FAILURES
 from .paths import Allowance
-from .searching import Search
-
-
-class Round(NamedTuple):
-    depth: int  # steps that are guesses
-    slices: int  # of the scalar search, for each of its goals
-    uses_models: bool = True
-    is_thorough: bool = False
-
+from .searching import Round, Search
 
 # Most steps of a paper end in the first round, which draws no samples.
 ROUNDS = (
-    Round(0, 8, uses_models=False),
-    Round(1, 16),
-    Round(2, 30),
-    Round(1, 120, is_thorough=True),
-    Round(3, 40),
-    Round(2, 400, is_thorough=True),
-    Round(1, 2500, is_thorough=True),
+    Round(0, 8, 150, uses_models=False),
+    Round(1, 20, 200),
+    Round(2, 40, 300),
+    Round(1, 150, 900, is_thorough=True),
+    Round(3, 60, 900),
+    Round(2, 500, 4000, is_thorough=True),
+    Round(1, 2500, 20_000, is_thorough=True),
 )
 
 
@@ -45,13 +36,13 @@ def proofs(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
         return
     found: dict[int, Step] = {}
     try:
-        for depth, slices, uses_models, is_thorough in ROUNDS:
-            search.begin_round(slices, uses_models=uses_models, is_thorough=is_thorough)
+        for this_round in ROUNDS:
+            search.begin(this_round)
             with np.errstate(all="ignore"), watched(lambda: search.spend(0)):
                 if search.doubts(search.root, claim.statement):
                     return
                 for place, goal in enumerate(goals):
-                    if not (proof := found.get(place) or search.prove(goal, Allowance(depth))):
+                    if not (proof := found.get(place) or search.prove(goal, Allowance(this_round.depth))):
                         break
                     found[place] = proof
             if len(found) == len(goals):

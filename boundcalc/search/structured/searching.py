@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 from ...kernel.certificate import EVIDENT, Step
 from ...kernel.claim import Claim
@@ -28,13 +30,22 @@ MAX_NESTING = 24  # of subgoals; no proof needs as many, so it only stops a circ
 _INDEX_NAMES = "ikstmnlr"
 
 
+class Round(NamedTuple):
+    depth: int  # steps that are guesses
+    slices: int  # of the scalar search, for each of its goals
+    work: float  # for each tactic that is tried on the claim
+    uses_models: bool = True
+    is_thorough: bool = False  # whether it goes on to more premises when a scalar goal is merely hard
+
+
 class Search:
     def __init__(self, claim: Claim, scope: Scope, budget: Budget) -> None:
         self.claim, self.root, self.budget = claim, scope, budget
         self.hypotheses, self.variables = scope.facts, scope.names
         self.graph = Graph(())
-        self.slices, self.uses_models = 0, False
-        self.is_thorough = False  # whether to go on to more premises when a scalar goal is merely hard
+        self.round = Round(0, 0, 0)
+        self._spent, self._ceiling = 0.0, math.inf
+
         self.was_false = False  # whether the last scalar goal seemed so
         self.unsigned: set[Term] = set()  # totals whose sign this round has failed to find
         self._scalar: dict[tuple[object, Term], tuple[Iterator[tuple[Step, ...] | None], int]] = {}
@@ -42,20 +53,21 @@ class Search:
         self._views: dict[tuple[Normaliser, Term], Term] = {}
         self._nesting = 0
 
-    def begin_round(self, slices: int, *, uses_models: bool, is_thorough: bool) -> None:
-        self.slices, self.uses_models, self.is_thorough = slices, uses_models, is_thorough
+    def begin(self, this_round: Round) -> None:
+        self.round = this_round
         self._failed.clear()
         self._views.clear()
         self.unsigned.clear()
 
     def spend(self, units: float) -> None:
+        self._spent += units
         self.budget.spend(units)
         if self.budget.exhausted:
             raise OutOfBudget
 
     @property
     def models(self) -> Models | None:
-        return self._models if self.uses_models else None
+        return self._models if self.round.uses_models else None
 
     @lazy
     def _models(self) -> Models | None:
@@ -75,7 +87,7 @@ class Search:
         except FAILURES:
             return None
         key = frozenset(sequent.given.facts), sequent.goal, allowance
-        if key in self._failed or self._nesting > MAX_NESTING:
+        if key in self._failed or self._nesting > MAX_NESTING or self._spent > self._ceiling:
             return None
         self.spend(1)
         self._failed.add(key)  # so that it cannot be used in its own proof
@@ -109,11 +121,17 @@ class Search:
             return path.closed(PLAIN)
         if proof := by_scalars(path):
             return proof
-        for tactic in tactics.suited_to(path):
-            with suppress(*FAILURES):
-                if proof := tactic(path):
-                    return proof
-        return None
+        return next(filter(None, (self._tried(tactic, path) for tactic in tactics.suited_to(path))), None)
+
+    def _tried(self, tactic: tactics.Tactic, path: Path) -> Step | None:
+        """No tactic may use more than its share of a round, so that a wrong turn cannot starve the others."""
+        outer, self._ceiling = self._ceiling, min(self._ceiling, self._spent + self.round.work)
+        try:
+            return tactic(path)
+        except FAILURES:
+            return None
+        finally:
+            self._ceiling = outer
 
     def scalar(self, sequent: ScalarSequent, *, only_evident: bool = False) -> Step | None:
         self.was_false = True
@@ -124,7 +142,7 @@ class Search:
             self.spend(WORK_PER_GOAL)
             self._scalar[key] = guarded(Prover(self.graph, [sequent]).slices()), 0
         node, (slices, done) = self.graph.node(sequent), self._scalar[key]
-        while not node.proof and not node.dead and done < self.slices:
+        while not node.proof and not node.dead and done < self.round.slices:
             self.spend(WORK_PER_SLICE)
             next(slices, None)
             done += 1

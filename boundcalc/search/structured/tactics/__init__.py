@@ -17,6 +17,7 @@ Tactic = Callable[[Path], Step | None]
 _TACTICS: tuple[tuple[Tactic, int], ...] = (
     (termwise.as_written, DIRECT),
     (induction.if_sequential, 1),
+    (chaining.isolated, 1),
     (termwise.merged, TERMWISE),
     (by_wider_scalars, DIRECT),
     (cases.by_sign, TERMWISE),
@@ -29,7 +30,6 @@ _TACTICS: tuple[tuple[Tactic, int], ...] = (
     (classical.through_logarithms, 1),
     (norms.triangle, 1),
     (classical.holder, 1),
-    (chaining.isolated, 1),
     (chaining.subtracted, 1),
     (classical.chord, 1),
     (induction.otherwise, 1),

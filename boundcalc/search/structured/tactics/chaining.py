@@ -9,12 +9,15 @@ from ....kernel.certificate import Step
 from ....kernel.firstorder.formulas import body_at, gap, is_real, upright
 from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom, of_monomial
 from ....kernel.functions import exp, log
-from ....kernel.terms import INF, RELATIONS, ZERO, Term, conjuncts, make, negate, rel
+from ....kernel.terms import INF, RELATIONS, ZERO, Term, conjuncts, make, negate, rel, var
 from ..paths import DIRECT, LEMMA, Allowance, Path
 from ..preparing import ground_facts
 from ..shapes import applications, finite_sums, range_of, split_by, summand, totals, unknowns
 
 MAX_TRIES = 5  # facts subtracted from one goal, of those that the samples allow
+
+
+REARRANGED = var("_rearranged")  # marks that the one rearrangement that is no guess has been made
 
 
 class Lemma(NamedTuple):
@@ -119,9 +122,11 @@ def _summed(path: Path, fact: Term) -> Iterator[Lemma]:
 def isolated(path: Path) -> Step | None:
     """Clear a denominator, or undo a logarithm, an exponential or a root, so that a total stands free."""
     for goal in _rearrangements(path):
-        if goal in path.allowance.used or path.search.doubts(path.scope, goal):
+        form = path.algebra.formula(goal)
+        if form in path.allowance.used or path.search.doubts(path.scope, goal):
             continue
-        if proof := via(path, goal, path.allowance.after(goal, path.gap.compared(upright(path.goal)))):
+        marks = form, path.algebra.formula(path.goal), REARRANGED
+        if proof := via(path, goal, path.allowance.after(*marks, cost=REARRANGED in path.allowance.used)):
             return proof
     return None
 

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, islice
+from typing import NamedTuple
 
 from ....kernel.certificate import Step
-from ....kernel.firstorder.formulas import gap
+from ....kernel.firstorder.formulas import gap, upright
 from ....kernel.firstorder.polynomials import Polynomial, of_atom
-from ....kernel.terms import HALF, ONE, Term, make, num, product, rel, replace
+from ....kernel.terms import HALF, ONE, ZERO, Term, make, num, rel, replace
 from ..matching import instantiated
 from ..paths import DIRECT, Path
 from ..preparing import ground_facts, rewritten
@@ -23,34 +24,65 @@ Powers = dict[Term, Fraction]
 MAX_INSTANCES = 4
 
 
+class Mean(NamedTuple):
+    """The arguments of the rule `holder`."""
+
+    total: Term
+    first: Term
+    second: Term
+    share: Term
+
+    @property
+    def bound(self) -> Term:
+        if self.share is HALF:
+            return make("sqrt", self.first) * make("sqrt", self.second)
+        return self.first**self.share * self.second ** num(1 - self.share.value)
+
+    @property
+    def mark(self) -> Term:
+        return rel(self.total, "<=", self.bound)
+
+
 def holder(path: Path) -> Step | None:
-    """Bound a sum by two others, of whose terms its own is a geometric mean."""
+    """Bound a sum by two others, of whose terms its own is a geometric mean. First all at once, then each."""
     for span in dict.fromkeys(range_of(total) for total in finite_sums(totals(path.gap.term))):
         merger = Merger(path, span)
-        for *terms, share in islice(dict.fromkeys(_means(merger)), MAX_INSTANCES):
-            sums = [span.over("sum", term, merger.index) for term in terms]
-            if (mark := make("and", rel(sums[0], "<=", sums[1] * sums[2]))) in path.allowance.used:
-                continue
-            known = path.then("holder", *sums, share)
-            if known and (proof := _using(known._replace(allowance=path.allowance.after(mark)), sums, share)):
+        found = [
+            Mean(*(span.over("sum", term, merger.index) for term in terms), share)
+            for *terms, share in islice(dict.fromkeys(_means(merger)), MAX_INSTANCES)
+        ]
+        found = [mean for mean in found if mean.mark not in path.allowance.used]
+        for means in [found] * (len(found) > 1) + [[mean] for mean in found]:
+            if proof := _using(path, means):
                 return proof
     return None
 
 
-def _using(path: Path, sums: list[Term], share: Term) -> Step | None:
-    if proof := path.finish(path.allowance.at_most(DIRECT)):
-        return proof
-    total = path.algebra.normal(sums[0]).term
-    if total in totals(path.gap.term):
-        roots = (
-            [make("sqrt", s) for s in sums[1:]]
-            if share is HALF
-            else [sums[1] ** share, sums[2] ** (1 - share)]
+def _using(path: Path, means: list[Mean]) -> Step | None:
+    """Put each bound for its sum, with the sign that is the worse for the goal."""
+    poly, bounds = path.gap, {}
+    for mean in means:
+        own = path.algebra.normal(mean.total)
+        atom = next(
+            (atom for atom in own.atoms if atom in totals(poly.term) and ((atom, 1),) in own.parts), None
         )
-        goal = replace(path.gap.compared(">=" if "=" in path.goal.op else ">"), {total: product(roots)})
-        if not path.search.doubts(path.scope, goal):
-            return via(path, goal, path.allowance)
-    return None
+        if atom and len(own) == 1:
+            helps = (
+                all(c > 0 for monomial, c in poly.parts.items() if (atom, 1) in monomial)
+                and atom in poly.atoms
+            )
+            bounds[atom] = -mean.bound if helps else mean.bound
+    goal = rel(replace(poly.term, bounds), upright(path.goal), ZERO)
+    is_weakened = bool(bounds) and not path.search.doubts(path.scope, goal)
+    if len(means) > 1 and not is_weakened:
+        return None
+    known: Path | None = path._replace(allowance=path.allowance.after(*(mean.mark for mean in means)))
+    for mean in means:
+        known = known and known.then("holder", *mean)
+    if known is None:
+        return None
+    proof = via(known, goal, known.allowance) if is_weakened else None
+    return proof or known.finish(known.allowance.at_most(DIRECT))
 
 
 def _means(merger: Merger) -> Iterator[tuple[Term, Term, Term, Term]]:

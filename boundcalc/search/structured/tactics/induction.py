@@ -23,31 +23,41 @@ from ....kernel.terms import (
 )
 from ..paths import DIRECT, TERMWISE, Allowance, Path
 from ..preparing import prepared
-from ..shapes import Range, applications, finite_sums, has_running_total, range_of, totals
+from ..shapes import Range, applications, finite_sums, has_running_total, range_of, totals, unknowns
 from .chaining import is_promising, multipliers_for
 
 
 def if_sequential(path: Path) -> Step | None:
-    return on_a_limit(path) if _is_sequential(path) else None
+    return _on_one_of(path, _sequential_limits(path))
 
 
 def otherwise(path: Path) -> Step | None:
-    return None if _is_sequential(path) else on_a_limit(path)
-
-
-def _is_sequential(path: Path) -> bool:
-    """Whether the order of the terms matters, so that induction is the likeliest way."""
-    recurrent = {symbol for symbol, _ in _recurrences(path)}
-    return any(member.args[0] in recurrent for member in applications(path.gap.term)) or any(
-        total.op == "prod" or has_running_total(total) for total in totals(path.gap.term)
+    """A fact about a whole sum, such as that weights add up to 1, says nothing of its first terms."""
+    spoken_of = [t for fact in path.search.hypotheses for t in totals(fact) if t.op == "sum"]
+    ends = [
+        end
+        for t in totals(path.gap.term)
+        for end in t.args[2:]
+        if all(end is not s.args[3] for s in spoken_of)
+    ]
+    return _on_one_of(
+        path, [limit for limit in _whole_in(path, ends) if limit not in _sequential_limits(path)]
     )
 
 
-def on_a_limit(path: Path) -> Step | None:
+def _sequential_limits(path: Path) -> list[Term]:
+    """Those along which the order of the terms matters, so that induction is the likeliest way."""
+    recurrent, term = dict(_recurrences(path)), path.gap.term
+    places = [m.args[recurrent[m.args[0]]] for m in applications(term) if m.args[0] in recurrent]
+    places += [end for t in totals(term) if t.op == "prod" or has_running_total(t) for end in t.args[2:]]
+    return _whole_in(path, places)
+
+
+def _on_one_of(path: Path, limits: list[Term]) -> Step | None:
     """Prove the goal for each m up to T in place of T. The hypotheses, which speak of T, stay as they are."""
     if path.goal.op == "!=":
         return None
-    for limit in _limits(path):
+    for limit in limits:
         index = fresh(
             "m",
             path.scope.names | {n.value for n in subterms(path.goal, inside_binders=True) if n.op == "var"},
@@ -91,28 +101,22 @@ def by_induction(path: Path, lemma: Term, rule: str, allowance: Allowance) -> Pa
 
 
 def _step(path: Path, hypothesis: Term) -> Step | None:
-    """Where the sums of the hypothesis cancel with those of the goal, only their last terms are left."""
+    """Where a sum of the hypothesis cancels with one of the goal, only its last term is left."""
     path = prepared(path)
     if path.sequent.plain:
         return path.finish()
     assumed = path.algebra.normal(gap(hypothesis))
-    for multiplier in multipliers_for(path, hypothesis) if totals(hypothesis) else ():
-        left = totals((path.gap - multiplier * assumed).term)
-        has_cancelled = not set(left) & set(totals(assumed.term))
-        if has_cancelled and is_promising(path, hypothesis, multiplier):
+    for multiplier in multipliers_for(path, hypothesis):
+        left = (path.gap - multiplier * assumed).atoms
+        has_cancelled = any(total not in left for total in finite_sums(assumed.atoms))
+        if has_cancelled and not unknowns(multiplier.term) and is_promising(path, hypothesis, multiplier):
             rest = path.then("subtract", hypothesis, multiplier.term)
             if rest and (proof := rest.finish(path.allowance.after(hypothesis, cost=0))):
                 return proof
     return path.finish()
 
 
-def _limits(path: Path) -> list[Term]:
-    """The whole variables in the limits of the goal's totals, and in the subscripts of its recurrences."""
-    recurrent = {symbol for symbol, _ in _recurrences(path)}
-    places = [end for total in totals(path.gap.term) for end in total.args[2:]]
-    places += [
-        p for member in applications(path.gap.term) if member.args[0] in recurrent for p in member.args[1:]
-    ]
+def _whole_in(path: Path, places: list[Term]) -> list[Term]:
     names = (name for place in places for name in sorted(place.free & path.algebra.order.integers))
     return [limit for limit in map(var, dict.fromkeys(names)) if limit not in path.allowance.used]
 
@@ -128,13 +132,10 @@ def _spans(path: Path, limit: Term) -> Iterator[tuple[Range, str]]:
     others = [start for start in starts if start.constant is None and start.term.free <= path.goal.free]
     for start in others or sorted(numbers, key=lambda start: -start.constant)[:1]:
         yield Range(start.term, limit), "induct"
-        if start.constant is not None and start.constant > 0 and totals(path.goal):
-            yield Range((start - UNIT).term, limit), "induct"
+
     for end in ends:
         yield Range(limit, end.term), "induct_downwards"
         yield Range(limit, (end + UNIT).term), "induct_downwards"
-    if any(limit.value in total.args[2].free for total in totals(path.goal)) or not ends:
-        return
 
 
 def _in_subscripts(term: Term, limit: Term, index: Term) -> Term:

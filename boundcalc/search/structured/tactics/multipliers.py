@@ -135,7 +135,7 @@ def _candidates(merger: Merger, goal: Merged, constraint: Constraint) -> Iterato
     for monomial, c in rest.parts.items():  # or of the rest
         shared = goal.rest.those(lambda other, own=monomial: own and set(own) <= set(other))  # type: ignore[misc]
         yield shared / Polynomial({monomial: c})
-    if not merger.path.search.uses_models:
+    if not merger.path.search.round.uses_models:
         return
     with suppress(*FAILURES):
         yield from _tangents(merger, goal, constraint)
@@ -207,7 +207,7 @@ class _Check:
         return _seems_positive(-abs(value) if self.is_equation else value, noise)
 
     def completions(self, chosen: Choice, others: list[Constraint]) -> Iterator[Choice]:
-        absorbers = [c for c in others if c.merged.rest]
+        absorbers = [c for c in others if c.merged.rest and not totals(c.merged.rest.term)]
         if self.models is None:
             rest = _left(self.goal, chosen).rest
             spread = [
