@@ -32,7 +32,7 @@ class Induction:
 
 
 class _Recurrence(NamedTuple):
-    index: Term  # t
+    counter: Term  # t
     member: Term  # a[t]
     formula: Term  # with a[t + 1] alone on its left
     members: Members

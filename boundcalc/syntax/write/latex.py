@@ -39,9 +39,9 @@ _SIGNS |= {
 _SIGNS |= {"bigO": "O", "littleo": "o", "bigOmega": r"\Omega", "bigTheta": r"\Theta"}
 _SIGNS |= {"softO": r"\tilde{O}", "softOmega": r"\tilde{\Omega}", "softTheta": r"\tilde{\Theta}"}
 _MEASURES = {
-    "expect": (r"\mathbb{E}", "[]"),
-    "prob": (r"\mathbb{P}", "()"),
-    "variance": (r"\operatorname{Var}", "[]"),
+    "expect": (r"\mathbb{E}", "[", "]"),
+    "prob": (r"\mathbb{P}", "(", ")"),
+    "variance": (r"\operatorname{Var}", "[", "]"),
 }
 _TALL = re.compile(r"\\(frac|sum|prod|int|left|binom|begin)(?![a-z])")
 _NAME = re.compile(r"[^\W\d][-+*/^,.\w ()']*", re.ASCII)
@@ -211,7 +211,7 @@ class _Typesetter(Printer):
         args, label = labelled(term)
         inside, (below, given) = ", ".join(map(self.text, args)), self._label(label)
         if term.op in _MEASURES:
-            sign, (opening, closing) = _MEASURES[term.op]
+            sign, opening, closing = _MEASURES[term.op]
             return sign + below + _fenced(opening, inside + given, closing), POWER
         fences = (r"\|", r"\|") if term.op == "norm" else (r"\langle", r"\rangle")
         return _fenced(fences[0], inside + given, fences[1]) + below, POWER if "^" in below else ATOM
