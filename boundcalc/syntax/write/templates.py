@@ -16,11 +16,12 @@ _SYMBOLS = r"""
     aleph hbar imath jmath wp Re Im partial nabla infty emptyset varnothing top bot perp dagger ddagger prime
     star ast cdot cdots ldots dots vdots ddots times div pm mp circ bullet oplus ominus otimes odot cup cap
     setminus wedge vee land lor neg lnot sqcup sqcap uplus triangle diamond square sharp flat natural intercal
-    le leq ge geq ne neq lt gt ll gg sim simeq approx cong equiv propto asymp lesssim gtrsim prec succ preceq
+    le leq ge geq ne neq ll gg sim simeq approx cong equiv propto asymp lesssim gtrsim prec succ preceq
     succeq preccurlyeq succcurlyeq in notin ni subset supset subseteq supseteq subsetneq mid nmid parallel not
     forall exists nexists to gets mapsto rightarrow leftarrow leftrightarrow Rightarrow Leftarrow
     Leftrightarrow uparrow downarrow longrightarrow rightsquigarrow implies iff triangleq colon bmod
-    complement sum prod int iint oint bigcup bigcap bigoplus bigotimes bigvee bigwedge limits nolimits
+    surd boxtimes lrcorner gtrapprox lessapprox complement
+    sum prod int iint oint bigcup bigcap bigoplus bigotimes bigvee bigwedge limits nolimits
     log ln lg exp sin cos tan cot sec csc sinh cosh tanh coth arcsin arccos arctan
     min max sup inf lim limsup liminf arg det dim ker deg gcd Pr varpi varsigma quad qquad
 """
