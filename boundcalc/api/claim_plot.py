@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ..kernel.errors import InputError
+from ..kernel.terms import make
 from ..numerics.batch import Floats
 from ..report.plots.claims import draw_claim
 from ..report.render.text import plain_line
@@ -12,6 +13,7 @@ from ..report.verdicts import headline
 from ..search import Outcome
 from ..syntax import Problem, match_name
 from ..syntax.elaborate.lets import assignments, listed
+from .curves import require_numbers
 from .ranges import PLOT_POINTS, read_float, read_range
 
 if TYPE_CHECKING:
@@ -22,6 +24,9 @@ def plot_claim(problem: Problem, outcome: Outcome, over: Any) -> Figure:
     claim = problem.claim
     if not claim.variables:
         raise InputError("there is nothing to draw: the claim has no variable")
+    require_numbers(make("and", claim.statement, *claim.hypotheses), "drawn")
+    if claim.random or claim.vectors:
+        raise InputError("a claim about random variables or vectors cannot be drawn: its sides are no curves")
     ranges: dict[str, Floats | None] = {}
     for item in listed(over):
         is_name = isinstance(item, str) and "=" not in item
@@ -34,7 +39,7 @@ def plot_claim(problem: Problem, outcome: Outcome, over: Any) -> Figure:
     if len(ranges) > 2:
         raise InputError("a plot takes one range or two")
     heading = plain_line(headline(outcome.verdict, problem))
-    return draw_claim(problem, heading, _centre(outcome), ranges, marked=outcome.witness is not None)
+    return draw_claim(problem, heading, _centre(outcome), ranges, outcome.verdict)
 
 
 def _centre(outcome: Outcome) -> dict[str, float]:

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from ..kernel.errors import InputError
-from ..kernel.terms import Term, rel, substitute, var
+from ..kernel.operators import OPERATORS
+from ..kernel.terms import Term, rel, substitute, subterms, var
 from ..report.model import Line
 from ..report.render.text import plain_line
-from ..syntax import Problem, read_expression, read_name, read_value, twin_key
+from ..syntax import Problem, plain, read_expression, read_name, read_value, twin_key
 from ..syntax.elaborate.lets import assignments, listed
 from ..syntax.elaborate.problem import read_integers
 from ..syntax.values import suggestion
@@ -20,7 +21,16 @@ from .problems import resolve
 if TYPE_CHECKING:
     from ..catalogue import Bound
 
+_WITHOUT_VALUES = ("probability", "vectors", "orders")
 _ID = re.compile(r"\s*[A-Za-z_]\w*\.[A-Za-z_]\w*\s*")
+
+
+def require_numbers(term: Term, verb: str) -> None:
+    """Refuse a term or formula to which numbers for its variables give no value."""
+    for node in subterms(term, inside_binders=True):
+        is_unknown = node.op in ("apply", "set")
+        if is_unknown or (node.op in OPERATORS and OPERATORS[node.op].theory in _WITHOUT_VALUES):
+            raise InputError(f"{plain(node)} has no numerical value, so this cannot be {verb}")
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,7 @@ class CurveReader:
         bound = self._bound(item)
         if bound is None or bound.closed_form is not None:
             problem = self._read(bound or item)
+            require_numbers(problem.term, "swept or compared")
             variables, integers = frozenset(problem.claim.variables), problem.integers
         else:
             spelling = {twin_key(name): name for name in self.free}

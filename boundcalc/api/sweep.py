@@ -12,10 +12,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..kernel.ball import COMPARE
 from ..kernel.claim import is_whole
 from ..kernel.errors import InputError
 from ..kernel.terms import Term, all_of, conjuncts, rel, var
-from ..numerics.batch import Batch, Floats
+from ..numerics.batch import Floats
+from ..numerics.mended import TOLERANCE, Mender, Values, suits_doubles
 from ..report import sweeps
 from ..report.model import Report
 from ..report.result import Result
@@ -31,7 +33,8 @@ if TYPE_CHECKING:
     from .compare import Comparison
 
 MAX_POINTS_ONE_BY_ONE = 10_000
-_CHUNK = 1 << 15  # points whose intermediate arrays stay in the processor's cache
+MENDING_SECONDS = 30.0  # for one bound, at the points that doubles spoil
+_CHUNK = 1 << 16  # points whose intermediate arrays stay in the processor's cache
 
 
 def sweep(
@@ -51,6 +54,7 @@ def sweep(
     `over` maps names to arrays, ranges, lists or text such as "10..1e6", which gets `points` values (None:
     about ten round ones). Several broadcast as in numpy, or form a `grid`. A point that breaks a condition
     is masked. A value beyond `trivial` (a catalogue bound knows its own) is marked vacuous.
+    Points at which doubles lose the value, by cancellation, overflow or a tie, are computed again in Arb.
 
     >>> result = sweep("1/sqrt(n)", {"n": [0, 4, 16]}, where="n >= 1")
     >>> result.values.tolist(), result.masked
@@ -79,30 +83,52 @@ def sweep(
 @np.errstate(all="ignore")
 def _column(curve: Curve, points: Mapping[str, NDArray[Any]], shape: tuple[int, ...]) -> Column:
     size = math.prod(shape)
-    if curve.problem is None and size > MAX_POINTS_ONE_BY_ONE:
+    if size > MAX_POINTS_ONE_BY_ONE and not (curve.problem and suits_doubles(curve.problem.term)):
         raise InputError(
-            f"{curve.label} has no formula, so it is limited to {MAX_POINTS_ONE_BY_ONE:,} points"
+            f"{curve.label} is computed point by point, so it is limited to {MAX_POINTS_ONE_BY_ONE:,} points"
         )
-    values, masked, vacuous = np.empty(size), np.zeros(size, bool), np.zeros(size, bool)
+    values, (masked, vacuous, negligible) = np.empty(size), (np.zeros(size, bool) for _ in range(3))
     reasons: Counter[Term | str] = Counter()
-    conditions = _conditions(curve, points)
+    conditions, mender = _conditions(curve, points), Mender(MENDING_SECONDS)
     for start in range(0, size, _CHUNK):
         part = slice(start, start + _CHUNK)
-        chunk = Batch({name: array[part] for name, array in points.items()})
+        chunk = {name: np.asarray(array[part], float) for name, array in points.items()}
         for condition in conditions:
-            _mask(masked[part], chunk.truth(condition), reasons, condition)
+            true, unknown = mender.truth(condition, chunk)
+            if unknown.any():
+                _mask(masked[part], ~unknown, reasons, "a condition could not be decided")
+            _mask(masked[part], true, reasons, condition)
         if curve.problem:
-            values[part] = chunk.value(curve.problem.term)
+            found = mender.values(curve.problem.term, chunk, ~masked[part])
         else:
-            values[part] = _one_by_one(curve, chunk.values, masked[part], reasons)
-        _mask(masked[part], np.isfinite(values[part]), reasons, "it has no finite value in floating point")
+            found = Values(_one_by_one(curve, chunk, masked[part], reasons))
+        values[part] = found.numbers
+        if found.unknown is not None:
+            negligible[part] = found.negligible & ~masked[part]
+            masked[part] |= found.unknown
+            reasons += found.unsettled
+        if not np.isfinite(values[part]).all():
+            _mask(masked[part], ~np.isnan(values[part]), reasons, "it has no value")
+            _mask(masked[part], ~np.isinf(values[part]), reasons, "it is beyond the range of floats")
         if curve.trivial is not None:
-            useless = np.greater_equal if curve.side == "upper" else np.less_equal
-            vacuous[part] = useless(values[part], chunk.value(curve.trivial)) & ~masked[part]
+            vacuous[part] = _is_vacuous(curve, chunk, values[part], mender) & ~masked[part]
     if reasons:
         values[masked] = np.nan
     array = np.ma.MaskedArray(values.reshape(shape), masked.reshape(shape), fill_value=np.nan)
-    return Column(curve.name, array, dict(reasons), vacuous.reshape(shape), curve.trivial, curve.side)
+    marks = vacuous.reshape(shape), negligible.reshape(shape)
+    return Column(curve.name, array, dict(reasons), *marks, curve.trivial, curve.side)
+
+
+def _is_vacuous(curve: Curve, points: Mapping[str, NDArray[Any]], values: Floats, mender: Mender) -> Any:
+    assert curve.trivial is not None
+    op = ">=" if curve.side == "upper" else "<="
+    trivial = mender.values(curve.trivial, points).numbers
+    useless = COMPARE[op](values, trivial)
+    close = np.abs(values - trivial) <= TOLERANCE * np.abs(values)
+    if curve.problem and close.any():
+        there = {name: array[close] for name, array in points.items()}
+        useless[close] = mender.truth(rel(curve.problem.term, op, curve.trivial), there)[0]
+    return useless
 
 
 def _conditions(curve: Curve, points: Mapping[str, NDArray[Any]]) -> list[Term]:
@@ -128,7 +154,7 @@ def _one_by_one(
         try:
             values[index] = float(curve.bound(**{name: points[name][index] for name in curve.variables}))
         except OverflowError:
-            continue
+            values[index] = np.inf
         except InputError as error:
             masked[index] = True
             reasons[str(error).partition(", which fails")[0]] += 1

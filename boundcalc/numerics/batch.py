@@ -18,6 +18,7 @@ from ..kernel.functions import FUNCTIONS
 from ..kernel.terms import INF, ONE, RELATIONS, Term, fold, make
 
 Floats = NDArray[np.float64]
+LARGEST_GAMMA = 1e300  # `math.lgamma` raises where it overflows
 _SERIES_TERMS = 4096  # an infinite sum has a value here only if it has settled by then
 
 
@@ -29,17 +30,19 @@ def evaluate(term: Term, values: Mapping[str, Any]) -> Floats:
     array([ 2., nan])
     """
     with np.errstate(all="ignore"):
-        return _spread(Batch(values).value(term), values)
+        return spread(Batch(values).value(term), values)
 
 
 def satisfied(formula: Term, values: Mapping[str, Any]) -> NDArray[np.bool_]:
     """Where a formula is defined and true."""
     with np.errstate(all="ignore"):
-        return _spread(Batch(values).truth(formula), values)  # type: ignore[return-value]
+        return spread(Batch(values).truth(formula), values)  # type: ignore[return-value]
 
 
-def _spread(result: Any, values: Mapping[str, Any]) -> Floats:
-    shape = np.broadcast_shapes(np.shape(result), *(np.shape(v) for v in values.values()))
+def spread(result: Any, values: Mapping[str, Any]) -> Floats:
+    """The result with an entry for each point, even if it is the same at all."""
+    shapes = {np.shape(result), *map(np.shape, values.values())}
+    shape = np.broadcast_shapes(*shapes) if len(shapes) > 1 else shapes.pop()
     return np.asarray(result) if np.shape(result) == shape else np.full(shape, result)
 
 
@@ -83,9 +86,25 @@ class Batch:
             return _unless(args[0] == 0, result) if op.startswith("log") else result
         return _SPECIAL[op](*args) if op in _SPECIAL else _each(_by_arb(function.ball), *args)
 
+    def summands(self, body: Term, values: Mapping[str, Any]) -> Any:
+        return Batch(values, self.max_terms).value(body)
+
     def _sum(self, node: Term) -> Any:
         body, index, low, high = node.args
-        scale, body = _hoisted(body, index.value)
+        scale, body = hoisted(body, index.value)
+        total, factor = self.added(body, index, low, high, self.summands), self.value(scale)
+        return total if scale is ONE else np.where(total == 0, 0, factor * total)
+
+    def added(
+        self,
+        body: Term,
+        index: Term,
+        low: Term,
+        high: Term,
+        summands: Callable[[Term, Mapping[str, Any]], Any],
+        settling: bool = True,
+    ) -> Any:
+        """The sum of what `summands` gives. If `settling`, a series has a value only once its terms fade."""
         first = self.value(low)
         last = first + min(_SERIES_TERMS, self.max_terms - 1) if high is INF else self.value(high)
         others = {name: self.values[name] for name in body.free - index.free}
@@ -102,24 +121,24 @@ class Batch:
         for start in range(0, most, chunk):
             pulse()
             steps = np.arange(start, min(start + chunk, most)).reshape(-1, *[1] * len(shape))
-            terms = Batch({**others, index.value: first + steps}, self.max_terms).value(body)
+            terms = summands(body, {**others, index.value: first + steps})
             terms = np.broadcast_to(terms, (len(steps), *width))
             partial = carried + np.cumsum(terms, axis=0)
             row = np.clip(count - 1 - start, 0, len(steps) - 1)[None]
             result = np.where(count > start, np.take_along_axis(partial, row, axis=0)[0], result)
             carried, latest = partial[-1], terms[-1]
-        if high is INF:
+        if high is INF and settling:
             usable = usable & (np.abs(latest) * most <= 1e-14 * np.abs(result))
-        return np.where(usable, np.where(count > 0, self.value(scale) * result, 0), np.nan)
+        return np.where(usable, result, np.nan)
 
 
-def _hoisted(body: Term, index: str) -> tuple[Term, Term]:
+def hoisted(body: Term, index: str) -> tuple[Term, Term]:
     """A summand as a factor that is free of the index, and the rest."""
     if index not in body.free:
         return body, ONE
     if body.op not in ("mul", "div"):
         return ONE, body
-    fixed, moving = zip(*(_hoisted(arg, index) for arg in body.args), strict=True)
+    fixed, moving = zip(*(hoisted(arg, index) for arg in body.args), strict=True)
     return make(body.op, *fixed), make(body.op, *moving)
 
 
@@ -142,7 +161,7 @@ def _by_arb(ball: Any) -> Callable[..., float]:
 
 
 def _loggamma(x: Any) -> Any:
-    return _each(math.lgamma, np.where((x > 0) & (x < 1e300), x, np.nan))
+    return _each(math.lgamma, np.where((x > 0) & (x < LARGEST_GAMMA), x, np.nan))
 
 
 def _whole(x: Any) -> Any:

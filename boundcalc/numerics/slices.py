@@ -9,30 +9,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernel.claim import Claim
-from ..kernel.terms import RELATIONS, all_of
-from .batch import evaluate, satisfied
+from ..kernel.terms import all_of
+from .mended import Mender
 
 Floats = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 
+MENDING_SECONDS = 3.0  # for one curve or region, at the points that doubles spoil
 _POINTS = 600
-_ROUNDING = 4e-15  # a failure by less may be no more than rounding error
 _LOG_FROM_RATIO = 200
 _PLAINLY_NEAR = 30  # an end of the admissible range is shown if it widens the view by at most this factor
 
 
 def regions(claim: Claim, values: Mapping[str, Any]) -> tuple[Mask, Mask]:
-    """Where the hypotheses hold, and where in that region the statement is false or has no value."""
+    """Where the hypotheses hold, and where in that region the statement is false or has no value.
+
+    A point that is too close to call is never counted as failing.
+    """
     shape = np.broadcast_shapes(*map(np.shape, values.values()))
     arrays = {name: np.broadcast_to(np.asarray(value, float), shape) for name, value in values.items()}
-    admissible = np.broadcast_to(satisfied(all_of(claim.hypotheses), arrays), shape)
-    failing = admissible & ~satisfied(claim.statement, arrays)
-    if claim.statement.op in RELATIONS:
-        left, right = (evaluate(side, arrays) for side in claim.statement.args)
-        with np.errstate(all="ignore"):
-            gap, size = np.abs(left - right), np.abs(left)
-            failing &= ~((gap > 0) & (gap < np.minimum(_ROUNDING * (1 + size), 1e-6 * size)))
-    return admissible, failing
+    mender = Mender(MENDING_SECONDS)
+    admissible = np.broadcast_to(mender.truth(all_of(claim.hypotheses), arrays)[0], shape)
+    true, unknown = mender.truth(claim.statement, arrays, admissible)
+    return admissible, admissible & ~true & ~unknown
 
 
 def window(claim: Claim, point: Mapping[str, float], name: str) -> Floats:

@@ -11,12 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernel.terms import Term, var
+from ..numerics.mended import NEGLIGIBLE
 from .claims import labelled, listing
 from .enclosures import decimal
-from .model import Fields, Line, Report, Styled, Table
+from .model import Fields, Line, Math, Report, Styled, Table
 from .render.text import plain_line
 
 _LONGEST_HEADING = 22
+_NEARLY_ZERO = Math("~0", r"\approx 0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,7 @@ class Column:
     values: np.ma.MaskedArray[Any, Any]
     reasons: Mapping[Term | str, int]
     vacuous: NDArray[np.bool_]
+    negligible: NDArray[np.bool_]  # too small for a double
     trivial: Term | None
     side: str
 
@@ -72,7 +75,8 @@ def _row(points: Mapping[str, NDArray[np.float64]], columns: Sequence[Column], i
     for column in columns:
         value = column.values.data.flat[index]
         mark = Styled("* ", "warn") if column.vacuous.flat[index] else ""
-        row.append("-" if np.isnan(value) else [mark, _number(value, 6)])
+        number = _NEARLY_ZERO if column.negligible.flat[index] else _number(value, 6)
+        row.append("-" if np.isnan(value) else [mark, number])
     return row
 
 
@@ -86,6 +90,8 @@ def _remarks(column: Column, whose: str) -> list[tuple[str, Line]]:
         for why, count in column.reasons.items()
     ]
     rows = labelled("- masked", masked)
+    if count := int(column.negligible.sum()):
+        rows.append(("~0", [whose, _points(count), ", where its size is below ", decimal(f"{NEGLIGIBLE:g}")]))
     if column.trivial is not None and (count := int(column.vacuous.sum())):
         side = "least" if column.side == "upper" else "most"
         rows.append(("* vacuous", [whose, _points(count), f", where it is at {side} ", column.trivial]))
