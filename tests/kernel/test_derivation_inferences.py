@@ -8,7 +8,9 @@ import pytest
 import boundcalc as bc
 from boundcalc.kernel.certificate import Certificate, Judgement
 from boundcalc.kernel.checker import replay
+from boundcalc.kernel.claim import Claim
 from boundcalc.kernel.errors import Rejected
+from boundcalc.kernel.inferences import INFERENCES
 from boundcalc.kernel.terms import ONE, application, make, num, rel, substitute, var
 from boundcalc.kernel.terms import replace as with_terms
 from boundcalc.search import Budget, decide
@@ -134,3 +136,19 @@ def test_a_variable_stands_for_the_member_that_the_induction_needs():
     rejects(replace(judgement, evidence=(index, first, recurrence)))
     rejects(replace(judgement, evidence=(index, ONE, recurrence, *naming)))
     rejects(replace(judgement, evidence=(index, first, make("==", *recurrence.args), *naming)))
+
+
+def test_what_holds_almost_surely_is_no_hypothesis_under_another_measure(monkeypatch):
+    monkeypatch.setitem(INFERENCES, "test.anything", lambda judgement: None)
+    x = var("X")
+    vanishes, null = rel(x, "==", 0), rel(make("expect", x**2), "==", 0)
+
+    def valid(statement, *hypotheses):
+        return Judgement("valid", Claim(statement, hypotheses, random=x.free), inference="test.anything")
+
+    def concluding(statement):
+        cites = valid(vanishes, null), valid(statement, null, vanishes)
+        return replace(valid(statement, null), inference="derivations.with_lemmas", cites=cites)
+
+    replay(concluding(rel(make("expect", x), "==", 0)))
+    rejects(concluding(rel(make("expect", x, application("`_{Q}`")), "==", 0)))

@@ -9,7 +9,7 @@ from itertools import pairwise
 from ..certificate import Judgement
 from ..claim import Claim, is_whole
 from ..errors import require
-from ..meaning.kinds import Kinds, name_of
+from ..meaning.kinds import MEASURES, Kinds, label_of, name_of
 from ..operators import OPERATORS
 from ..recurrences import Rounds, stand_for_members
 from ..terms import Term, all_of, conjuncts, make, subterms, var
@@ -62,7 +62,10 @@ def with_lemmas(judgement: Judgement) -> None:
     _require_all_hold(claim, lemmas, _facts(claim))
     known = _facts(claim).union(*(conjuncts(lemma.claim.statement) for lemma in lemmas))
     _require_all_hold(claim, [helped], known)
-    _require_admissible(judgement, helped, _facts(claim))
+    for lemma in lemmas:
+        _require_sure(lemma.claim, claim, helped.claim)
+    if judgement.verdict != "valid":
+        _require_admissible(judgement, helped, _facts(claim))
 
 
 @inference
@@ -74,6 +77,7 @@ def induction(judgement: Judgement) -> None:
     """
     claim, (index, first, recurrence, *naming) = judgement.claim, judgement.evidence
     require("asymptotics" not in claim.theories, "the constant of an order might change with the round")
+    _require_sure(claim, claim)  # the rate in one round is a hypothesis in the next
     rounds = Rounds(claim, index, first, recurrence)
     needs = rounds.obligations()
     require(len(needs) == len(judgement.cites), "an induction cites its base case and its step")
@@ -92,6 +96,18 @@ def _facts(claim: Claim) -> set[Term]:
 def _has_orders(term: Term) -> bool:
     rows = (OPERATORS.get(node.op) for node in subterms(term, inside_binders=True))
     return any(row and row.theory == "asymptotics" and not row.binds for row in rows)
+
+
+def _require_sure(lemma: Claim, *users: Claim) -> None:
+    """The lemma's statement may serve as a hypothesis, which holds under every measure.
+
+    A random statement is concluded almost surely under the plain measure: E[X^2] = 0 gives X = 0, and yet
+    an expectation of X under another measure need not vanish.
+    """
+    kinds = Kinds(lemma)
+    if kinds.is_random(lemma.statement) and any(n.op in MEASURES and not label_of(n) for n in kinds.nodes):
+        nodes = (node for user in users for node in Kinds(user).nodes)
+        require(not any(n.op in MEASURES and label_of(n) for n in nodes), "a lemma holds only almost surely")
 
 
 def _require_all_hold(claim: Claim, cites: Iterable[Judgement], known: set[Term]) -> None:
