@@ -1,0 +1,1 @@
+"""What terms do as one variable grows, and what the orders O, Omega, Theta and o say."""
