@@ -91,7 +91,7 @@ class Writer:
             sides.remove(1)
         if op == "==" and self._end(right, -1, self.sought) is None:
             sides.remove(-1)
-        if not sides or (len(sides) == 1 and op == "==" and uses(left) and left.op not in LOWER):
+        if not sides:
             raise Undecided("an order in that position has no agreed meaning")
         return all_of(self._comparison(left, side, op[1:], right) for side in sides)
 

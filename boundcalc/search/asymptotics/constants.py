@@ -1,0 +1,140 @@
+"""Finding the constant of an order: samples say how large it must be, and the claim is proved with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, product
+from typing import Any
+
+import numpy as np
+from flint import fmpq
+
+from ...kernel.asymptotics.orders import SOFT, uses
+from ...kernel.asymptotics.readings import Reading
+from ...kernel.calculus import defined
+from ...kernel.certificate import Judgement
+from ...kernel.errors import Undecided
+from ...kernel.inferences.orders import Choice
+from ...kernel.terms import ONE, ZERO, Term, make, num, rel, var
+from ...kernel.terms import product as times
+from ...numerics.batch import Floats
+from .. import routing
+from ..budget import Budget
+from ..reducing import checked, limited, spend
+from ..sampling import Samples, can_sample, sampled
+
+LEAST, MOST = -12.0, 52.0  # base-2 logarithms of the constants that samples tell apart
+_HALVINGS = 13
+_NEAR, _FAR = 7.0, 40.0  # a constant that serves as far as exp(7) but not exp(40) is likely no constant
+_DRIFT = 0.4  # the growth of its logarithm between the two that is put down to chance
+_MOST_SHAPES = 120
+_QUICK_WORK = 250
+_LOG_POWERS = (0, 1, 2, 3, 4, 6, 10)
+
+SHORT = sorted(
+    {fmpq(m) * 10**k for m in (1, 2, 3, 5) for k in range(16)}
+    | {fmpq(m) for m in (4, 6, 8, 12, 16)}
+    | {fmpq(1, m) for m in (2, 3, 4, 6, 8, 12, 20, 30, 50, 100, 200, 400, 800)}
+)
+
+
+def needed(statement: Term, constant: Term, samples: Samples) -> Floats:
+    """At each sample, the base-2 logarithm of the least constant with which the statement seems to hold."""
+    low, high = np.full(samples.size, LEAST), np.full(samples.size, MOST)
+    for _ in range(_HALVINGS):
+        middle = (low + high) / 2
+        trial = Samples({**samples.values, constant.value: 2**middle})
+        trial.memo.update(samples.memo)
+        fails = trial.fails(statement)
+        samples.memo.update((node, rows) for node, rows in trial.memo.items() if constant.value not in node.free)
+        low, high = np.where(fails, middle, low), np.where(fails, high, middle)
+    return low
+
+
+def scaled(choice: Choice, multiple: Term) -> Choice:
+    return choice._replace(constant=times(t for t in (multiple, choice.constant) if t is not ONE))
+
+
+def shapes(reading: Reading, base: Choice) -> Iterator[Choice]:
+    """Choices up to a multiple, the simplest first: how the constant depends on what it may, and the logs."""
+    claim, setting = reading.claim, reading.setting
+    factors = []
+    if reading.K.value in base.explicit(reading).variables:
+        factors.append([ONE, reading.K, *(reading.K**k for k in (2, 3, 4, 6)), num(2) ** reading.K])
+    for c in map(var, sorted(claim.constants.intersection(claim.variables))):
+        size = c if setting.knows(c, ">=") else make("abs", c)
+        forms = [c, 1 / c, 1 + size, 1 + 1 / size, c**2, 1 / c**2, 1 / (1 - c), 1 / (c - 1), num(2) ** size]
+        forms += [(1 + size) ** 2, (size + 1 / size) ** 2, (1 + size) ** size, c / (c - 1), (c + 1 / c) ** (c + 1 / c)]
+        factors.append([ONE, *(form for form in forms if _is_positive(reading, form))])
+    powers = [ZERO]
+    if uses(claim.statement, SOFT):
+        powers = [*map(num, _LOG_POWERS)]
+        if any(uses(hypothesis, SOFT) for hypothesis in claim.hypotheses):
+            powers = [reading.K, *(k * reading.K for k in (2, 3))]
+    logs = tuple(var(name) for name in reading.scalars if setting.knows(var(name), ">"))
+    places = sorted(product(*(range(len(forms)) for forms in (*factors[:4], powers))), key=sum)
+    for *chosen, power in places[:_MOST_SHAPES]:
+        constant = times(forms[place] for forms, place in zip(factors, chosen, strict=False) if place)
+        yield base._replace(constant=constant, power=powers[power], logs=() if powers[power] is ZERO else logs)
+
+
+def _is_positive(reading: Reading, form: Term) -> bool:
+    with suppress(Undecided):
+        return all(reading.fixed.plainly_true(fact) for fact in (*defined(form), rel(form, ">", 0)))
+    return False
+
+
+def _measured(reading: Reading, base: Choice, budget: Budget) -> list[tuple[Choice, float | None]]:
+    """The shapes whose multiple seems bounded, each with the largest multiple that a sample needs."""
+    found: list[tuple[float, Choice, float | None]] = []
+    clouds: list[Samples] = []
+    for shape in shapes(reading, base):
+        claim = scaled(shape, reading.C).explicit(reading)
+        if not can_sample(claim.statement) or claim.theories - {"integrals"}:
+            return [(shape, None) for shape in islice(shapes(reading, base), 4)]
+        spend(budget)
+        clouds = clouds or [sampled(base.explicit(reading), reach) for reach in (_NEAR, _FAR)]
+        near, far = (needed(claim.statement, reading.C, cloud).max(initial=LEAST) for cloud in clouds)
+        if max(near, far) <= LEAST:
+            return [(shape, None)]
+        drift = far - near if far < MOST - 1 else MOST
+        found.append((max(drift, _DRIFT), shape, 2 ** max(near, far)))
+        if sum(drift <= _DRIFT for drift, _, _ in found) == 2:
+            break
+    return [(shape, most) for drift, shape, most in sorted(found, key=lambda row: row[0])[:2] if drift < MOST]
+
+
+def _multiples(most: float | None) -> list[Any]:
+    """The shortest number that may do, the largest within a factor 2 of it, and ever larger ones."""
+    if most is None:
+        return [fmpq(m) for m in (1, 2, 4, 8, 16, 64, 1000)]
+    enough = [m for m in SHORT if float(m) >= most * 0.999]
+    within = [m for m in enough if float(m) <= most * 2.02] or enough[:1]
+    beyond = (next((m for m in enough if float(m) >= most * slack), None) for slack in (4, 30, 1000))
+    return list(dict.fromkeys(filter(None, [*within[:1], *within[-1:], *beyond])))
+
+
+def with_constant(
+    reading: Reading, budget: Budget, base: Choice = Choice(ONE, ONE, ZERO), path: dict[str, Term] | None = None
+) -> Judgement | None:
+    """Each constant gets a short try, and then those that were not refuted get longer ones."""
+    has_constant = reading.C.value in scaled(base, reading.C).explicit(reading).statement.free
+    measured = _measured(reading, base, budget) if has_constant else []
+    choices = [scaled(shape, num(m)) for shape, most in measured for m in _multiples(most)]
+    choices = choices if has_constant else [base]
+
+    def attempt(choice: Choice, share: Budget) -> Judgement | None:
+        outcome = routing.decide(choice.explicit(reading), share)
+        if outcome.verdict != "unknown" and choice in choices:
+            choices.remove(choice)
+        if outcome.judgement is None or outcome.verdict != "proved":
+            return None
+        cites = outcome.judgement, *reading.setting.lemmas
+        return checked(Judgement("proved", reading.claim, path or {}, None, "orders.constant", choice.evidence, cites))
+
+    for work, share in ((_QUICK_WORK, 0.2), (np.inf, 0.45)):
+        for choice in choices[:] if work == _QUICK_WORK else choices[1:3] + choices[:1]:
+            if found := attempt(choice, limited(budget, work, share if choices[1:] else 1)):
+                return found
+    return None
