@@ -13,7 +13,7 @@ from ..errors import Undecided, require
 from ..lazy import lazy
 from ..operators import OPERATORS
 from ..sorts import scalar_sort
-from ..terms import Term, conjuncts, rel, subterms
+from ..terms import INF, Term, conjuncts, rel, subterms
 
 ESTABLISHED = ("proved", "valid")
 
@@ -23,8 +23,16 @@ def is_asymptotic(term: Term) -> bool:
     return any(row and row.theory == "asymptotics" for row in operators)
 
 
+def is_infinite_total(node: Term) -> bool:
+    return node.op == "integral" or (node.op == "sum" and node.args[3] is INF)
+
+
+def _is_plain(formula: Term) -> bool:
+    return not is_asymptotic(formula) and not any(map(is_infinite_total, subterms(formula, inside_binders=True)))
+
+
 def restated(claim: Claim, statement: Term, hypotheses: Iterable[Term]) -> Claim:
-    """Another claim about the same kinds of names. It has no order, so nothing is a constant in it."""
+    """Another claim about the same kinds of names. Only one with an order has constants."""
     hypotheses = tuple(hypotheses)
     keeps = any(map(is_asymptotic, (statement, *hypotheses)))
     return replace(
@@ -33,12 +41,12 @@ def restated(claim: Claim, statement: Term, hypotheses: Iterable[Term]) -> Claim
 
 
 class Setting:
-    """`plain` are the hypotheses with no order or limit in them. Each lemma follows from those alone."""
+    """`plain` are the hypotheses with no order, limit, integral or series. Each lemma follows from those alone."""
 
     def __init__(self, claim: Claim, lemmas: Iterable[Judgement] = ()) -> None:
         self.claim, self.lemmas = claim, tuple(lemmas)
         self.hypotheses = [part for hypothesis in claim.hypotheses for part in conjuncts(hypothesis)]
-        self.plain = [hypothesis for hypothesis in self.hypotheses if not is_asymptotic(hypothesis)]
+        self.plain = [hypothesis for hypothesis in self.hypotheses if _is_plain(hypothesis)]
         self.facts = [*self.plain]
         for lemma in self.lemmas:
             fact = lemma.claim.statement

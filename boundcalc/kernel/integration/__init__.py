@@ -1,0 +1,1 @@
+"""Rigorous values of integrals, series and products, and the facts that bound them."""
