@@ -212,7 +212,7 @@ class Ray:
             return Envelope(_image(function, factor), beyond)
         if op == "erfc" and factor.signs == POSITIVE:
             return self.envelope(exp(-(argument**2))).times(Envelope(_FRACTION))
-        if op == "loggamma" and inner.span.low >= 10:  # by Stirling, it is x*(log(x) - c) with c in [1, 1.03]
+        if op == "loggamma" and inner.span.low >= 10:  # by Stirling, it is x*(log(x) - c) with c in [1, 1.25]
             return inner.times(self.envelope(log(argument)).plus(Envelope(Interval(arb(-1.25), arb(-1)))))
         if op in ("floor", "ceil"):
             return inner.plus(Envelope(_EITHER))

@@ -1,0 +1,201 @@
+"""Claims with integrals: refute at a point, or take the integrals one by one, by value or by bounds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from ...kernel.asymptotics.setting import Setting
+from ...kernel.calculus import derivative
+from ...kernel.certificate import Judgement
+from ...kernel.claim import Claim
+from ...kernel.inferences import integrals as rules
+from ...kernel.inferences.reductions import is_closed
+from ...kernel.integration.ranges import Range
+from ...kernel.interval import NIL
+from ...kernel.poly import add, from_powers
+from ...kernel.terms import INF, ONE, ZERO, Term, make, num, rel, replace, substitute, subterms
+from .. import routing
+from ..budget import Budget, OutOfBudget
+from ..reducing import FAILURES, LEMMA_WORK, by_cases, failing_at, limited, proof
+from ..sampling import Samples, can_sample, exact_points, sampled, short_points
+from .antiderivatives import Integrator
+from .closed import by_opposite, divergence, enclosures, find_fault, truth
+from .comparisons import Comparisons, inside_of
+from .steps import Move, carried_out, totals
+from .symbolic import sympy_primitive
+
+_DEPTH = 7  # steps on one branch of a proof
+_POINT_WORK = 300
+_SHORT_POINTS, _DIVERGENCE_POINTS = 60, 8
+
+
+def decide_integrals(claim: Claim, budget: Budget) -> Judgement | str:
+    if not totals(claim):
+        return "an integral within a sum or another binder is not supported"
+    found = failure(claim, budget) or solved(claim, budget)
+    if found is None and is_closed(claim):
+        found = by_opposite(claim, budget, solved)
+    return found or "no antiderivative, and no bound that is good enough, was found"
+
+
+def failure(claim: Claim, budget: Budget) -> Judgement | None:
+    """`refuted` or `undefined`, if a first look finds the claim so."""
+    if is_closed(claim):
+        if found := divergence(claim, budget):
+            return found
+        return by_opposite(claim, budget, solved) if truth(claim.statement, budget) is False else None
+    for point in _suspects(claim) if claim.theories <= {"integrals"} else ():
+        if found := failing_at(claim, point, limited(budget, _POINT_WORK)):
+            return found
+    return None
+
+
+def _suspects(claim: Claim) -> Iterator[dict[str, Term]]:
+    points = list(islice(short_points(claim), _SHORT_POINTS))
+    if can_sample(claim.statement):
+        short = Samples({name: np.array([float(p[name].value) for p in points]) for name in claim.variables})
+        yield from (points[place] for place in (np.flatnonzero(short.fails(claim.statement))[:2] if points else ()))
+        for reach in (3.5, 9):
+            samples = sampled(claim, reach, 200)
+            margin, noise = samples.margin(claim.statement)
+            worst = [place for place in np.argsort(margin + noise)[:2] if margin[place] < -noise[place]]
+            yield from islice(exact_points(claim, samples, worst), 6)
+    for point in points[:_DIVERGENCE_POINTS]:
+        if any(find_fault(substitute(node, point)) for node in totals(Claim(claim.statement))):
+            yield point
+
+
+def solved(claim: Claim, budget: Budget, depth: int = _DEPTH) -> Judgement | None:
+    """A proof; or any verdict that exact values give."""
+    nodes = [node for node in totals(claim) if node.op == "integral"]
+    if not nodes:
+        return routing.decide(claim, budget).judgement
+    if not depth:
+        return None
+    then = partial(solved, depth=depth - 1)
+    try:
+        on = Range(Setting(claim), min(nodes, key=lambda node: (bool(node.free), node.size)))
+    except FAILURES:
+        return None
+    if on.node.free and not _is_in_order(on, on.low, on.high, budget):
+        if _is_in_order(on, on.high, on.low, budget):
+            return carried_out(on, Move("integrals.reversal", rules.by_reversal), budget, then)
+        return by_cases(claim, rel(on.low, "<=", on.high), budget, then)
+    for move in _moves(on, budget):
+        with suppress(OutOfBudget):
+            if found := carried_out(on, move, limited(budget, np.inf, 0.6), then):
+                return found
+    return _cut_at_crossing(on, budget, depth)
+
+
+def _is_in_order(on: Range, low: Term, high: Term, budget: Budget) -> bool:
+    if len(on.finite) < 2 or on.setting.knows(high - low, ">="):
+        return True
+    return proof(on.setting.lemma(rel(low, "<=", high)), limited(budget, LEMMA_WORK)) is not None
+
+
+def _moves(on: Range, budget: Budget) -> Iterator[Move]:
+    """Exact values come first where the claim may be tight, and numbers where it has no variables."""
+    claim = on.claim
+    is_equation = any(node.op == "==" for node in subterms(claim.statement))
+    in_statement = on.node in subterms(claim.statement)
+    numerical = enclosures(on.node, budget) if not on.node.free and in_statement else iter(())
+    if not is_equation:
+        yield from islice(numerical, 1)
+    if not on.node.free and len(on.finite) == 2 and on.setting.knows(on.low - on.high, ">"):
+        yield Move("integrals.reversal", rules.by_reversal)
+        return
+    exact = list(_exact(on))
+    yield from exact
+    yield from numerical if not is_equation else ()
+    yield from _rewritings(on) if in_statement and not exact else ()
+    if is_equation and not exact:
+        yield from _from_sympy(on, budget)
+    with suppress(*FAILURES):
+        yield from islice(Comparisons(on, budget).moves(), 6) if in_statement else ()
+    if any(node.op == "sum" for node in subterms(claim.statement)):
+        yield from (Move("integrals.staircase", rules.by_staircase, (num(trend),)) for trend in (-1, 1))
+    if not is_equation and not exact:
+        yield from _from_sympy(on, budget)
+
+
+def _exact(on: Range) -> Iterator[Move]:
+    with suppress(*FAILURES):
+        if on.setting.knows(on.low - on.high, "==") if len(on.finite) == 2 else False:
+            yield Move("integrals.antiderivative", rules.by_antiderivative, (ZERO,))
+    with suppress(*FAILURES):
+        if (primitive := Integrator(inside_of(on), on.x).primitive(_on_one_branch(on))) is not None:
+            yield Move("integrals.antiderivative", rules.by_antiderivative, (primitive,))
+            return
+    with suppress(*FAILURES):
+        yield from _as_gamma(on)
+
+
+def _from_sympy(on: Range, budget: Budget) -> Iterator[Move]:
+    if (primitive := sympy_primitive(inside_of(on), on.body, on.x, budget)) is not None:
+        yield Move("integrals.antiderivative", rules.by_antiderivative, (primitive,))
+
+
+def _kinks(on: Range) -> Iterator[tuple[Term, Term, Term]]:
+    """`(node, a, b)` for each node that is the larger or the smaller of a and b."""
+    for node in subterms(on.body):
+        if node.op in ("abs", "min", "max") and on.x.value in node.free:
+            yield node, node.args[0], -node.args[0] if node.op == "abs" else node.args[1]
+
+
+def _on_one_branch(on: Range) -> Term:
+    """The integrand, with the branch for each kink that samples show to be the only one in the range."""
+    kinks, chosen = list(_kinks(on)), {}
+    samples = sampled(on.inside(rel(on.body, "==", on.body)), 4, 200) if kinks and can_sample(on.body) else None
+    for node, *branches in kinks if samples else ():
+        assert samples
+        chosen.update({node: branch for branch in branches if not samples.fails(rel(node, "==", branch)).any()})
+    return replace(on.body, chosen)
+
+
+def _as_gamma(on: Range) -> Iterator[Move]:
+    inside, x = inside_of(on), on.x
+    groups = inside.normal(on.body).collected(x.value)
+    if on.low is not ZERO or on.high is not INF or len(groups) != 1:
+        return
+    ((monomial, scale),) = groups.items()
+    logarithm = inside.normal(make("log", from_powers(monomial).term)).collected(x.value)
+    power = logarithm.pop(((make("log", x), 1),), add([]))
+    if len(logarithm) == 1:
+        ((decay, rate),) = logarithm.items()
+        order = inside.normal(x * derivative(from_powers(decay).term, x.value) / from_powers(decay).term)
+        yield Move("integrals.gamma", rules.by_gamma, (scale.term, power.term, (-rate).term, order.term))
+
+
+def _rewritings(on: Range) -> Iterator[Move]:
+    """Cuts at kinks; the difference from another integral; and factors that are free of x taken out."""
+    with suppress(*FAILURES):
+        inside = inside_of(on)
+        for node, a, b in _kinks(on):
+            if node in subterms(_on_one_branch(on)):
+                tie = inside.assume(rel(a, "==", b))
+                points = [limit.value.term for _, limit in tie.solved(on.x.value) if limit and limit.signs == NIL]
+                yield from (Move("integrals.cut", rules.by_cut, (point,)) for point in points[:1])
+                return
+        groups = inside.normal(on.body).collected(on.x.value)
+        weights, bodies = [c.term for c in groups.values()], [from_powers(m).term for m in groups]
+        if weights != [ONE] and (len(groups) > 1 or weights[0].free):
+            yield Move("integrals.linearity", rules.by_linearity, (make("tuple", *weights), make("tuple", *bodies)))
+    for other in totals(on.claim):
+        if other.op == "integral" and other.args[2:] == on.node.args[2:] and other is not on.node:
+            body = substitute(other.args[0], {other.args[1].value: on.x})
+            if on.body.op != "add" or on.body.args[-1] is not -body:
+                parts = make("tuple", ONE, ONE), make("tuple", body, on.body - body)
+                yield Move("integrals.linearity", rules.by_linearity, parts)
+
+
+def _cut_at_crossing(on: Range, budget: Budget, depth: int) -> Judgement | None:
+    with suppress(*FAILURES):
+        for _, point in Comparisons(on, budget).crossings() if depth == _DEPTH else ():
+            return carried_out(on, Move("integrals.cut", rules.by_cut, (point,)), budget, partial(solved, depth=depth - 1))
+    return None
