@@ -8,6 +8,7 @@ from __future__ import annotations
 from importlib import import_module
 
 from ..kernel.claim import Claim
+from ..kernel.terms import INF, subterms
 from . import verdicts
 from .budget import Budget
 from .engine.prover import Guide
@@ -30,6 +31,9 @@ def decide(claim: Claim, budget: Budget) -> Outcome:
         if theory in claim.theories:
             outcome: Outcome = import_module(f"{__package__}.{prover}").decide(claim, budget)
             return outcome
+    if any(node.op == "sum" and node.args[3] is INF for node in subterms(claim.statement)):
+        outcome = import_module(f"{__package__}.integrals.series").decide(claim, budget)
+        return outcome
     return verdicts.decide(claim, budget)
 
 

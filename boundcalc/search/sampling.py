@@ -15,11 +15,10 @@ from ..kernel.ground import holds
 from ..kernel.sorts import scalar_sort
 from ..kernel.terms import INF, Term, conjuncts, num, substitute, subterms
 from ..numerics.batch import Batch, Floats
+from ..numerics.chart import chart, coordinates, placed
 from ..numerics.decimals import nearest
-from .engine.chart import chart, placed
+from ..numerics.short import exactly
 from .engine.noise import Noisy
-from .engine.samples import coordinates
-from .numbers import exactly
 
 _STEP = 1 / 24
 _NODES = np.arange(-100, 101) * _STEP  # of the double exponential rule: its distances reach e^50 each way
@@ -82,7 +81,12 @@ def can_sample(term: Term) -> bool:
 
 
 def _is_plain(node: Term) -> bool:
-    return bool(scalar_sort(node)) or node is -INF or not Claim(node).theories - {"integrals"} and node.op != "sum"
+    return (
+        bool(scalar_sort(node))
+        or node is -INF
+        or not Claim(node).theories - {"integrals"}
+        and node.op != "sum"
+    )
 
 
 def sampled(claim: Claim, reach: float, count: int = 600) -> Samples:

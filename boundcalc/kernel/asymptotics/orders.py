@@ -67,7 +67,9 @@ class Writer:
         raise Undecided("an order in that position has no agreed meaning")
 
     def _binds_plainly(self, binder: Term) -> bool:
-        return binder.args[1].value not in self.setting.claim.variables and not any(map(uses, binder.args[2:]))
+        return binder.args[1].value not in self.setting.claim.variables and not any(
+            map(uses, binder.args[2:])
+        )
 
     def _multiple(self, term: Term) -> Term:
         big = self.sought.big
@@ -158,7 +160,9 @@ class Writer:
         if a.op in LOWER | BOTH and b.op in LOWER | BOTH:
             return self._finite(a, side, constants) * self._finite(b, side, constants)
         if b.op in UPPER and (a.op in UPPER or not uses(a)):
-            size = (self._finite(a, 1, constants) if uses(a) else self._size(a)) * self._finite(b, 1, constants)
+            size = (self._finite(a, 1, constants) if uses(a) else self._size(a)) * self._finite(
+                b, 1, constants
+            )
             return size if side > 0 else -size
         ends = [dict.fromkeys(self._finite(factor, end, constants) for end in (-1, 1)) for factor in (a, b)]
         corners = [x * y for x in ends[0] for y in ends[1]]

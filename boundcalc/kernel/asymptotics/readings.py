@@ -52,7 +52,9 @@ class Reading:
     @property
     def fixed(self) -> Context:
         """What is known of the names that do not move."""
-        return self.setting.context_of(self.approach.held).assume(*self.universals(self.K.free | self.eps.free))
+        return self.setting.context_of(self.approach.held).assume(
+            *self.universals(self.K.free | self.eps.free)
+        )
 
     def explicit(
         self, constant: Term, eta: Term, power: Term, names: Iterable[str], near: Iterable[Term] = ()

@@ -28,7 +28,9 @@ def is_infinite_total(node: Term) -> bool:
 
 
 def _is_plain(formula: Term) -> bool:
-    return not is_asymptotic(formula) and not any(map(is_infinite_total, subterms(formula, inside_binders=True)))
+    return not is_asymptotic(formula) and not any(
+        map(is_infinite_total, subterms(formula, inside_binders=True))
+    )
 
 
 def restated(claim: Claim, statement: Term, hypotheses: Iterable[Term]) -> Claim:

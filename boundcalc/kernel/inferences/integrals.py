@@ -29,11 +29,11 @@ MAX_PRECISION = 2048
 
 
 class Step(NamedTuple):
-    """If `exact`, the claim that is left has the same verdict. Otherwise only a proof carries over."""
+    """With an exact `value`, the claim that is left has the same verdict. Otherwise only a proof carries over."""
 
     left: Claim
     conditions: tuple[Claim, ...] = ()
-    exact: bool = False
+    value: Term | None = None
 
 
 Method = Callable[..., Step]  # of a `Range` and the rest of the evidence
@@ -45,16 +45,18 @@ def check_step(judgement: Judgement, method: Method, op: str, conditions: int) -
     require(len(evidence) + 1 == method.__code__.co_argcount, "the evidence does not suit the inference")
     step = method(Range(Setting(judgement.claim, others[conditions:]), node), *evidence)
     for cited, wanted in zip(others[:conditions], step.conditions, strict=True):
-        require(cited.claim == wanted and cited.verdict in (*ESTABLISHED, "vacuous"), "a condition is not proved")
+        require(
+            cited.claim == wanted and cited.verdict in (*ESTABLISHED, "vacuous"), "a condition is not proved"
+        )
     require(left.claim == step.left and left.verdict == judgement.verdict, "the claim that is left differs")
-    require(step.exact or judgement.verdict == "proved", "bounds can only prove a claim")
+    require(step.value is not None or judgement.verdict == "proved", "bounds can only prove a claim")
     require(judgement.point == ({} if judgement.verdict == "proved" else left.point), "the points differ")
 
 
 def by_antiderivative(on: Range, primitive: Term) -> Step:
     value, strict = on.rise(_term(primitive))
     conditions = on.outside(*has_value(value), strict=strict), on.inside(*on.slope(primitive, "=="))
-    return Step(on.equal_to(value), conditions, exact=True)
+    return Step(on.equal_to(value), conditions, value)
 
 
 @inference
@@ -107,7 +109,7 @@ def by_gamma(on: Range, scale: Term, power: Term, rate: Term, order: Term) -> St
     value = scale * exp(make("loggamma", shape)) / (order * rate**shape)
     signs = rel(power, ">", -1), rel(rate, ">", 0), rel(order, ">", 0)
     same = rel(on.body, "==", scale * on.x**power * exp(-rate * on.x**order))
-    return Step(on.equal_to(value), (on.outside(*signs, *has_value(scale)), on.inside(same)), exact=True)
+    return Step(on.equal_to(value), (on.outside(*signs, *has_value(scale)), on.inside(same)), value)
 
 
 @inference
@@ -119,7 +121,11 @@ def gamma(judgement: Judgement) -> None:
 def by_cut(on: Range, point: Term) -> Step:
     on.check_terms(_term(point), with_index=False)
     body, index = on.node.args[:2]
-    return Step(on.rewritten(make("integral", body, index, on.low, point) + make("integral", body, index, point, on.high)))
+    return Step(
+        on.rewritten(
+            make("integral", body, index, on.low, point) + make("integral", body, index, point, on.high)
+        )
+    )
 
 
 @inference
@@ -144,7 +150,9 @@ def by_linearity(on: Range, weights: Term, bodies: Term) -> Step:
     on.check_terms(*map(_term, bodies.args))
     pairs = list(zip(weights.args, bodies.args, strict=True))
     parts = [make(on.node.op, body, on.x, on.low, on.high) for _, body in pairs]
-    value = total(part if weight is ONE else weight * part for (weight, _), part in zip(pairs, parts, strict=True))
+    value = total(
+        part if weight is ONE else weight * part for (weight, _), part in zip(pairs, parts, strict=True)
+    )
     same = rel(on.body, "==", total(weight * body for weight, body in pairs))
     order = on.outside() if on.node.op == "integral" else on.setting.lemma(rel(0, "==", 0))
     return Step(on.rewritten(value), (order, on.inside(same)))

@@ -62,7 +62,9 @@ def _chosen(judgement: Judgement, lemmas: tuple[Judgement, ...]) -> tuple[Readin
     names = [v.value for v in choice.logs if v.op == "var"]
     require(len({*names} & {*reading.scalars}) == len(choice.logs), "those are not logarithms of variables")
     for fact in choice.near:
-        require(scalar_sort(fact) == FORMULA and fact.free <= fixed | {*approach.moving}, "a fact is malformed")
+        require(
+            scalar_sort(fact) == FORMULA and fact.free <= fixed | {*approach.moving}, "a fact is malformed"
+        )
         approach.confirm(reading.fixed, fact)
     if approach.moving:
         reading.along(judgement.point, num(FAR), ONE)
@@ -99,7 +101,9 @@ def path(judgement: Judgement) -> None:
     for cited in judgement.cites:
         narrowed = cited.claim.hypotheses[: len(claim.hypotheses)] == claim.hypotheses
         same = cited.claim.statement is claim.statement and cited.claim.constants == claim.constants
-        require(cited.verdict in ESTABLISHED and narrowed and same, "that is not the claim on a smaller range")
+        require(
+            cited.verdict in ESTABLISHED and narrowed and same, "that is not the claim on a smaller range"
+        )
     germs, statement, writer = reading.along(judgement.point, given, eps)
     if judgement.verdict == "undefined":
         try:
@@ -117,6 +121,8 @@ def degenerate(judgement: Judgement) -> None:
     """Whatever the constant, no point is admissible; or the statement has no value at one that is."""
     reading, (cited,) = Reading(Setting(judgement.claim)), judgement.cites
     allowed = ("vacuous",) if reading.approach.moving else ("vacuous", "undefined")
-    require(judgement.verdict == cited.verdict and cited.verdict in allowed, "the citation does not show that")
+    require(
+        judgement.verdict == cited.verdict and cited.verdict in allowed, "the citation does not show that"
+    )
     require(cited.claim == reading.having_values(), "the citation is about another claim")
     require(judgement.point == cited.point, "the point is not that of the citation")

@@ -43,7 +43,9 @@ STANDARD = (
 
 
 def standard_term(series: PowerSeries, x: Term, k: Term) -> Term:
-    power = k if series.stride == 1 else series.stride * k + series.offset if series.offset else series.stride * k
+    power = (
+        k if series.stride == 1 else series.stride * k + series.offset if series.offset else series.stride * k
+    )
     return series.coefficient(k) * x**power
 
 
@@ -61,7 +63,9 @@ def by_table(on: Range, row: Term, x: Term, shift: Term, weights: Term) -> Step:
     require(0 < len(weights.args) <= MAX_DEGREE + 1, "the polynomial is too long")
 
     def weighted(j: Term) -> Term:
-        return total(w * j**degree if degree else w for degree, w in enumerate(weights.args)) * standard_term(series, x, j)
+        return total(w * j**degree if degree else w for degree, w in enumerate(weights.args)) * standard_term(
+            series, x, j
+        )
 
     u, parts = var("u"), []
     moment = series.value(u)
@@ -72,7 +76,8 @@ def by_table(on: Range, row: Term, x: Term, shift: Term, weights: Term) -> Step:
     radius = [] if series.is_entire else [rel(x, ">", -1), rel(x, "<", 1)]
     same = rel(on.body, "==", weighted(on.x + shift if shift.value else on.x))
     conditions = on.outside(*radius, *has_value(x, *weights.args)), on.inside(same)
-    return Step(on.equal_to(on.setting.context.normal(total(parts)).term), conditions, exact=True)
+    value = on.setting.context.normal(total(parts)).term
+    return Step(on.equal_to(value), conditions, value)
 
 
 @inference

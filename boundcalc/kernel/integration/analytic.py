@@ -58,7 +58,10 @@ def _on_the_line(term: Term, x: Term, z: Any) -> Any:
         return _NAN
     try:
         box = Box({x.value: Interval(z.real.lower(), z.real.upper())})
-        if all(is_true_on(box, condition) for condition in defined(term)) and (span := box.enclose(term)).bounded:
+        if (
+            all(is_true_on(box, condition) for condition in defined(term))
+            and (span := box.enclose(term)).bounded
+        ):
             return acb(span.low.union(span.high))
     except Undecided:
         pass

@@ -22,7 +22,11 @@ def fault_near(node: Term, point: Term, side: int) -> str:
     place = approaching(point, side, x)
     germs = Germs(EMPTY, x.value, whole=node.op == "sum")
     try:
-        return "" if converges(germs, substitute(body, {x.value: place}) * derivative(place, x.value), node.op) else "diverges"
+        return (
+            ""
+            if converges(germs, substitute(body, {x.value: place}) * derivative(place, x.value), node.op)
+            else "diverges"
+        )
     except Undefined:
         return "undefined"
 
@@ -36,6 +40,10 @@ def _is_within(op: str, low: Term, high: Term, point: Term, side: int) -> bool:
     def is_between(a: Term, b: Term) -> bool:
         above = [] if a is -INF else [rel(a, "<=" if side > 0 else "<", point)]
         below = [] if b is INF else [rel(point, "<" if side > 0 else "<=", b)]
-        return a is not INF and b is not -INF and bool(holds(make("and", rel(point, "==", point), *above, *below)))
+        return (
+            a is not INF
+            and b is not -INF
+            and bool(holds(make("and", rel(point, "==", point), *above, *below)))
+        )
 
     return is_between(low, high) or is_between(high, low)

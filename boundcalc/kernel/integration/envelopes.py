@@ -51,7 +51,9 @@ class Envelope(NamedTuple):
     def span(self) -> Interval:
         """All its values."""
         low, high = self.power.low, self.power.high
-        return times(self.factor, Interval(arb(1 if low >= 0 else 0), arb(1) if high <= 0 else UP, low < 0, high > 0))
+        return times(
+            self.factor, Interval(arb(1 if low >= 0 else 0), arb(1) if high <= 0 else UP, low < 0, high > 0)
+        )
 
     def times(self, other: Envelope) -> Envelope:
         return Envelope(times(self.factor, other.factor), plus(self.power, other.power))
@@ -121,7 +123,9 @@ class Ray:
     def shows(self, formula: Term) -> bool:
         """Whether a formula that is defined on the ray is seen to be true there."""
         if formula.op not in RELATIONS:
-            return formula.op in ("and", "or") and (all if formula.op == "and" else any)(map(self.shows, formula.args))
+            return formula.op in ("and", "or") and (all if formula.op == "and" else any)(
+                map(self.shows, formula.args)
+            )
         with suppress(Undecided, Undefined):
             if not self.envelope(formula.args[0] - formula.args[1]).factor.signs & ~SIGNS[formula.op]:
                 return True
@@ -221,7 +225,10 @@ class Ray:
 
 def _logarithm(start: Interval, power: Interval) -> Envelope:
     """start + power*log(y). With one sign this is start*(1 + c*log(y)), and 1 + c*log(y) <= y^c."""
-    if start.signs in (POSITIVE, NEGATIVE) and not (ratio := times(power, reciprocal(start))).signs & NEGATIVE:
+    if (
+        start.signs in (POSITIVE, NEGATIVE)
+        and not (ratio := times(power, reciprocal(start))).signs & NEGATIVE
+    ):
         return Envelope(start, hull(_NOTHING, ratio))
     small = around(fmpq(1, 16))  # log(y) <= 6*y^(1/16)
     return Envelope(start).plus(Envelope(times(power, Interval(arb(0), arb(6))), small))

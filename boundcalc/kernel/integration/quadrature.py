@@ -50,7 +50,9 @@ def _tolerance(function: Function, at: Any) -> Any:
 def _by_arb(function: Function, a: Any, b: Any, tolerance: Any, lost: int = 0) -> Any:
     relative = arb(2) ** (_GUARD_BITS + lost - ctx.prec)
     limit = _CALLS_PER_BIT * ctx.prec
-    result = acb.integral(function, a, b, rel_tol=relative, abs_tol=tolerance, eval_limit=limit, use_heap=True)
+    result = acb.integral(
+        function, a, b, rel_tol=relative, abs_tol=tolerance, eval_limit=limit, use_heap=True
+    )
     if not result.is_finite():
         raise Undecided("the integrand is not seen to be bounded")
     return result.real

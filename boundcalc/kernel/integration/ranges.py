@@ -43,19 +43,31 @@ class Range:
         require(all(term.free <= names for term in terms), "a term has a variable that it may not have")
         if self.claim.random or self.claim.vectors:
             kinds = Kinds(self.claim)
-            require(not any(kinds.is_random(t) or kinds.is_vector(t) for t in terms), "a term is not a number")
+            require(
+                not any(kinds.is_random(t) or kinds.is_vector(t) for t in terms), "a term is not a number"
+            )
 
     def outside(self, *facts: Term, strict: bool = False) -> Claim:
         """That the ends are defined and in order, and these facts."""
-        order = [rel(self.low, "<" if strict else "<=", self.high)] if self.finite[1:] else has_value(*self.finite)
+        order = (
+            [rel(self.low, "<" if strict else "<=", self.high)]
+            if self.finite[1:]
+            else has_value(*self.finite)
+        )
         return self.setting.lemma(all_of([*order, *facts] or [rel(0, "==", 0)]))
 
     def inside(self, *facts: Term, closed: bool = False) -> Claim:
         """That these facts hold for every x in the range. For an integral, the ends count only if `closed`."""
         op = "<=" if closed or self.node.op == "sum" else "<"
-        ends = [rel(self.low, op, self.x)] * (self.low is not -INF) + [rel(self.x, op, self.high)] * (self.high is not INF)
+        ends = [rel(self.low, op, self.x)] * (self.low is not -INF) + [rel(self.x, op, self.high)] * (
+            self.high is not INF
+        )
         claim = restated(self.claim, all_of(facts), [*self.setting.plain, *ends])
-        return dataclasses.replace(claim, integers=claim.integers | self.x.free) if self.node.op == "sum" else claim
+        return (
+            dataclasses.replace(claim, integers=claim.integers | self.x.free)
+            if self.node.op == "sum"
+            else claim
+        )
 
     def slope(self, primitive: Term, op: str) -> list[Term]:
         """That a function is smooth, and that the integrand is `op` its derivative."""
@@ -65,7 +77,9 @@ class Range:
 
     def rise(self, primitive: Term) -> tuple[Term, bool]:
         """Its change from end to end; and whether the ends must differ, as when it has a limit at each."""
-        (bottom, by_limit), (top, also) = (self._at(primitive, *end) for end in ((self.low, 1), (self.high, -1)))
+        (bottom, by_limit), (top, also) = (
+            self._at(primitive, *end) for end in ((self.low, 1), (self.high, -1))
+        )
         return top if bottom is ZERO else -bottom if top is ZERO else top - bottom, by_limit and also
 
     def _at(self, primitive: Term, end: Term, side: int) -> tuple[Term, bool]:
@@ -89,7 +103,9 @@ class Range:
     def equal_to(self, value: Term) -> Claim:
         """The claim with a value put in everywhere."""
         put = {self.node: value}
-        return restated(self.claim, replace(self.claim.statement, put), (replace(h, put) for h in self.claim.hypotheses))
+        return restated(
+            self.claim, replace(self.claim.statement, put), (replace(h, put) for h in self.claim.hypotheses)
+        )
 
     def rewritten(self, term: Term) -> Claim:
         """The claim with a term put in its statement that is equal to the node wherever that term is defined."""
@@ -97,7 +113,9 @@ class Range:
 
     def between(self, low: Term, high: Term) -> Claim:
         """The claim with a new variable in its statement, of which only these bounds are known."""
-        bounds = [rel(self.value, ">=", low)] * (low is not -INF) + [rel(self.value, "<=", high)] * (high is not INF)
+        bounds = [rel(self.value, ">=", low)] * (low is not -INF) + [rel(self.value, "<=", high)] * (
+            high is not INF
+        )
         statement = replace(self.claim.statement, {self.node: self.value})
         return restated(self.claim, statement, [*self.claim.hypotheses, *bounds])
 

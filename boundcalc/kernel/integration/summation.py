@@ -64,7 +64,12 @@ def _is_sign(node: Term, k: Term) -> bool:
     if node.op != "pow" or node.args[0].free or not node.args[1].free:
         return False
     shift = EMPTY.normal(node.args[1] - k).constant
-    return EMPTY.normal(node.args[0]).constant == -1 and shift is not None and shift.q == 1 and not defined(node.args[1])
+    return (
+        EMPTY.normal(node.args[0]).constant == -1
+        and shift is not None
+        and shift.q == 1
+        and not defined(node.args[1])
+    )
 
 
 def _euler_maclaurin(body: Term, k: Term, start: int, tolerance: Any) -> Any:
@@ -83,6 +88,9 @@ def _euler_maclaurin(body: Term, k: Term, start: int, tolerance: Any) -> Any:
         if order % 2 == 0:
             weight = fmpq.bernoulli(order) / factorial(order)
             correction -= (step := weight * there.value(earlier))
-            if abs(step) < tolerance * 2**_GUARD_BITS and (bound := abs(weight) * ray.total_size(slope)) < tolerance:
+            if (
+                abs(step) < tolerance * 2**_GUARD_BITS
+                and (bound := abs(weight) * ray.total_size(slope)) < tolerance
+            ):
                 return correction + arb(0, bound.upper())
     raise Undecided("the series converges too slowly")

@@ -47,7 +47,9 @@ def needed(statement: Term, constant: Term, samples: Samples) -> Floats:
         trial = Samples({**samples.values, constant.value: 2**middle})
         trial.memo.update(samples.memo)
         fails = trial.fails(statement)
-        samples.memo.update((node, rows) for node, rows in trial.memo.items() if constant.value not in node.free)
+        samples.memo.update(
+            (node, rows) for node, rows in trial.memo.items() if constant.value not in node.free
+        )
         low, high = np.where(fails, middle, low), np.where(fails, high, middle)
     return low
 
@@ -65,7 +67,13 @@ def shapes(reading: Reading, base: Choice) -> Iterator[Choice]:
     for c in map(var, sorted(claim.constants.intersection(claim.variables))):
         size = c if setting.knows(c, ">=") else make("abs", c)
         forms = [c, 1 / c, 1 + size, 1 + 1 / size, c**2, 1 / c**2, 1 / (1 - c), 1 / (c - 1), num(2) ** size]
-        forms += [(1 + size) ** 2, (size + 1 / size) ** 2, (1 + size) ** size, c / (c - 1), (c + 1 / c) ** (c + 1 / c)]
+        forms += [
+            (1 + size) ** 2,
+            (size + 1 / size) ** 2,
+            (1 + size) ** size,
+            c / (c - 1),
+            (c + 1 / c) ** (c + 1 / c),
+        ]
         factors.append([ONE, *(form for form in forms if _is_positive(reading, form))])
     powers = [ZERO]
     if uses(claim.statement, SOFT):
@@ -76,7 +84,9 @@ def shapes(reading: Reading, base: Choice) -> Iterator[Choice]:
     places = sorted(product(*(range(len(forms)) for forms in (*factors[:4], powers))), key=sum)
     for *chosen, power in places[:_MOST_SHAPES]:
         constant = times(forms[place] for forms, place in zip(factors, chosen, strict=False) if place)
-        yield base._replace(constant=constant, power=powers[power], logs=() if powers[power] is ZERO else logs)
+        yield base._replace(
+            constant=constant, power=powers[power], logs=() if powers[power] is ZERO else logs
+        )
 
 
 def _is_positive(reading: Reading, form: Term) -> bool:
@@ -116,7 +126,10 @@ def _multiples(most: float | None) -> list[Any]:
 
 
 def with_constant(
-    reading: Reading, budget: Budget, base: Choice = Choice(ONE, ONE, ZERO), path: dict[str, Term] | None = None
+    reading: Reading,
+    budget: Budget,
+    base: Choice = Choice(ONE, ONE, ZERO),
+    path: dict[str, Term] | None = None,
 ) -> Judgement | None:
     """Each constant gets a short try, and then those that were not refuted get longer ones."""
     has_constant = reading.C.value in scaled(base, reading.C).explicit(reading).statement.free
@@ -131,7 +144,9 @@ def with_constant(
         if outcome.judgement is None or outcome.verdict != "proved":
             return None
         cites = outcome.judgement, *reading.setting.lemmas
-        return checked(Judgement("proved", reading.claim, path or {}, None, "orders.constant", choice.evidence, cites))
+        return checked(
+            Judgement("proved", reading.claim, path or {}, None, "orders.constant", choice.evidence, cites)
+        )
 
     for work, share in ((_QUICK_WORK, 0.2), (np.inf, 0.45)):
         for choice in choices[:] if work == _QUICK_WORK else choices[1:3] + choices[:1]:

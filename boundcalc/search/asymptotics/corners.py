@@ -22,7 +22,9 @@ def corner_ranges(reading: Reading, path: Mapping[str, Term]) -> Iterator[tuple[
         ends = {name: germs.limit(value) for name, value in path.items()}
     except (Undecided, Undefined):
         return
-    if reading.approach.moving or any(end in (INF, -INF) or (end is ZERO and path[n].free) for n, end in ends.items()):
+    if reading.approach.moving or any(
+        end in (INF, -INF) or (end is ZERO and path[n].free) for n, end in ends.items()
+    ):
         return
     near, far = [], []
     for name, end in sorted(ends.items(), key=lambda pair: not path[pair[0]].free):

@@ -45,7 +45,9 @@ def _missing(claim: Claim, budget: Budget) -> Judgement | None:
     admissible = proof(admissibility(claim), limited(budget, LEMMA_WORK))
     for node in limits_in(claim) if admissible else ():
         assert admissible
-        if found := checked(Judgement("undefined", claim, {}, None, "limits.missing", (node,), (admissible,))):
+        if found := checked(
+            Judgement("undefined", claim, {}, None, "limits.missing", (node,), (admissible,))
+        ):
             return found
     return None
 
@@ -55,14 +57,22 @@ def _at_points(claim: Claim, budget: Budget) -> Judgement | None:
     if not is_pointwise(claim) or claim.theories != {"asymptotics"}:
         return None
     samples = sampled(claim, 4, 16)
-    points = chain(islice(short_points(claim), _POINTS_TRIED), exact_points(claim, samples, range(samples.size)))
-    found = (failing_at(claim, point, limited(budget, LEMMA_WORK)) for point in islice(points, 2 * _POINTS_TRIED))
+    points = chain(
+        islice(short_points(claim), _POINTS_TRIED), exact_points(claim, samples, range(samples.size))
+    )
+    found = (
+        failing_at(claim, point, limited(budget, LEMMA_WORK)) for point in islice(points, 2 * _POINTS_TRIED)
+    )
     return next(filter(None, found), None)
 
 
 def _split(claim: Claim, error: Exception, budget: Budget) -> Judgement | None:
     """A limit may be found in one way where a coefficient is positive, and in another where it is not."""
-    if not isinstance(error, Unsettled) or len(claim.hypotheses) >= _MOST_HYPOTHESES or not is_pointwise(claim):
+    if (
+        not isinstance(error, Unsettled)
+        or len(claim.hypotheses) >= _MOST_HYPOTHESES
+        or not is_pointwise(claim)
+    ):
         return None
     quantity, context = error.facts[0].args[0], Setting(claim).context
     test = rel(quantity, "<" if context.plainly_true(rel(quantity, "<=", 0)) else ">", 0)

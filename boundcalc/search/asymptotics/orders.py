@@ -62,7 +62,9 @@ def _with_signs(reading: Reading, budget: Budget) -> Reading:
         terms += [*_sizes(hypothesis), *(hypothesis.args if hypothesis.op in UP_TO_CONSTANTS else ())]
     for term in dict.fromkeys(terms):
         fact = rel(term, ">=", 0)
-        if setting.knows(term, ">=") or (can_sample(fact) and sampled(setting.lemma(fact), 8).fails(fact).any()):
+        if setting.knows(term, ">=") or (
+            can_sample(fact) and sampled(setting.lemma(fact), 8).fails(fact).any()
+        ):
             continue
         setting = with_lemma(setting, [fact], budget) or setting
     return Reading(setting)
@@ -72,7 +74,9 @@ def _degenerate(reading: Reading, budget: Budget) -> Judgement | None:
     cited = routing.decide(reading.having_values(), limited(budget, LEMMA_WORK, 0.2)).judgement
     if cited is None or cited.verdict not in ("undefined", "vacuous"):
         return None
-    return checked(Judgement(cited.verdict, reading.claim, cited.point, None, "orders.degenerate", (), (cited,)))
+    return checked(
+        Judgement(cited.verdict, reading.claim, cited.point, None, "orders.degenerate", (), (cited,))
+    )
 
 
 def _with_corner(refuted: Judgement, reading: Reading, budget: Budget) -> Judgement:

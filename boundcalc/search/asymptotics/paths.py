@@ -25,8 +25,8 @@ from ...kernel.lazy import lazy
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import HALF, ONE, ZERO, Term, make, num, rel, substitute, subterms, var
 from ...numerics.batch import Batch
+from ...numerics.chart import Axis, chart
 from ..budget import Budget
-from ..engine.chart import Axis, chart
 from ..reducing import FAILURES, checked, spend
 from ..sampling import Samples, can_sample
 from .constants import MOST, needed
@@ -90,7 +90,9 @@ class Paths:
             picks = np.indices(sizes).reshape(len(sizes), -1) if sizes else np.zeros((0, 1), int)
         else:  # mostly from the head of each menu, since few variables need to move
             draws = np.random.default_rng(0).random((len(sizes), _COMBINATIONS))
-            picks = np.unique((draws ** np.linspace(1, 5, _COMBINATIONS) * np.array(sizes)[:, None]).astype(int), axis=1)
+            picks = np.unique(
+                (draws ** np.linspace(1, 5, _COMBINATIONS) * np.array(sizes)[:, None]).astype(int), axis=1
+            )
         return picks[:, np.argsort(picks.sum(axis=0), kind="stable")]
 
     @lazy
@@ -157,7 +159,9 @@ class Paths:
     def _without_logs(self, found: Judgement) -> Judgement | None:
         """n = log(s) is more plainly n = s."""
         s = self.reading.s
-        faster = {name: EMPTY.normal(substitute(v, {s.value: exp(s)})).term for name, v in found.point.items()}
+        faster = {
+            name: EMPTY.normal(substitute(v, {s.value: exp(s)})).term for name, v in found.point.items()
+        }
         shorter = sum(v.size for v in faster.values()) < sum(v.size for v in found.point.values())
         return self._failing(faster) if shorter else None
 

@@ -70,7 +70,9 @@ def _comparisons(statement: Term) -> Iterator[tuple[Term, Term]]:
             pair = left, right.args[0]
             yield from [pair] * (right.op not in LOWER) + [pair[::-1]] * (right.op not in UPPER)
         elif relation.op in UP_TO_CONSTANTS:
-            yield from [(left, right)] * (relation.op != "gtrsim") + [(right, left)] * (relation.op != "lesssim")
+            yield from [(left, right)] * (relation.op != "gtrsim") + [(right, left)] * (
+                relation.op != "lesssim"
+            )
 
 
 def _summands(context: Context, term: Term) -> list[Poly]:
@@ -87,7 +89,11 @@ def _at_most_one(ratio: Poly) -> Term:
     powers = [(atom, power) for atom, power in monomial if atom.free]
     times = lcm(*(power.denominator for _, power in powers))
     top, bottom = (
-        total_product(atom if abs(power) * times == 1 else atom ** int(abs(power) * times) for atom, power in powers if power * sign > 0)
+        total_product(
+            atom if abs(power) * times == 1 else atom ** int(abs(power) * times)
+            for atom, power in powers
+            if power * sign > 0
+        )
         for sign in (1, -1)
     )
     return rel(top, "<=", ONE) if bottom is ONE else rel(bottom, ">=", top)

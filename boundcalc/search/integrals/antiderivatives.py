@@ -61,7 +61,10 @@ class Integrator:
     def _power(self, monomial: Monomial) -> Poly | None:
         """x^a, or a power of another linear base."""
         part = from_powers(monomial)
-        bases = [self.x, *(node for node in subterms(part.term) if node.op == "add" and self.x.value in node.free)]
+        bases = [
+            self.x,
+            *(node for node in subterms(part.term) if node.op == "add" and self.x.value in node.free),
+        ]
         for base in map(self.inside.normal, bases):
             if self._is_fixed(rate := self._slope(base)) and rate:
                 if self._is_fixed(scale := quotient(part, quotient(rate, base))):
@@ -93,21 +96,33 @@ class Integrator:
             return None
         width, centre = (-bend.term / 2) ** HALF, atom_poly(self.x) - quotient(rate, bend)
         peak = substitute(wave.term, {self.x.value: centre.term})
-        return self.inside.normal(-peak * PI**HALF / (2 * width) * make("erfc", width * (self.x - centre.term)))
+        return self.inside.normal(
+            -peak * PI**HALF / (2 * width) * make("erfc", width * (self.x - centre.term))
+        )
 
     def _fraction(self, monomial: Monomial) -> Poly | None:
         """Partial fractions, one step at a time; and the arctangent."""
-        linear = [(base_poly(a), k) for a, k in monomial if k.denominator == 1 and self._is_linear(base_poly(a))]
+        linear = [
+            (base_poly(a), k) for a, k in monomial if k.denominator == 1 and self._is_linear(base_poly(a))
+        ]
         for (a, j), (b, k) in combinations(sorted(linear, key=lambda pair: pair[1]), 2):
             gap = a * self._slope(b) - b * self._slope(a)  # free of x
             if j < 0 and gap and len(linear) == len(monomial):
                 without_a, without_b = (_changed(monomial, base, 1) for base in (a, b))
                 if k < 0:
-                    return self._both(quotient(without_a * self._slope(b), gap), -quotient(without_b * self._slope(a), gap))
+                    return self._both(
+                        quotient(without_a * self._slope(b), gap), -quotient(without_b * self._slope(a), gap)
+                    )
                 lower = _changed(monomial, b, -1)
                 both = _changed(next(iter(lower.parts)), a, 1)
-                return self._both(quotient(both * self._slope(b), self._slope(a)), -quotient(lower * gap, self._slope(a)))
-        if len(monomial) == 1 and monomial[0][1] == -1 and self._is_linear(rate := self._slope(base := base_poly(monomial[0][0]))):
+                return self._both(
+                    quotient(both * self._slope(b), self._slope(a)), -quotient(lower * gap, self._slope(a))
+                )
+        if (
+            len(monomial) == 1
+            and monomial[0][1] == -1
+            and self._is_linear(rate := self._slope(base := base_poly(monomial[0][0])))
+        ):
             room = (base * self._slope(rate)).scaled(2) - rate * rate
             if self.inside.sign(room) == POSITIVE:
                 return self.inside.normal(2 / room.term**HALF * make("atan", rate.term / room.term**HALF))
@@ -118,7 +133,11 @@ class Integrator:
         return None if first is None or second is None else first + second
 
     def _is_linear(self, poly: Poly) -> bool:
-        return poly.atoms != () and not self._is_fixed(poly) and set(poly.collected(self.x.value)) <= {(), ((self.x, 1),)}
+        return (
+            poly.atoms != ()
+            and not self._is_fixed(poly)
+            and set(poly.collected(self.x.value)) <= {(), ((self.x, 1),)}
+        )
 
     def _by_parts(self, monomial: Monomial) -> Poly | None:
         """A logarithm, an arctangent or erfc becomes simpler when it is differentiated."""
@@ -127,7 +146,9 @@ class Integrator:
                 factor, rest = from_powers([(atom, power)]), tuple(p for p in monomial if p[0] is not atom)
                 if self._is_fixed(ratio := quotient(from_powers(rest), self._slope(atom_poly(atom)))):
                     return (ratio * factor * atom_poly(atom)).scaled(fmpq(1, int(power) + 1))
-                if (first := self._monomial(rest)) is None or any(a.op == atom.op for a in first.atoms if not self._is_fixed(atom_poly(a))):
+                if (first := self._monomial(rest)) is None or any(
+                    a.op == atom.op for a in first.atoms if not self._is_fixed(atom_poly(a))
+                ):
                     return None
                 second = self.integral(first * self._slope(factor))
                 return None if second is None else first * factor - second
@@ -146,7 +167,11 @@ class Integrator:
     def _inner_functions(self, poly: Poly) -> list[Term]:
         found = [node for node in subterms(poly.term) if self.x.value in node.free and node is not self.x]
         found = [node for node in found if node.op in ("add", "log", "exp", "sin", "cos") or _is_root(node)]
-        found += [(-node if self.inside.sign(self.inside.normal(node)) == NEGATIVE else node) ** HALF for node in found if node.op == "log"]
+        found += [
+            (-node if self.inside.sign(self.inside.normal(node)) == NEGATIVE else node) ** HALF
+            for node in found
+            if node.op == "log"
+        ]
         roots = [node.args[0] ** num(1, int(node.args[1].value.q)) for node in found if _is_root(node)]
         roots += [exp(self.x)] * any(node.op == "exp" for node in found)
         return list(dict.fromkeys(sorted([*roots, *found], key=lambda node: not _is_root(node))))[:6]

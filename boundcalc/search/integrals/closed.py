@@ -38,7 +38,10 @@ def enclosures(node: Term, budget: Budget) -> Iterator[Move]:
             return
         with ctx.workprec(precision):
             if type(ball) is not fmpq and ball.rel_accuracy_bits() < 4 * digits:
-                ends = [rounded(rational(end), digits, way) for end, way in ((ball.lower(), -1), (ball.upper(), 1))]
+                ends = [
+                    rounded(rational(end), digits, way)
+                    for end, way in ((ball.lower(), -1), (ball.upper(), 1))
+                ]
             else:
                 ends = [end.fraction for end in round_each_way(ball, digits)[:2]]
         yield Move("integrals.numerical", by_enclosure, (*map(num, ends), num(precision)))
@@ -83,14 +86,18 @@ def _suspects(node: Term) -> Iterator[tuple[Term, int]]:
         for condition in (c for c in defined(body) if c.op in RELATIONS):
             for atom, _ in factor(EMPTY.normal(condition.args[0] - condition.args[1]))[1]:
                 zero = EMPTY.assume(rel(base_poly(atom).term, "==", 0))
-                points += [limit.value.term for _, limit in zero.solved(x.value) if limit and limit.signs == NIL]
+                points += [
+                    limit.value.term for _, limit in zero.solved(x.value) if limit and limit.signs == NIL
+                ]
     yield from ((point, side) for point in dict.fromkeys([*points, ZERO]) for side in (1, -1))
 
 
 def divergence(claim: Claim, budget: Budget) -> Judgement | None:
     for node in totals(Claim(claim.statement)) if is_closed(claim) else ():
         spend(budget)
-        if (fault := find_fault(node)) and (cited := proof(admissibility(claim), limited(budget, LEMMA_WORK))):
+        if (fault := find_fault(node)) and (
+            cited := proof(admissibility(claim), limited(budget, LEMMA_WORK))
+        ):
             evidence = node, fault[0], num(fault[1])
             return checked(Judgement("undefined", claim, {}, None, "integrals.divergent", evidence, (cited,)))
     return None

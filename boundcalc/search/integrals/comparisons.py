@@ -15,7 +15,22 @@ from ...kernel.integration.ranges import Range
 from ...kernel.interval import NIL
 from ...kernel.poly import NOUGHT, quotient
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import INF, ONE, RELATIONS, ZERO, Term, all_of, conjuncts, make, num, rel, replace, substitute, subterms, total
+from ...kernel.terms import (
+    INF,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    all_of,
+    conjuncts,
+    make,
+    num,
+    rel,
+    replace,
+    substitute,
+    subterms,
+    total,
+)
 from ...numerics.decimals import rounded
 from ...numerics.short import exactly
 from ..budget import Budget
@@ -88,7 +103,9 @@ class Comparisons:
         yield from self.from_statement()
         with suppress(*FAILURES):
             body = self.inside.normal(on.body)
-            yield quotient(body * body, self.inside.normal(derivative(body.term, on.x.value))).term  # as for Mills' ratio
+            yield quotient(
+                body * body, self.inside.normal(derivative(body.term, on.x.value))
+            ).term  # as for Mills' ratio
         for variant in islice(dict.fromkeys(self._variants()), _MOST_VARIANTS):
             margins = [self.within.fails(rel(on.body, op, variant)).any() for op in ("<=", ">=")]
             spend(self.budget, 1)
@@ -100,7 +117,9 @@ class Comparisons:
         on = self.on
         for relation in (r for r in self.relations if r.op in RELATIONS):
             with suppress(*FAILURES):
-                gap = on.setting.context.normal(replace(relation.args[0] - relation.args[1], {on.node: on.value}))
+                gap = on.setting.context.normal(
+                    replace(relation.args[0] - relation.args[1], {on.node: on.value})
+                )
                 parts = gap.collected(on.value.value)
                 bound = quotient(-parts.get((), NOUGHT), parts.get(((on.value, 1),), NOUGHT)).term
                 for end, sign in ((on.high, 1), (on.low, -1)):
@@ -118,7 +137,9 @@ class Comparisons:
                 if gap.free != on.x.free or not reading.positive.any() or not reading.negative.any():
                     continue
                 zero = self.inside.assume(rel(gap.term, "==", 0))
-                exact = [limit.value.term for _, limit in zero.solved(on.x.value) if limit and limit.signs == NIL]
+                exact = [
+                    limit.value.term for _, limit in zero.solved(on.x.value) if limit and limit.signs == NIL
+                ]
                 edge = min(places[reading.positive].max(), places[reading.negative].max())
                 yield end, exact[0] if exact else num(rounded(exactly(edge * 1.1), 2, 1))
 
@@ -134,7 +155,9 @@ class Comparisons:
         with suppress(*FAILURES):
             points = [*on.finite, *([total(on.finite) / 2] if on.finite[1:] else [])]
             for point in points:
-                value, slope = (substitute(t, {on.x.value: point}) for t in (body, derivative(body, on.x.value)))
+                value, slope = (
+                    substitute(t, {on.x.value: point}) for t in (body, derivative(body, on.x.value))
+                )
                 yield value + slope * (on.x - point)
             if on.finite[1:]:
                 first, last = (substitute(body, {on.x.value: end}) for end in on.finite)

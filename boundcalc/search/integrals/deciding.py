@@ -59,7 +59,9 @@ def _suspects(claim: Claim) -> Iterator[dict[str, Term]]:
     points = list(islice(short_points(claim), _SHORT_POINTS))
     if can_sample(claim.statement):
         short = Samples({name: np.array([float(p[name].value) for p in points]) for name in claim.variables})
-        yield from (points[place] for place in (np.flatnonzero(short.fails(claim.statement))[:2] if points else ()))
+        yield from (
+            points[place] for place in (np.flatnonzero(short.fails(claim.statement))[:2] if points else ())
+        )
         for reach in (3.5, 9):
             samples = sampled(claim, reach, 200)
             margin, noise = samples.margin(claim.statement)
@@ -151,10 +153,14 @@ def _kinks(on: Range) -> Iterator[tuple[Term, Term, Term]]:
 def _on_one_branch(on: Range) -> Term:
     """The integrand, with the branch for each kink that samples show to be the only one in the range."""
     kinks, chosen = list(_kinks(on)), {}
-    samples = sampled(on.inside(rel(on.body, "==", on.body)), 4, 200) if kinks and can_sample(on.body) else None
+    samples = (
+        sampled(on.inside(rel(on.body, "==", on.body)), 4, 200) if kinks and can_sample(on.body) else None
+    )
     for node, *branches in kinks if samples else ():
         assert samples
-        chosen.update({node: branch for branch in branches if not samples.fails(rel(node, "==", branch)).any()})
+        chosen.update(
+            {node: branch for branch in branches if not samples.fails(rel(node, "==", branch)).any()}
+        )
     return replace(on.body, chosen)
 
 
@@ -179,13 +185,17 @@ def _rewritings(on: Range) -> Iterator[Move]:
         for node, a, b in _kinks(on):
             if node in subterms(_on_one_branch(on)):
                 tie = inside.assume(rel(a, "==", b))
-                points = [limit.value.term for _, limit in tie.solved(on.x.value) if limit and limit.signs == NIL]
+                points = [
+                    limit.value.term for _, limit in tie.solved(on.x.value) if limit and limit.signs == NIL
+                ]
                 yield from (Move("integrals.cut", rules.by_cut, (point,)) for point in points[:1])
                 return
         groups = inside.normal(on.body).collected(on.x.value)
         weights, bodies = [c.term for c in groups.values()], [from_powers(m).term for m in groups]
         if weights != [ONE] and (len(groups) > 1 or weights[0].free):
-            yield Move("integrals.linearity", rules.by_linearity, (make("tuple", *weights), make("tuple", *bodies)))
+            yield Move(
+                "integrals.linearity", rules.by_linearity, (make("tuple", *weights), make("tuple", *bodies))
+            )
     for other in totals(on.claim):
         if other.op == "integral" and other.args[2:] == on.node.args[2:] and other is not on.node:
             body = substitute(other.args[0], {other.args[1].value: on.x})
@@ -197,5 +207,7 @@ def _rewritings(on: Range) -> Iterator[Move]:
 def _cut_at_crossing(on: Range, budget: Budget, depth: int) -> Judgement | None:
     with suppress(*FAILURES):
         for _, point in Comparisons(on, budget).crossings() if depth == _DEPTH else ():
-            return carried_out(on, Move("integrals.cut", rules.by_cut, (point,)), budget, partial(solved, depth=depth - 1))
+            return carried_out(
+                on, Move("integrals.cut", rules.by_cut, (point,)), budget, partial(solved, depth=depth - 1)
+            )
     return None

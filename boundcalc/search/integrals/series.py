@@ -40,7 +40,9 @@ def decide(claim: Claim, budget: Budget) -> Outcome:
 def _failure(claim: Claim, budget: Budget) -> Judgement | None:
     if is_closed(claim):
         found = divergence(claim, budget)
-        return found or (by_opposite(claim, budget, _solved) if truth(claim.statement, budget) is False else None)
+        return found or (
+            by_opposite(claim, budget, _solved) if truth(claim.statement, budget) is False else None
+        )
     for point in islice(short_points(claim), _POINTS):
         statement = substitute(claim.statement, point)
         if any(map(find_fault, totals(Claim(statement)))) or truth(statement, budget, quick=True) is False:
@@ -67,21 +69,31 @@ def _standard(on: Range) -> Iterator[Move]:
             j = k + shift if shift else k
             rest = quotient(inside.normal(on.body), inside.normal(standard_term(series, x, j)))
             groups = inside.normal(substitute(rest.term, {k.value: k - shift})).collected(k.value)
-            weights = [groups.pop(((k, degree),) if degree else (), NOUGHT) for degree in range(MAX_DEGREE + 1)]
+            weights = [
+                groups.pop(((k, degree),) if degree else (), NOUGHT) for degree in range(MAX_DEGREE + 1)
+            ]
             while weights[1:] and not weights[-1]:
                 weights.pop()
             if not groups:
-                yield Move("series.standard", by_table, (num(row), x, num(shift), make("tuple", *(w.term for w in weights))))
+                yield Move(
+                    "series.standard",
+                    by_table,
+                    (num(row), x, num(shift), make("tuple", *(w.term for w in weights))),
+                )
 
 
 def _ratios(on: Range) -> list[Term]:
     """Candidates for x: the base of each power with the index in its exponent, and the factor by which those grow."""
-    bases = [node.args[0] for node in subterms(on.body) if node.op == "pow" and on.x.value in node.args[1].free]
+    bases = [
+        node.args[0] for node in subterms(on.body) if node.op == "pow" and on.x.value in node.args[1].free
+    ]
     found = [*(base for base in bases if on.x.value not in base.free), ONE]
     with suppress(*FAILURES):
         inside = inside_of(on)
         for monomial in inside.normal(on.body).collected(on.x.value):
-            part = from_powers(pair for pair in monomial if pair[0].op == "exp" and pair[0].args[0].op != "loggamma")
+            part = from_powers(
+                pair for pair in monomial if pair[0].op == "exp" and pair[0].args[0].op != "loggamma"
+            )
             ratio = quotient(inside.normal(substitute(part.term, {on.x.value: on.x + 1})), part).term
             found += [ratio, -ratio, make("sqrt", ratio)] if on.x.value not in ratio.free else []
     return list(dict.fromkeys(found))

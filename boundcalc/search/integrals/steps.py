@@ -39,7 +39,7 @@ def carried_out(on: Range, move: Move, budget: Budget, decide: Decider = decided
         return move.method(Range(setting, on.node), *move.evidence)
 
     try:
-        setting, (left, conditions, exact) = settling(on.setting, budget, step)
+        setting, (left, conditions, value) = settling(on.setting, budget, step)
     except FAILURES:
         return None
     cites = []
@@ -49,7 +49,7 @@ def carried_out(on: Range, move: Move, budget: Budget, decide: Decider = decided
             return None
         cites.append(cited)
     found = decide(left, budget)
-    if found is None or (found.verdict != "proved" and not exact):
+    if found is None or (found.verdict != "proved" and value is None):
         return None
     point = {} if found.verdict == "proved" else found.point
     evidence, cited_all = (on.node, *move.evidence), (found, *cites, *setting.lemmas)

@@ -39,7 +39,9 @@ def sympy_primitive(inside: Context, body: Term, x: Term, budget: Budget) -> Ter
     except InputError:
         return None
     signed = {
-        old: sympy.Symbol(old.name, positive=inside.sign(atom_poly(var(old.name))) == POSITIVE or None, real=True)
+        old: sympy.Symbol(
+            old.name, positive=inside.sign(atom_poly(var(old.name))) == POSITIVE or None, real=True
+        )
         for old in given.free_symbols
     }
     variable = next((new for new in signed.values() if new.name == x.value), sympy.Symbol(x.value))
