@@ -76,9 +76,9 @@ def with_lemma(setting: Setting, facts: Iterable[Term], budget: Budget) -> Setti
     """The setting with the first of these facts that can be proved."""
     names = set(setting.claim.variables)
     for fact in facts:
-        if fact.free <= names and fact not in setting.facts:
-            if lemma := proof(setting.lemma(fact), limited(budget, LEMMA_WORK)):
-                return Setting(setting.claim, [*setting.lemmas, lemma])
+        is_new = fact.free <= names and fact not in setting.facts
+        if is_new and (lemma := proof(setting.lemma(fact), limited(budget, LEMMA_WORK))):
+            return Setting(setting.claim, [*setting.lemmas, lemma])
     return None
 
 

@@ -27,14 +27,13 @@ PROVERS = {
 
 def decide(claim: Claim, budget: Budget) -> Outcome:
     """Prove the claim, refute it, or show it undefined or vacuous."""
-    for theory, prover in PROVERS.items():
-        if theory in claim.theories:
-            outcome: Outcome = import_module(f"{__package__}.{prover}").decide(claim, budget)
-            return outcome
-    if any(node.op == "sum" and node.args[3] is INF for node in subterms(claim.statement)):
-        outcome = import_module(f"{__package__}.integrals.series").decide(claim, budget)
-        return outcome
-    return verdicts.decide(claim, budget)
+    prover = next((prover for theory, prover in PROVERS.items() if theory in claim.theories), None)
+    if not prover and any(node.op == "sum" and node.args[3] is INF for node in subterms(claim.statement)):
+        prover = "integrals.series"
+    if not prover:
+        return verdicts.decide(claim, budget)
+    outcome: Outcome = import_module(f"{__package__}.{prover}").decide(claim, budget)
+    return outcome
 
 
 def prove(claim: Claim, budget: Budget, guide: Guide | None = None) -> Outcome:

@@ -56,7 +56,7 @@ class Approach:
                 yield germs, substitute(formula, place)
 
     def confirm(self, context: Context, fact: Term) -> None:
-        """Raises `Undecided` unless a fact about one moving variable, and fixed ones, is true near the limit."""
+        """Raises `Undecided` unless a fact with one moving variable is true near the limit."""
         names = sorted(fact.free & set(self.claim.variables) - self.held) or sorted(self.moving)[:1]
         if len(names) != 1 or names[0] not in self.moving:
             raise Undecided("a fact has more than one variable that moves")

@@ -1,8 +1,10 @@
 """A claim about orders, written out with its constants.
 
 Each order stands for some term in a range: O(g) lies in [-C|g|, C|g|], Theta(g) in [|g|/C, C|g|], Omega(g)
-from |g|/C up, and o(g) in [-eps|g|, eps|g|]. Each occurs once, so interval arithmetic on terms gives the exact
-range of a side, and a relation compares the ends of ranges. For f <= exp(-Omega(n)) that is f <= exp(-n/C).
+from |g|/C up, and o(g) in [-eps|g|, eps|g|]. Each occurs once, so interval arithmetic on terms gives the
+exact range of a side, and a relation compares the ends of ranges.
+
+For f <= exp(-Omega(n)) that is f <= exp(-n/C).
 """
 
 from __future__ import annotations
@@ -190,7 +192,7 @@ def _times(factor: Term, term: Term) -> Term:
 
 
 def _bounds_from(term: Term, side: int) -> bool:
-    """Whether a term is written as a bound from above (1), like h + O(g), or below, like 1 - O(g) or Omega(g)."""
+    """Whether a term is written as a bound from above (1), like h + O(g), or below, like 1 - O(g)."""
     if not uses(term) or term.op in BOTH:
         return True
     if term.op in ORDERS:

@@ -1,8 +1,8 @@
 """The quantifiers of a claim about orders, and the explicit claims that prove or refute it.
 
-For all constants K of the orders that are assumed, there is a constant C, such that for every eps > 0 there is
-an eta > 0 and a neighbourhood of the limits on which the statement holds. Here eps is the factor of an o(g) that
-is claimed, and eta that of one that is assumed.
+For all constants K of the orders that are assumed, there is a constant C, such that for every eps > 0 there
+is an eta > 0 and a neighbourhood of the limits on which the statement holds. Here eps is the factor of an
+o(g) that is claimed, and eta that of one that is assumed.
 """
 
 from __future__ import annotations
@@ -59,7 +59,7 @@ class Reading:
     def explicit(
         self, constant: Term, eta: Term, power: Term, names: Iterable[str], near: Iterable[Term] = ()
     ) -> Claim:
-        """The claim to prove. `power` and `names` give a soft order's logarithms; `near` holds near the limits."""
+        """The claim to prove. `power` and `names` give a soft order's logarithms."""
         logs = ONE if power is ZERO else logarithms(self.setting, names, power)
         given = Constants(self.K, eta, logarithms(self.setting, self.scalars, self.K), widest=True)
         statement, hypotheses, writer = self.written(Constants(constant, self.eps, logs), given)

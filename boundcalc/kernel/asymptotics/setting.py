@@ -43,7 +43,7 @@ def restated(claim: Claim, statement: Term, hypotheses: Iterable[Term]) -> Claim
 
 
 class Setting:
-    """`plain` are the hypotheses with no order, limit, integral or series. Each lemma follows from those alone."""
+    """`plain` are the hypotheses with no order, limit, integral or series. The lemmas follow from those."""
 
     def __init__(self, claim: Claim, lemmas: Iterable[Judgement] = ()) -> None:
         self.claim, self.lemmas = claim, tuple(lemmas)
@@ -70,9 +70,9 @@ class Setting:
         facts = (fact for fact in self.facts if scalar_sort(fact) and fact.free <= names)
         return assuming(facts, self.claim.integers & names)
 
-    def knows(self, term: Term, op: str, *more: Term) -> bool:
-        """Whether `term op 0` is a fact, or is evident from the facts and `more`, where the term is defined."""
+    def knows(self, term: Term, op: str) -> bool:
+        """Whether `term op 0` is a fact, or is evident from the facts, where the term is defined."""
         fact = rel(term, op, 0)
         with suppress(Undecided):
-            return fact in self.facts or self.context.assume(*more).plainly_true(fact)
+            return fact in self.facts or self.context.plainly_true(fact)
         return False

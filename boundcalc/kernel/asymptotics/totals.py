@@ -1,7 +1,8 @@
 """Expansions of sums and integrals whose limits grow, and whether an infinite one converges.
 
 Both rest on one comparison. If G tends monotonically to 0 or to infinity, and f is at most a multiple of the
-step of G, which is G(k) - G(k - 1) for a sum and G' for an integral, then the total of f is a constant plus O(G).
+step of G, which is G(k) - G(k - 1) for a sum and G' for an integral, then the total of f is a constant
+plus O(G).
 """
 
 from __future__ import annotations

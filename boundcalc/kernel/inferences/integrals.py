@@ -29,7 +29,7 @@ MAX_PRECISION = 2048
 
 
 class Step(NamedTuple):
-    """With an exact `value`, the claim that is left has the same verdict. Otherwise only a proof carries over."""
+    """With a `value`, the claim that is left has the same verdict. Else only a proof carries over."""
 
     left: Claim
     conditions: tuple[Claim, ...] = ()

@@ -52,7 +52,8 @@ def standard_term(series: PowerSeries, x: Term, k: Term) -> Term:
 def by_table(on: Range, row: Term, x: Term, shift: Term, weights: Term) -> Step:
     """With j = k + shift, the k-th term is the j-th of a standard series times a polynomial in j.
 
-    `weights` are its coefficients. A power series may be differentiated term by term, so x*d/dx gives each factor j.
+    `weights` are its coefficients. A power series may be differentiated term by term, so x*d/dx
+    gives each factor j.
     """
     require(on.high is INF and row.op == shift.op == on.low.op == "num", "the series has no fixed start")
     require(row.value in range(len(STANDARD)) and weights.op == "tuple", "there is no such series")

@@ -25,7 +25,10 @@ Function = Callable[[Any, bool], Any]  # the flag asks for analyticity, which a 
 _NAN = acb("nan")
 _PULSE_EVERY = 256
 
-_MEROMORPHIC = {name: getattr(acb, name) for name in "exp sin cos tan sinh cosh tanh erf erfc zeta".split()}
+_MEROMORPHIC = {
+    name: getattr(acb, name)
+    for name in ("exp", "sin", "cos", "tan", "sinh", "cosh", "tanh", "erf", "erfc", "zeta")
+}
 _CUT: dict[str, Callable[[Any], Any]] = {
     "log": lambda z: z.log(True),
     "sqrt": lambda z: z.sqrt(True),
@@ -53,7 +56,7 @@ def integrand(term: Term, x: Term, number: Callable[[Term], Number]) -> Function
 
 
 def _on_the_line(term: Term, x: Term, z: Any) -> Any:
-    """Where only a bound on a real segment is wanted, as at the kink of sqrt(abs(x)), intervals may give it."""
+    """Where a bound on a real segment is enough, as at the kink of sqrt(abs(x)), intervals may give it."""
     if not z.imag.is_zero() or not z.is_finite():
         return _NAN
     try:

@@ -12,7 +12,7 @@ from ..terms import INF, Term, make, rel, substitute
 
 
 def fault_near(node: Term, point: Term, side: int) -> str:
-    """What spoils it on one side of a point of its range: "diverges", "undefined", or "" if nothing is seen to.
+    """What spoils it on one side of a point of its range: "diverges", "undefined" or "".
 
     Raises `Undecided` if it cannot tell.
     """

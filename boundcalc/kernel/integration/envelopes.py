@@ -1,7 +1,7 @@
-"""Enclosures on a ray x >= X that are tight enough to integrate: each value is v*(x/X)^e, for v and e in intervals.
+"""Enclosures on a ray x >= X that can be integrated: each value is v*(x/X)^e, for v and e in intervals.
 
-Plain intervals see only 0 times infinity in log(x)/x^2. Here log(x) is log(X)*(x/X)^e with e in [0, 1/log(X)], so
-the quotient has e <= -2 + 1/log(X), and its integral from X on is bounded by that of a power.
+Plain intervals see only 0 times infinity in log(x)/x^2. Here log(x) is log(X)*(x/X)^e with e from 0 to
+1/log(X), so the quotient has e <= -2 + 1/log(X), and its integral from X on is at most that of a power.
 """
 
 from __future__ import annotations

@@ -137,7 +137,7 @@ def _from_one(body: Term, x: Term, number: Numbers, tolerance: Any, again: bool 
 
 
 def _in_logarithm(body: Term, x: Term) -> Term:
-    """The integrand after x = exp(u). Its normal form turns log(exp(u)) into u, which balls handle far better."""
+    """The integrand after x = exp(u). Its normal form turns log(exp(u)) into u, which suits balls."""
     moved, inside = substitute(body, {x.value: exp(x)}) * exp(x), EMPTY.assume(rel(x, ">", 0))
     with suppress(Undecided):
         if all(Sequent(inside, condition).evident for condition in defined(moved)):

@@ -1,4 +1,4 @@
-"""One integral or series within a claim: the claims about its integrand, and the claim with its value put in."""
+"""One integral or series within a claim: the claims about its body, and the claim with its value put in."""
 
 from __future__ import annotations
 
@@ -57,7 +57,7 @@ class Range:
         return self.setting.lemma(all_of([*order, *facts] or [rel(0, "==", 0)]))
 
     def inside(self, *facts: Term, closed: bool = False) -> Claim:
-        """That these facts hold for every x in the range. For an integral, the ends count only if `closed`."""
+        """That these facts hold for every x in the range. An integral's ends count only if `closed`."""
         op = "<=" if closed or self.node.op == "sum" else "<"
         ends = [rel(self.low, op, self.x)] * (self.low is not -INF) + [rel(self.x, op, self.high)] * (
             self.high is not INF
@@ -108,7 +108,7 @@ class Range:
         )
 
     def rewritten(self, term: Term) -> Claim:
-        """The claim with a term put in its statement that is equal to the node wherever that term is defined."""
+        """The claim with a term in its statement that equals the node wherever that term is defined."""
         return restated(self.claim, replace(self.claim.statement, {self.node: term}), self.claim.hypotheses)
 
     def between(self, low: Term, high: Term) -> Claim:

@@ -32,6 +32,7 @@ _MOST_SHAPES = 120
 _QUICK_WORK = 250
 _LOG_POWERS = (0, 1, 2, 3, 4, 6, 10)
 
+PLAIN = Choice(ONE, ONE, ZERO)
 SHORT = sorted(
     {fmpq(m) * 10**k for m in (1, 2, 3, 5) for k in range(16)}
     | {fmpq(m) for m in (4, 6, 8, 12, 16)}
@@ -128,7 +129,7 @@ def _multiples(most: float | None) -> list[Any]:
 def with_constant(
     reading: Reading,
     budget: Budget,
-    base: Choice = Choice(ONE, ONE, ZERO),
+    base: Choice = PLAIN,
     path: dict[str, Term] | None = None,
 ) -> Judgement | None:
     """Each constant gets a short try, and then those that were not refuted get longer ones."""

@@ -19,7 +19,7 @@ from ...kernel.poly import NOUGHT, quotient
 from ...kernel.terms import INF, ONE, ZERO, Term, make, num, rel, var
 from ..budget import Budget, OutOfBudget
 from ..reducing import checked, settling, spend
-from .constants import SHORT, scaled, shapes, with_constant
+from .constants import PLAIN, SHORT, scaled, shapes, with_constant
 
 _LITTLE = frozenset({"littleo"})
 _THRESHOLDS = (16, 10**4)
@@ -43,7 +43,7 @@ def _confirm(choice: Choice, setting: Setting) -> None:
 
 
 def _by_expansion(reading: Reading, path: dict[str, Term], budget: Budget) -> Judgement | None:
-    for shape in islice(shapes(reading, Choice(ONE, ONE, ZERO)), 40):
+    for shape in islice(shapes(reading, PLAIN), 40):
         for choice in _multiples(reading, shape, budget):
             with suppress(Undecided, Undefined):
                 setting, _ = settling(reading.setting, budget, partial(_confirm, choice))

@@ -137,7 +137,7 @@ class Paths:
         return dict(sorted(found.items()))
 
     def refutation(self, promising: bool) -> Judgement | None:
-        """Doubles are blind to a ratio of two numbers that underflow, so simple paths are tried regardless."""
+        """Doubles are blind to a ratio of numbers that underflow, so simple paths are tried anyway."""
         if not self.reading.is_scalar:
             return None
         blind = self.admitted[: _CHECKED_BLIND if not promising else _CHECKED if len(self.axes) < 2 else 0]

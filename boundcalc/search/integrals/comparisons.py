@@ -126,10 +126,9 @@ class Comparisons:
                     if end.op == "var" and end.value not in on.body.free:
                         yield self.inside.normal(sign * substitute(bound, {end.value: on.x})).term
 
-    def crossings(self) -> Iterator[tuple[Term, Term]]:
-        """`(end, c)` where such a function serves on one side of c only, so that the integral is best cut there."""
+    def crossings(self) -> Iterator[Term]:
+        """Points on only one side of which such a function serves, so that the integral is best cut there."""
         on = self.on
-        end = on.high if on.high.op == "var" else on.low
         for primitive in self.from_statement():
             with suppress(*FAILURES):
                 gap = self.inside.normal(derivative(primitive, on.x.value) - on.body)
@@ -141,7 +140,7 @@ class Comparisons:
                     limit.value.term for _, limit in zero.solved(on.x.value) if limit and limit.signs == NIL
                 ]
                 edge = min(places[reading.positive].max(), places[reading.negative].max())
-                yield end, exact[0] if exact else num(rounded(exactly(edge * 1.1), 2, 1))
+                yield exact[0] if exact else num(rounded(exactly(edge * 1.1), 2, 1))
 
     def _variants(self) -> Iterator[Term]:
         on, body = self.on, self.on.body

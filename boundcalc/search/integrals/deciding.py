@@ -158,9 +158,9 @@ def _on_one_branch(on: Range) -> Term:
     )
     for node, *branches in kinks if samples else ():
         assert samples
-        chosen.update(
-            {node: branch for branch in branches if not samples.fails(rel(node, "==", branch)).any()}
-        )
+        for branch in branches:
+            if not samples.fails(rel(node, "==", branch)).any():
+                chosen[node] = branch
     return replace(on.body, chosen)
 
 
@@ -206,7 +206,7 @@ def _rewritings(on: Range) -> Iterator[Move]:
 
 def _cut_at_crossing(on: Range, budget: Budget, depth: int) -> Judgement | None:
     with suppress(*FAILURES):
-        for _, point in Comparisons(on, budget).crossings() if depth == _DEPTH else ():
+        for point in Comparisons(on, budget).crossings() if depth == _DEPTH else ():
             return carried_out(
                 on, Move("integrals.cut", rules.by_cut, (point,)), budget, partial(solved, depth=depth - 1)
             )

@@ -45,9 +45,10 @@ def _failure(claim: Claim, budget: Budget) -> Judgement | None:
         )
     for point in islice(short_points(claim), _POINTS):
         statement = substitute(claim.statement, point)
-        if any(map(find_fault, totals(Claim(statement)))) or truth(statement, budget, quick=True) is False:
-            if found := failing_at(claim, point, limited(budget, _POINT_WORK)):
-                return found
+        is_faulty = any(map(find_fault, totals(Claim(statement))))
+        is_suspect = is_faulty or truth(statement, budget, quick=True) is False
+        if is_suspect and (found := failing_at(claim, point, limited(budget, _POINT_WORK))):
+            return found
     return None
 
 
@@ -83,7 +84,7 @@ def _standard(on: Range) -> Iterator[Move]:
 
 
 def _ratios(on: Range) -> list[Term]:
-    """Candidates for x: the base of each power with the index in its exponent, and the factor by which those grow."""
+    """Candidates for x: each base with the index in its exponent, and the factor by which those grow."""
     bases = [
         node.args[0] for node in subterms(on.body) if node.op == "pow" and on.x.value in node.args[1].free
     ]

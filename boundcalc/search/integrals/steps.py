@@ -1,4 +1,4 @@
-"""Carrying out one inference on an integral or a series: its conditions, and then the claim that it leaves."""
+"""Carrying out one inference on an integral or a series: its conditions, then the claim that is left."""
 
 from __future__ import annotations
 
