@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,15 +14,20 @@ from ..catalogue.inputs import as_terms
 from ..catalogue.procedures.base import Answer
 from ..catalogue.registry import FAMILIES
 from ..catalogue.values import DIGITS, Values, certify
+from ..kernel.ball import watched
 from ..kernel.errors import InputError
-from ..kernel.terms import Term, conjuncts, substitute
+from ..kernel.sorts import scalar_sort
+from ..kernel.terms import INF, Term, conjuncts, num, substitute, subterms
 from ..report.bounds import evaluation_report
 from ..report.model import Report
 from ..report.result import Result
 from ..syntax import Condition, Problem, plain, read_expression
 from ..syntax.elaborate.lets import assignments
 from ..syntax.values import plain_rational
+from .inputs import read_seconds
 from .problems import resolve
+
+TIMEOUT = 60.0
 
 _ID = re.compile(r"[A-Za-z_]\w*\.\w+")
 
@@ -79,11 +85,18 @@ def condition_record(condition: Condition) -> dict[str, str]:
 
 
 def evaluate(
-    id_or_formula: Any, given: Any = None, digits: int = DIGITS, *, let: Any = None, where: Any = None
+    id_or_formula: Any,
+    given: Any = None,
+    digits: int = DIGITS,
+    *,
+    let: Any = None,
+    where: Any = None,
+    timeout: float = TIMEOUT,
 ) -> Evaluation:
     """The value of a catalogue entry, a `Bound` or a formula, to `digits` certified significant digits.
 
-    Numbers that break a side condition are an `InputError` that says why the condition is there.
+    Numbers that break a side condition are an `InputError` that says why the condition is there. So is an
+    integral or a series that diverges, and a value that takes more than `timeout` seconds.
 
     >>> evaluate("ucb_delta.regret", given={"gaps": [0, 0.1, 0.2, 0.5], "delta": 0.05}, digits=25).value
     1902.196635395294512011133
@@ -91,14 +104,31 @@ def evaluate(
     3
     >>> evaluate("log(1 + x) - x", given={"x": 1e-40}, digits=5).value
     -5.0000e-81
+    >>> evaluate("sum(1/(k*log(k)^2), k, 3, inf)", digits=8).value
+    1.0690583
     """
-    subject = id_or_formula
+    seconds = timeout if timeout is TIMEOUT else read_seconds(timeout)
+    deadline = time.monotonic() + seconds
+
+    def watch() -> None:
+        if time.monotonic() > deadline:
+            raise InputError(
+                f"no value within the timeout of {seconds:g} s: raise it, or ask for fewer digits"
+            )
+
+    with watched(watch):
+        return _evaluate(id_or_formula, given, digits, let, where, seconds)
+
+
+def _evaluate(subject: Any, given: Any, digits: int, let: Any, where: Any, seconds: float) -> Evaluation:
     if not let and not where:
         known = _recognised(subject) if isinstance(subject, str) else subject
         if isinstance(known, Bound):
             return _evaluate_bound(known, given, digits)
         if isinstance(known, Problem) and (at := _rationals(given, known.term.free)) is not None:
-            return Evaluation(known.statement, at, [], certify(lambda: Answer(known.term, at=at), digits))
+            return Evaluation(
+                known.statement, at, [], certify(lambda: _answer(known.term, seconds, at), digits)
+            )
     if isinstance(subject, str) and subject.strip() in FAMILIES and not given:
         raise InputError(f"{subject} is a family of bounds; `boundcalc list {subject.strip()}` shows its ids")
 
@@ -106,8 +136,21 @@ def evaluate(
     if missing := problem.claim.variables:
         raise InputError(f"{plain(problem.statement)} needs a value for {', '.join(missing)}")
     refuse_unmet(problem)
-    values = certify(lambda: Answer(problem.term), digits)
+    values = certify(lambda: _answer(problem.term, seconds), digits)
     return Evaluation(problem.statement, problem.given, list(problem.conditions), values, problem.lets)
+
+
+def _answer(term: Term, seconds: float, at: Mapping[str, Any] | None = None) -> Answer:
+    if _is_elementary(term):
+        return Answer(term, at=at)
+    from .quantities import quantity
+
+    return Answer(quantity(substitute(term, {name: num(x) for name, x in (at or {}).items()}), seconds))
+
+
+@lru_cache(maxsize=128)
+def _is_elementary(term: Term) -> bool:
+    return bool(scalar_sort(term)) and INF not in subterms(term, inside_binders=True)
 
 
 def characteristic_time(

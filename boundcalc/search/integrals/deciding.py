@@ -112,21 +112,21 @@ def _moves(on: Range, budget: Budget) -> Iterator[Move]:
     if not on.node.free and len(on.finite) == 2 and on.setting.knows(on.low - on.high, ">"):
         yield Move("integrals.reversal", rules.by_reversal)
         return
-    exact = list(_exact(on))
+    exact = list(exact_moves(on))
     yield from exact
     yield from numerical if not is_equation else ()
     yield from _rewritings(on) if in_statement and not exact else ()
     if is_equation and not exact:
-        yield from _from_sympy(on, budget)
+        yield from from_sympy(on, budget)
     with suppress(*FAILURES):
         yield from islice(Comparisons(on, budget).moves(), 6) if in_statement else ()
     if any(node.op == "sum" for node in subterms(claim.statement)):
         yield from (Move("integrals.staircase", rules.by_staircase, (num(trend),)) for trend in (-1, 1))
     if not is_equation and not exact:
-        yield from _from_sympy(on, budget)
+        yield from from_sympy(on, budget)
 
 
-def _exact(on: Range) -> Iterator[Move]:
+def exact_moves(on: Range) -> Iterator[Move]:
     with suppress(*FAILURES):
         if on.setting.knows(on.low - on.high, "==") if len(on.finite) == 2 else False:
             yield Move("integrals.antiderivative", rules.by_antiderivative, (ZERO,))
@@ -138,7 +138,7 @@ def _exact(on: Range) -> Iterator[Move]:
         yield from _as_gamma(on)
 
 
-def _from_sympy(on: Range, budget: Budget) -> Iterator[Move]:
+def from_sympy(on: Range, budget: Budget) -> Iterator[Move]:
     if (primitive := sympy_primitive(inside_of(on), on.body, on.x, budget)) is not None:
         yield Move("integrals.antiderivative", rules.by_antiderivative, (primitive,))
 
