@@ -23,6 +23,7 @@ from .engine.noise import Noisy
 _STEP = 1 / 24
 _NODES = np.arange(-100, 101) * _STEP  # of the double exponential rule: its distances reach e^50 each way
 _LONGEST_SUM = 5000
+_TINY = 1e-280
 _SHORT = [num(*pair) for pair in ((1, 1), (2, 1), (1, 2), (0, 1), (3, 1), (-1, 1), (1, 4), (10, 1), (1, 10))]
 
 
@@ -57,8 +58,13 @@ class Samples(Noisy):
         return value, abs(value - 2 * parts[::2].sum(axis=0)) + 1e3 * (abs(parts[0]) + abs(parts[-1]))
 
     def fails(self, formula: Term) -> Any:
+        """Where it is clearly false. A power that has underflowed may make it only look so."""
         margin, noise = self.margin(formula)
-        return margin < -noise
+        failing = margin < -noise
+        for node in subterms(formula):
+            if node.op == "exp" or (node.op == "pow" and node.args[1].free):
+                failing &= abs(self.read(node).value) > _TINY
+        return failing
 
     def chosen(self, mask: Any) -> Samples:
         return Samples({name: column[mask] for name, column in self.values.items()})

@@ -36,7 +36,7 @@ from ..interval import (
     times,
 )
 from ..poly import UNIT, quotient
-from ..terms import RELATIONS, ZERO, Term, make, num, product, rel, total, var
+from ..terms import RELATIONS, ZERO, Term, make, num, product, rel, substitute, total, var
 
 _NOTHING, _ONE = Interval(arb(0), arb(0)), Interval(arb(1), arb(1))
 _FRACTION, _EITHER = Interval(arb(0), arb(1)), Interval(arb(-1), arb(1))
@@ -196,8 +196,10 @@ class Ray:
         span = plus(self._number(offset).factor, times(rest.factor, _FRACTION))
         if not all(is_true_on(Box({"u": span}), condition) for condition in smooth(function, _U.free)):
             return None
-        slope = _image(derivative(function, "u"), span)
-        return Split(make(function.op, offset, *function.args[1:]), rest.times(Envelope(slope)))
+        slope = derivative(function, "u")
+        if function.op in ("cos", "sin") and not EMPTY.normal(substitute(slope, {"u": offset})):
+            rest, slope = rest.times(rest), derivative(slope, "u") / 2  # at a peak, by Taylor's theorem
+        return Split(make(function.op, offset, *function.args[1:]), rest.times(Envelope(_image(slope, span))))
 
     def _applied(self, function: Term, argument: Term) -> Envelope:
         op, inner = function.op, self.envelope(argument)

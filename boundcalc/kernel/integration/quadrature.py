@@ -13,14 +13,11 @@ from typing import Any
 from flint import acb, arb, ctx, fmpq
 
 from ..ball import Number
-from ..calculus import defined
-from ..context import EMPTY
 from ..errors import Undecided
-from ..functions import exp
-from ..sequent import Sequent
-from ..terms import INF, ONE, ZERO, Term, num, rel, substitute
+from ..terms import INF, ONE, ZERO, Term, num, substitute
 from .analytic import Function, integrand
 from .envelopes import Ray
+from .logarithmic import in_logarithm
 
 Numbers = Callable[[Term], Number]
 
@@ -125,21 +122,12 @@ def _from_one(body: Term, x: Term, number: Numbers, tolerance: Any, again: bool 
         if not again:
             raise
         # What falls like 1/(x*log(x)^2) falls like a power of log(x).
-        slower = _in_logarithm(body, x)
+        slower = in_logarithm(body, x)
         head = _segment(slower, x, ZERO, ONE, number, tolerance)
         return head + _from_one(slower, x, number, tolerance, again=False)
     rest = arb(0, bound)
     if 2**k <= _DIRECT:
         return rest + _by_arb(integrand(body, x, number), 1, 2**k, tolerance)
     with ctx.workprec(ctx.prec + k):  # so that a + 2^-k can be told from a
-        function = integrand(_in_logarithm(body, x), x, number)
+        function = integrand(in_logarithm(body, x), x, number)
         return rest + _by_arb(function, 0, k * arb(2).log(), tolerance, lost=k)
-
-
-def _in_logarithm(body: Term, x: Term) -> Term:
-    """The integrand after x = exp(u). Its normal form turns log(exp(u)) into u, which suits balls."""
-    moved, inside = substitute(body, {x.value: exp(x)}) * exp(x), EMPTY.assume(rel(x, ">", 0))
-    with suppress(Undecided):
-        if all(Sequent(inside, condition).evident for condition in defined(moved)):
-            return inside.normal(moved).term
-    return moved

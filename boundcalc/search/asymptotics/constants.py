@@ -20,7 +20,7 @@ from ...kernel.terms import ONE, ZERO, Term, make, num, rel, var
 from ...kernel.terms import product as times
 from ...numerics.batch import Floats
 from .. import routing
-from ..budget import Budget
+from ..budget import Budget, OutOfBudget
 from ..reducing import checked, limited, spend
 from ..sampling import Samples, can_sample, sampled
 
@@ -120,10 +120,16 @@ def _multiples(most: float | None) -> list[Any]:
     """The shortest number that may do, the largest within a factor 2 of it, and ever larger ones."""
     if most is None:
         return [fmpq(m) for m in (1, 2, 4, 8, 16, 64, 1000)]
-    enough = [m for m in SHORT if float(m) >= most * 0.999]
-    within = [m for m in enough if float(m) <= most * 2.02] or enough[:1]
-    beyond = (next((m for m in enough if float(m) >= most * slack), None) for slack in (4, 30, 1000))
-    return list(dict.fromkeys(filter(None, [*within[:1], *within[-1:], *beyond])))
+    within = _within(most)
+    beyond = (m for slack in (4, 30) for m in _within(most * slack)[:1])
+    return list(dict.fromkeys([*within[:1], *within[-1:], *beyond]))
+
+
+def _within(most: float) -> list[Any]:
+    """The short numbers from this one to its double."""
+    return [m for m in SHORT if most * 0.999 <= float(m) <= most * 2.02] or [
+        m for m in SHORT if float(m) > most
+    ][:1]
 
 
 def with_constant(
@@ -137,6 +143,7 @@ def with_constant(
     measured = _measured(reading, base, budget) if has_constant else []
     choices = [scaled(shape, num(m)) for shape, most in measured for m in _multiples(most)]
     choices = choices if has_constant else [base]
+    order = choices[:]
 
     def attempt(choice: Choice, share: Budget) -> Judgement | None:
         outcome = routing.decide(choice.explicit(reading), share)
@@ -149,8 +156,17 @@ def with_constant(
             Judgement("proved", reading.claim, path or {}, None, "orders.constant", choice.evidence, cites)
         )
 
-    for work, share in ((_QUICK_WORK, 0.2), (np.inf, 0.45)):
-        for choice in choices[:] if work == _QUICK_WORK else choices[1:3] + choices[:1]:
-            if found := attempt(choice, limited(budget, work, share if choices[1:] else 1)):
-                return found
+    # The loosest constant that is within the factor 2 has the best chance of those worth having.
+    wanted = [scaled(shape, num(m)) for shape, most in measured[:1] if most for m in _within(most)[-1:]]
+    for choice in choices[:]:
+        if found := attempt(
+            choice, limited(budget, _QUICK_WORK if choices[1:] else np.inf, 0.2 if choices[1:] else 1)
+        ):
+            tighter = [c for c in wanted if c in choices and order.index(c) < order.index(choice)]
+            with suppress(OutOfBudget):
+                found = (tighter and attempt(tighter[0], limited(budget, 4 * _QUICK_WORK))) or found
+            return found
+    for choice in list(dict.fromkeys([*(c for c in wanted if c in choices), *choices[1:], *choices]))[:3]:
+        if found := attempt(choice, limited(budget, np.inf, 0.5)):
+            return found
     return None

@@ -133,7 +133,7 @@ class Paths:
         for axis, menu, pick in zip(self.axes, self.menus, self.picks[:, place], strict=True):
             value = substitute(menu[pick], found)
             simpler = context.normal(value).term
-            found[axis.name] = simpler if simpler.size < value.size or simpler.op == "num" else value
+            found[axis.name] = simpler if simpler.size <= value.size or simpler.op == "num" else value
         return dict(sorted(found.items()))
 
     def refutation(self, promising: bool) -> Judgement | None:

@@ -9,12 +9,10 @@ from itertools import islice
 import numpy as np
 
 from ...kernel.calculus import derivative
-from ...kernel.context import Context, assuming
 from ...kernel.inferences.integrals import by_comparison
 from ...kernel.integration.ranges import Range
 from ...kernel.interval import NIL
 from ...kernel.poly import NOUGHT, quotient
-from ...kernel.sorts import scalar_sort
 from ...kernel.terms import (
     INF,
     ONE,
@@ -37,20 +35,18 @@ from ..budget import Budget
 from ..reducing import FAILURES, settling, spend
 from ..sampling import can_sample, sampled
 from .antiderivatives import Integrator
+from .integrands import inside_of, on_one_branch
 from .steps import Move
 
 _REACH = 5.0
 _MOST_VARIANTS = 60
 
 
-def inside_of(on: Range) -> Context:
-    claim = on.inside()
-    return assuming(filter(scalar_sort, claim.hypotheses), claim.integers.intersection(claim.variables))
-
-
 class Comparisons:
     def __init__(self, on: Range, budget: Budget) -> None:
         self.on, self.budget, self.inside = on, budget, inside_of(on)
+        self.body = on_one_branch(on)
+        self.tests: dict[Term, Term] = {}  # for a primitive, the cases in which to compare it
         self.within = sampled(on.inside(rel(on.body, "==", on.body)), _REACH, 400)
         self.outside = sampled(on.claim, _REACH, 200)
         self.relations = [part for part in conjuncts(on.claim.statement) if on.node in subterms(part)]
@@ -70,7 +66,12 @@ class Comparisons:
                 if (wanted[side] or not found[side]) and self._serves(primitive, side, wanted[side]):
                     found[side].append(primitive)
                     for other in others[:2]:
-                        yield Move("integrals.comparison", by_comparison, (other, primitive)[::side])
+                        yield Move(
+                            "integrals.comparison",
+                            by_comparison,
+                            (other, primitive)[::side],
+                            self.tests.get(primitive) or self.tests.get(other),
+                        )
 
     def _sensitive(self, side: int) -> list[Term]:
         """The relations that moving the integral far that way would break."""
@@ -102,7 +103,7 @@ class Comparisons:
         yield ZERO
         yield from self.from_statement()
         with suppress(*FAILURES):
-            body = self.inside.normal(on.body)
+            body = self.inside.normal(self.body)
             yield quotient(
                 body * body, self.inside.normal(derivative(body.term, on.x.value))
             ).term  # as for Mills' ratio
@@ -110,6 +111,8 @@ class Comparisons:
             margins = [self.within.fails(rel(on.body, op, variant)).any() for op in ("<=", ">=")]
             spend(self.budget, 1)
             if not all(margins) and (primitive := integrator.primitive(variant)) is not None:
+                if variant in self.tests:
+                    self.tests[primitive] = self.tests[variant]
                 yield primitive
 
     def from_statement(self) -> Iterator[Term]:
@@ -143,11 +146,13 @@ class Comparisons:
                 yield exact[0] if exact else num(rounded(exactly(edge * 1.1), 2, 1))
 
     def _variants(self) -> Iterator[Term]:
-        on, body = self.on, self.on.body
+        on, body = self.on, self.body
         moving = [node for node in subterms(body) if on.x.value in node.free]
         for node in reversed(moving):
             if node.op == "add" and len(node.args) <= 3:  # a sum of n terms is at most n times the largest
-                yield total(replace(body, {node: len(node.args) * part}) for part in node.args)
+                variant = total(replace(body, {node: len(node.args) * part}) for part in node.args)
+                self.tests[variant] = rel(node.args[0], "<=", node.args[1])
+                yield variant
             yield from (replace(body, {node: other}) for other in self._near(node))
         for end in (end for end in on.finite if end is not ZERO):
             yield from (body * on.x / end, body * (on.x / end) ** 2, body * end / on.x)

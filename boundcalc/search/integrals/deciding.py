@@ -18,14 +18,15 @@ from ...kernel.inferences.reductions import is_closed
 from ...kernel.integration.ranges import Range
 from ...kernel.interval import NIL
 from ...kernel.poly import add, from_powers
-from ...kernel.terms import INF, ONE, ZERO, Term, make, num, rel, replace, substitute, subterms
+from ...kernel.terms import INF, ONE, ZERO, Term, make, num, rel, substitute, subterms
 from .. import routing
 from ..budget import Budget, OutOfBudget
 from ..reducing import FAILURES, LEMMA_WORK, by_cases, failing_at, limited, proof
 from ..sampling import Samples, can_sample, exact_points, sampled, short_points
 from .antiderivatives import Integrator
 from .closed import by_opposite, divergence, enclosures, find_fault, truth
-from .comparisons import Comparisons, inside_of
+from .comparisons import Comparisons
+from .integrands import inside_of, kinks_of, on_one_branch
 from .steps import Move, carried_out, totals
 from .symbolic import sympy_primitive
 
@@ -114,6 +115,9 @@ def _moves(on: Range, budget: Budget) -> Iterator[Move]:
         return
     exact = list(exact_moves(on))
     yield from exact
+    is_elementary = exact and not any(n.op == "erfc" for n in subterms(exact[0].evidence[0]))
+    if is_elementary and on.node.free and exact[0].method is rules.by_antiderivative and len(on.finite) == 2:
+        return  # a bound would leave a claim that is no easier
     yield from numerical if not is_equation else ()
     yield from _rewritings(on) if in_statement and not exact else ()
     if is_equation and not exact:
@@ -131,7 +135,7 @@ def exact_moves(on: Range) -> Iterator[Move]:
         if on.setting.knows(on.low - on.high, "==") if len(on.finite) == 2 else False:
             yield Move("integrals.antiderivative", rules.by_antiderivative, (ZERO,))
     with suppress(*FAILURES):
-        if (primitive := Integrator(inside_of(on), on.x).primitive(_on_one_branch(on))) is not None:
+        if (primitive := Integrator(inside_of(on), on.x).primitive(on_one_branch(on))) is not None:
             yield Move("integrals.antiderivative", rules.by_antiderivative, (primitive,))
             return
     with suppress(*FAILURES):
@@ -141,27 +145,6 @@ def exact_moves(on: Range) -> Iterator[Move]:
 def from_sympy(on: Range, budget: Budget) -> Iterator[Move]:
     if (primitive := sympy_primitive(inside_of(on), on.body, on.x, budget)) is not None:
         yield Move("integrals.antiderivative", rules.by_antiderivative, (primitive,))
-
-
-def _kinks(on: Range) -> Iterator[tuple[Term, Term, Term]]:
-    """`(node, a, b)` for each node that is the larger or the smaller of a and b."""
-    for node in subterms(on.body):
-        if node.op in ("abs", "min", "max") and on.x.value in node.free:
-            yield node, node.args[0], -node.args[0] if node.op == "abs" else node.args[1]
-
-
-def _on_one_branch(on: Range) -> Term:
-    """The integrand, with the branch for each kink that samples show to be the only one in the range."""
-    kinks, chosen = list(_kinks(on)), {}
-    samples = (
-        sampled(on.inside(rel(on.body, "==", on.body)), 4, 200) if kinks and can_sample(on.body) else None
-    )
-    for node, *branches in kinks if samples else ():
-        assert samples
-        for branch in branches:
-            if not samples.fails(rel(node, "==", branch)).any():
-                chosen[node] = branch
-    return replace(on.body, chosen)
 
 
 def _as_gamma(on: Range) -> Iterator[Move]:
@@ -182,8 +165,8 @@ def _rewritings(on: Range) -> Iterator[Move]:
     """Cuts at kinks; the difference from another integral; and factors that are free of x taken out."""
     with suppress(*FAILURES):
         inside = inside_of(on)
-        for node, a, b in _kinks(on):
-            if node in subterms(_on_one_branch(on)):
+        for node, a, b in kinks_of(on):
+            if node in subterms(on_one_branch(on)):
                 tie = inside.assume(rel(a, "==", b))
                 points = [
                     limit.value.term for _, limit in tie.solved(on.x.value) if limit and limit.signs == NIL

@@ -20,7 +20,7 @@ from ..outcome import Outcome
 from ..reducing import FAILURES, attempted, failing_at, limited
 from ..sampling import short_points
 from .closed import by_opposite, divergence, enclosures, find_fault, truth
-from .comparisons import inside_of
+from .integrands import inside_of
 from .steps import Move, carried_out, totals
 
 _SCALAR_WORK = 120  # most series that the scalar rules can do at all take less

@@ -13,7 +13,7 @@ from ...kernel.integration.ranges import Range
 from ...kernel.terms import Term, make, subterms
 from .. import routing
 from ..budget import Budget
-from ..reducing import FAILURES, checked, limited, settling
+from ..reducing import FAILURES, by_cases, checked, limited, settling
 
 CONDITION_WORK = 400
 Decider = Callable[[Claim, Budget], Judgement | None]
@@ -23,6 +23,7 @@ class Move(NamedTuple):
     inference: str
     method: Method
     evidence: tuple[Term, ...] = ()
+    test: Term | None = None  # splits the condition on the integrand into two easier cases
 
 
 def totals(claim: Claim) -> list[Term]:
@@ -32,6 +33,11 @@ def totals(claim: Claim) -> list[Term]:
 
 def decided(claim: Claim, budget: Budget) -> Judgement | None:
     return routing.decide(claim, budget).judgement
+
+
+def _condition(claim: Claim, test: Term | None, budget: Budget) -> Judgement | None:
+    share = limited(budget, CONDITION_WORK if test is None else 3 * CONDITION_WORK)
+    return routing.prove(claim, share).judgement if test is None else by_cases(claim, test, share, decided)
 
 
 def carried_out(on: Range, move: Move, budget: Budget, decide: Decider = decided) -> Judgement | None:
@@ -44,7 +50,7 @@ def carried_out(on: Range, move: Move, budget: Budget, decide: Decider = decided
         return None
     cites = []
     for condition in conditions:
-        cited = routing.prove(condition, limited(budget, CONDITION_WORK)).judgement
+        cited = _condition(condition, move.test if condition in conditions[1:2] else None, budget)
         if cited is None or cited.verdict not in ("proved", "vacuous"):
             return None
         cites.append(cited)
