@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from ..context import assuming
 from ..errors import require
 from ..sequent import Sequent as ScalarSequent
 from ..sorts import scalar_sort
-from ..terms import FALSE, RELATIONS, Term, make, subterms, var
-from .formulas import BEYOND_SCALARS, RESERVED, is_quantified
+from ..terms import FALSE, RELATIONS, Term, fresh, make, stem, subterms, var
+from .formulas import BEYOND_SCALARS, RESERVED, TOTALS, body_at, is_quantified
 from .normal import Normaliser
 from .polynomials import Polynomial, added, multiplied, of_atom, of_monomial
 from .sequent import Sequent
@@ -25,7 +27,8 @@ class Abstraction:
     term with no value, in a branch of an `or`, does no harm.
     """
 
-    def __init__(self, algebra: Normaliser, keep_sums: bool = False) -> None:
+    def __init__(self, algebra: Normaliser, taken: Iterable[str], keep_sums: bool = False) -> None:
+        self.taken = set(taken)
         self.algebra, self.keep_sums = algebra, keep_sums
         self.variables: dict[Term, Term] = {}
         self._solved: dict[Term, Polynomial] = {}  # sums in normal form, in terms of sums as written
@@ -38,8 +41,13 @@ class Abstraction:
         return self._done[key]
 
     def _abstracted(self, node: Term, is_normal: bool) -> Term:
-        if self.keep_sums and scalar_sort(node):
-            return node
+        if self.keep_sums and node.op == "sum" and scalar_sort(node):
+            index = (
+                fresh("k", self.taken | node.free)
+                if node.args[1].value.startswith(RESERVED)
+                else node.args[1]
+            )
+            return make("sum", body_at(node, index), index, *node.args[2:])
         if node.op not in BEYOND_SCALARS:
             return make(node.op, *(self.of(arg, is_normal) for arg in node.args)) if node.args else node
         if not is_normal:
@@ -47,7 +55,12 @@ class Abstraction:
         return self._expanded(of_atom(node)) if node in self._solved else self._variable(node)
 
     def _variable(self, node: Term) -> Term:
-        return self.variables.setdefault(node, var(f"{RESERVED}v{len(self.variables) + 1}"))
+        if node not in self.variables:
+            wishes = _names_for(node)
+            name = next((var(w) for w in wishes if w not in self.taken), fresh(wishes[-1], self.taken))
+            self.variables[node] = name
+            self.taken.add(name.value)
+        return self.variables[node]
 
     def _expanded(self, poly: Polynomial) -> Term:
         return self.of(self._reduced(poly).term, True)
@@ -76,8 +89,8 @@ class Abstraction:
             kept.update(poly.atoms)
             return
         for atom in (atom for atom in poly.atoms if atom.op == "sum" and atom not in kept):
-            own = poly.those(lambda monomial, atom=atom: atom in dict(monomial))  # type: ignore[misc]
-            if own.parts.keys() == {((atom, 1),)}:
+            own = poly.having((atom, 1))
+            if own.parts.keys() == {((atom, 1),)} and atom not in (poly - own).atoms:
                 self._solved[atom] = (of_atom(self._variable(total)) - (poly - own)).scaled(1 / own.content)
                 return
 
@@ -93,6 +106,15 @@ class Abstraction:
         return ScalarSequent(assuming(hypotheses, integers), goal)
 
 
+def _names_for(node: Term) -> Sequence[str]:
+    """Names that a reader of the proof can follow: a_t for a[t], and capitals for totals."""
+    if node.op == "apply" and len(node.args) == 2 and node.args[1].value is not None:
+        name = f"{stem(node.args[0])}_{node.args[1].value}"
+        if re.fullmatch("[A-Za-z]+_[A-Za-z0-9]+", name):
+            return [name, *"uvwyz"]
+    return "SUVYZ" if node.op in TOTALS else "uvwyz"
+
+
 def leaf(rule: str, sequent: Sequent, premises: Sequence[Term]) -> tuple[ScalarSequent, Abstraction]:
     scope, goal = sequent.scope, sequent.goal
     is_pure_series = goal.op == "converges" and LEAVES[rule] and scalar_sort(goal.args[0])
@@ -102,5 +124,16 @@ def leaf(rule: str, sequent: Sequent, premises: Sequence[Term]) -> tuple[ScalarS
     require(
         all(scope.knows(p) and not is_quantified(p) for p in premises), "a premise is not a known relation"
     )
-    abstraction = Abstraction(scope.algebra, LEAVES[rule])
+    abstraction = Abstraction(scope.algebra, scope.names | _names_in(goal, *premises), LEAVES[rule])
     return abstraction.sequent(premises, goal), abstraction
+
+
+def _names_in(*formulas: Term) -> set[str]:
+    """With those of indices and sequences, which a new variable would only be mistaken for."""
+    return {name for formula in formulas for name in _names_of(formula)}
+
+
+@lru_cache(maxsize=1 << 10)
+def _names_of(formula: Term) -> frozenset[str]:
+    leaves = (node for node in subterms(formula, inside_binders=True) if node.op in ("var", "symbol"))
+    return frozenset(node.value if node.op == "var" else stem(node) for node in leaves)

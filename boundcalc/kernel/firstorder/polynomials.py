@@ -76,6 +76,10 @@ class Polynomial:
     def those(self, test: Callable[[Monomial], object]) -> Polynomial:
         return Polynomial({monomial: c for monomial, c in self.parts.items() if test(monomial)})
 
+    def having(self, *powers: tuple[Term, int]) -> Polynomial:
+        """The terms that have each of these powers."""
+        return self.those(frozenset(powers).issubset)
+
     @property
     def constant(self) -> Any:
         """Its value if it is a rational number, else None."""

@@ -59,8 +59,10 @@ def _is_definition(path: Path, fact: Term) -> bool:
         is_new = not any(definition.quantifiers[0] is fact for definition in algebra.definitions)
         if left.op != "apply" or not is_new or not set(indices) <= set(left.args):
             return False
-        rivals = (member for member in applications(right) if member.args[0] is left.args[0])
-        return all(_is_earlier(path, rival, left, indices) for rival in rivals)
+        rivals = [member for member in applications(right) if member.args[0] is left.args[0]]
+        return all(_is_earlier(path, rival, left, indices) for rival in rivals) and _is_last(
+            path, left, rivals
+        )
     if left.op not in ("sum", "apply", "var"):
         return False
     atom, value = algebra.normal(left), algebra.normal(right)
@@ -70,8 +72,21 @@ def _is_definition(path: Path, fact: Term) -> bool:
         return not totals(value.term)
     if left.op == "var":
         return bool(unknowns(value.term)) and left.value not in value.term.free | algebra.order.integers
-    rivals = (member for member in applications(value.term) if member.args[0] is left.args[0])
-    return all(_is_earlier(path, rival, left, []) for rival in rivals)
+    rivals = [member for member in applications(value.term) if member.args[0] is left.args[0]]
+    return all(_is_earlier(path, rival, left, []) for rival in rivals) and _is_last(path, atom.term, rivals)
+
+
+def _is_last(path: Path, defined: Term, rivals: list[Term]) -> bool:
+    """A recurrence is unfolded by one step only, to the member of which an induction hypothesis speaks."""
+    values = [*path.algebra.values.values(), *(definition.value for definition in path.algebra.definitions)]
+    uses = (member for value in values for member in applications(value) if member.args[0] is defined.args[0])
+    return not rivals or not any(
+        all(
+            path.algebra.normal(a) == path.algebra.normal(b)
+            for a, b in zip(use.args[1:2], defined.args[1:2], strict=True)
+        )
+        for use in uses
+    )
 
 
 def _is_earlier(path: Path, member: Term, defined: Term, indices: list[Term]) -> bool:

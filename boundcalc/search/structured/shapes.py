@@ -103,7 +103,7 @@ def split_by(poly: Polynomial, index: Term) -> dict[Monomial, Polynomial]:
 
 def slope(algebra: Normaliser, term: Term, unknown: Term) -> Polynomial:
     """The derivative of a normal form in one of its unknowns, with the others held fixed."""
-    abstraction = Abstraction(algebra)
+    abstraction = Abstraction(algebra, term.free)
     scalar = abstraction.of(term, is_normal=True)
     found = (
         derivative(scalar, abstraction.variables[unknown].value) if unknown in abstraction.variables else ZERO

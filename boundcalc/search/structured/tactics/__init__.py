@@ -16,8 +16,9 @@ Tactic = Callable[[Path], Step | None]
 # In the order in which they are tried, each with the least depth that allows it.
 _TACTICS: tuple[tuple[Tactic, int], ...] = (
     (termwise.as_written, DIRECT),
+    (norms.triangle, TERMWISE),
     (induction.if_sequential, 1),
-    (chaining.isolated, 1),
+    (chaining.cleared, 1),
     (termwise.merged, TERMWISE),
     (by_wider_scalars, DIRECT),
     (cases.by_sign, TERMWISE),
@@ -28,9 +29,9 @@ _TACTICS: tuple[tuple[Tactic, int], ...] = (
     (cases.by_positive_weight, TERMWISE),
     (cases.by_choice, TERMWISE),
     (classical.through_logarithms, 1),
-    (norms.triangle, 1),
     (classical.holder, 1),
     (chaining.subtracted, 1),
+    (chaining.isolated, 1),
     (classical.chord, 1),
     (induction.otherwise, 1),
     (cases.by_both_directions, 1),

@@ -17,7 +17,7 @@ from ..shapes import applications, finite_sums, range_of, split_by, summand, tot
 MAX_TRIES = 5  # facts subtracted from one goal, of those that the samples allow
 
 
-REARRANGED = var("_rearranged")  # marks that the one rearrangement that is no guess has been made
+UNDONE = var("_undone")  # in an allowance, marks that a function has been undone
 
 
 class Lemma(NamedTuple):
@@ -119,39 +119,37 @@ def _summed(path: Path, fact: Term) -> Iterator[Lemma]:
         yield Lemma(make(each.op, *sums), "add_up", pointwise)
 
 
-def isolated(path: Path) -> Step | None:
-    """Clear a denominator, or undo a logarithm, an exponential or a root, so that a total stands free."""
-    for goal in _rearrangements(path):
-        form = path.algebra.formula(goal)
-        if form in path.allowance.used or path.search.doubts(path.scope, goal):
-            continue
-        marks = form, path.algebra.formula(path.goal), REARRANGED
-        if proof := via(path, goal, path.allowance.after(*marks, cost=REARRANGED in path.allowance.used)):
-            return proof
+def cleared(path: Path) -> Step | None:
+    """Multiply by a total that stands in a denominator. That loses nothing, so it is not counted as a guess."""
+    poly = path.gap
+    for atom in (atom for atom in poly.atoms if totals(atom) and path.goal.op != "!="):
+        if {dict(monomial).get(atom, 0) for monomial in poly.parts} <= {0, -1}:
+            below = poly.having((atom, -1))
+            goal = path.algebra.normal((below * of_atom(atom)).term + (poly - below).term * atom)
+            return via(path, goal.compared(upright(path.goal)), path.allowance)
     return None
 
 
 def via(path: Path, goal: Term, allowance: Allowance) -> Step | None:
     """Prove another goal, from which the scalar rules give this one."""
-    known = path.then("have", goal, main=allowance)
+    known = None if path.search.doubts(path.scope, goal) else path.then("have", goal, main=allowance)
     return known and known.finish(path.allowance.at_most(DIRECT))
 
 
-def _rearrangements(path: Path) -> Iterator[Term]:
-    poly, op, algebra = path.gap, upright(path.goal), path.algebra
-    for atom in (atom for atom in poly.atoms if totals(atom) and op != "!="):
-        powers = {dict(monomial).get(atom, 0) for monomial in poly.parts}
-        if powers == {0, -1}:
-            below = poly.those(lambda monomial, atom=atom: (atom, -1) in monomial)  # type: ignore[misc]
-            yield algebra.normal((below * of_atom(atom)).term + (poly - below).term * atom).compared(op)
-        elif powers == {0, 1} and atom.op in ("log", "exp", "sqrt"):
-            own = poly.those(lambda monomial, atom=atom: (atom, 1) in monomial)  # type: ignore[misc]
-            level = ((own - poly) / (own / of_atom(atom))).term
-            undone = exp(level) if atom.op == "log" else log(level) if atom.op == "exp" else level**2
-            if all(c > 0 for c in own.parts.values()):
-                yield rel(undone, op.replace(">", "<"), atom.args[0])
-            else:
-                yield rel(atom.args[0], op.replace(">", "<"), undone)
+def isolated(path: Path) -> Step | None:
+    """Undo a logarithm, an exponential or a root, so that the total in it stands free."""
+    poly, op = path.gap, upright(path.goal).replace(">", "<")
+    for atom in (atom for atom in poly.atoms if atom.op in ("log", "exp", "sqrt") and totals(atom)):
+        if op == "!=" or {dict(monomial).get(atom, 0) for monomial in poly.parts} != {0, 1}:
+            continue
+        own = poly.having((atom, 1))
+        level = ((own - poly) / (own / of_atom(atom))).term
+        undone = exp(level) if atom.op == "log" else log(level) if atom.op == "exp" else level**2
+        sides = (undone, atom.args[0]) if all(c > 0 for c in own.parts.values()) else (atom.args[0], undone)
+        allowance = path.allowance.after(UNDONE, cost=0)  # it loses nothing, but twice may go in a circle
+        if UNDONE not in path.allowance.used and (proof := via(path, make(op, *sides), allowance)):
+            return proof
+    return None
 
 
 def contradiction(path: Path) -> Step | None:

@@ -133,8 +133,8 @@ def _candidates(merger: Merger, goal: Merged, constraint: Constraint) -> Iterato
         if monomial in wanted:
             yield wanted[monomial] / c
     for monomial, c in rest.parts.items():  # or of the rest
-        shared = goal.rest.those(lambda other, own=monomial: own and set(own) <= set(other))  # type: ignore[misc]
-        yield shared / Polynomial({monomial: c})
+        if monomial:
+            yield goal.rest.having(*monomial) / Polynomial({monomial: c})
     if not merger.path.search.round.uses_models:
         return
     with suppress(*FAILURES):

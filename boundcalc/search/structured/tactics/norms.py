@@ -7,13 +7,16 @@ from collections.abc import Iterator
 from ....kernel.certificate import Step
 from ....kernel.firstorder.formulas import body_at
 from ....kernel.firstorder.polynomials import Polynomial, of_monomial
-from ....kernel.terms import ONE, Term, make, num, product, replace, total
-from ..paths import Path
+from ....kernel.terms import ONE, Term, make, num, product, replace, total, var
+from ..paths import TERMWISE, Path
 from ..preparing import ground_facts
 from ..shapes import factors, finite_sums, range_of, split_by, totals
 from .multipliers import Merger
 
 MAX_PARTS = 3  # into which one vector is cut
+
+
+GUESSED = var("_cut")  # in an allowance, marks that a vector has been cut: the first cut is free
 
 
 def weighted(weight: Term, term: Term) -> Term:
@@ -35,7 +38,9 @@ def squares(merger: Merger) -> list[tuple[Term, Term]]:
 
 def triangle(path: Path) -> Step | None:
     """Cut a vector whose length is in the goal into multiples of other known vectors, or into its terms."""
-    roots = [atom for atom in path.gap.atoms if atom.op == "sqrt"]
+    if path.allowance.depth == TERMWISE and GUESSED in path.allowance.used:
+        return None
+    roots = [atom for atom in path.gap.atoms if atom.op == "sqrt" and _is_on_the_small_side(path, atom)]
     for span in dict.fromkeys(range_of(s) for root in roots for s in finite_sums(totals(root))):
         merger = Merger(path, span)
         known = squares(merger)
@@ -46,15 +51,29 @@ def triangle(path: Path) -> Step | None:
             for parts in _cuts(merger, vector, [u for w, u in known if w is weight and u is not vector]):
                 lemma = span.over("sum", weighted(weight, parts**2), merger.index)
                 bounded = None if lemma in path.allowance.used else path.then("triangle", lemma)
-                if bounded and (proof := _using(bounded._replace(allowance=path.allowance.after(lemma)))):
+                if bounded and (
+                    proof := _using(
+                        bounded._replace(
+                            allowance=path.allowance.after(
+                                lemma, GUESSED, cost=GUESSED in path.allowance.used
+                            )
+                        )
+                    )
+                ):
                     return proof
     return None
+
+
+def _is_on_the_small_side(path: Path, root: Term) -> bool:
+    return path.goal.op in ("<", "<=", ">", ">=") and any(
+        c < 0 for c in path.gap.having((root, 1)).parts.values()
+    )
 
 
 def _using(path: Path) -> Step | None:
     fact = next(reversed(path.scope.facts))
     root = path.algebra.normal(fact.args[0])
-    multiplier = -path.gap.those(lambda monomial: (root.term, 1) in monomial) / root
+    multiplier = -path.gap.having((root.term, 1)) / root
     rest = path.then("subtract", fact, multiplier.term)
     return rest and rest.finish()
 

@@ -1,0 +1,358 @@
+"""The sentences for each first-order rule."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from ....kernel.claim import Claim, is_whole
+from ....kernel.firstorder.formulas import body_at, conditions, gap, in_range, is_real
+from ....kernel.firstorder.leaves import LEAVES
+from ....kernel.terms import FALSE, HALF, INF, ONE, RELATIONS, Term, all_of, stem, subterms
+from ....search.structured.shapes import totals
+from ...claims import listing
+from ...explain.notation import Notation
+from ...explain.passage import Goal, Passage
+from ...explain.tasks import Task as ScalarTask
+from ...model import Line
+from .notation import Spelling
+from .tasks import Task
+
+# What is said before the fact that a law gives.
+_LEADS = {
+    "relimit": "setting the end terms apart gives ",
+    "split": "splitting the range gives ",
+    "exchange": "exchanging the order of summation gives ",
+    "triangle": "the triangle inequality gives ",
+    "logarithm": "the factors are positive, so ",
+    "combine": "both series converge, so ",
+    "congruence": "their arguments are equal, so ",
+}
+_SHORT = 12  # nodes in a formula that is repeated where it is used, and not merely referred to
+
+
+class Teller:
+    """Tells one numbered line. Each method words one rule, and goes on with what the rule leaves."""
+
+    def __init__(self, number: str, spelling: Spelling) -> None:
+        self.passage, self.spelt = Passage(number, Notation(Claim(FALSE))), spelling
+
+    def say(self, *words: Line) -> None:
+        self.passage.say(*words)
+
+    def below(self) -> Teller:
+        teller = Teller(f"{self.passage.number}.{len(self.passage.cited) + 1}", self.spelt)
+        self.passage.cited.append(teller.passage)
+        return teller
+
+    def begin(self, task: Task) -> None:
+        if task.goal is FALSE:
+            self.say("suppose that the hypotheses hold")
+        self.tell(task)
+
+    def tell(self, task: Task) -> None:
+        task = task.gist
+        rule = task.step.rule
+        method: Callable[[Task], None] = getattr(self, "_scalar" if rule in LEAVES else f"_{rule}", self._law)
+        method(task)
+
+    def cited(self, task: Task, opening: Line = "") -> Line:
+        """Why a task's goal holds: in a few words, or by pointing to a line of its own."""
+        spans: list[Line] = []
+        while (task := task.gist).step.rule in ("every", "unfold") and not task.is_plain:
+            if task.step.rule == "unfold" and self._is_worth_saying(task):
+                break
+            spans += [self._span(task.goal, task.step.args[0])] if task.step.rule == "every" else []
+            task = task.left[0]
+        if task.is_plain:
+            return ""
+        if task.is_evident:
+            normal = task.sequent.scope.algebra.formula
+            is_known = [normal(premise) for premise in task.premises] == [normal(task.goal)]
+            return " (as we know)" if is_known else [" (since ", self._all(task.premises), ")"]
+        line = self.below()
+        line.say(opening, ["for ", listing(spans), ", "] if spans else "", "we show ", self._goal(task))
+        line.tell(task)
+        return f" (see {line.passage.number})"
+
+    def stated(self, task: Task) -> Line:
+        """A goal, with the ranges of its quantifiers in words, and why it holds."""
+        formula, spans, inner = task.goal, [], task.gist
+        while formula.op == "forall":
+            is_entered = inner.step.rule == "every"
+            index = inner.step.args[0] if is_entered else self.spelt.term(formula).args[1]
+            spans.append(self._span(formula, index))
+            formula, inner = body_at(formula, index), inner.left[0].gist if is_entered else inner
+        return [self._formula(formula), [" for ", listing(spans)] if spans else "", self.cited(task)]
+
+    def listed(self, tasks: Sequence[Task]) -> Line:
+        return listing([self.stated(task) for task in tasks])
+
+    def _formula(self, formula: Term) -> Line:
+        if formula.op == "==" and formula is is_whole(formula.args[1]):
+            return [self.spelt(formula.args[1]), " is whole"]
+        if formula.op == "converges":
+            return [self.spelt(formula.args[0]), " converges"]
+        return self.spelt(formula)
+
+    def _goal(self, task: Task) -> Line:
+        return "that this cannot be" if task.goal is FALSE else self._formula(task.goal)
+
+    def _all(self, formulas: Sequence[Term]) -> Line:
+        return listing([self._formula(formula) for formula in formulas])
+
+    def _span(self, binder: Term, index: Term) -> Line:
+        low, high = binder.args[2:]
+        if is_real(binder):
+            limits = in_range(binder, index)
+            return ["every real ", index, [" with ", self._all(limits)] if limits else ""]
+        if high is INF:
+            return ["every integer ", index, " from ", self._end(binder, 2), " on"]
+        return [index, " = ", self._end(binder, 2), ", ..., ", self._end(binder, 3)]
+
+    def _end(self, binder: Term, place: int) -> Line:
+        return self.spelt(self.spelt.algebra.normal(binder.args[place]).term)
+
+    def _provided(self, task: Task, needs: Sequence[Task]) -> None:
+        """The conditions of a rule, but not that its terms are defined."""
+        domains = {c for term in (*task.step.args, *task.news(task.left[-1])) for c in conditions(term)}
+        if needs := [need for need in needs if need.goal not in domains and not need.is_plain]:
+            self.say("we have ", self.listed(needs))
+
+    def _plain(self, task: Task) -> None:
+        scope, goal = task.sequent.scope, task.goal
+        if FALSE in scope.facts:
+            self.say("that cannot be")
+        elif scope.knows(goal):
+            self.say("that is what was to be shown" if self.passage.sentences else "this is a hypothesis")
+        elif goal.op in RELATIONS and not scope.algebra.normal(gap(goal)):
+            self.say("the two sides agree once they are multiplied out and like sums are collected")
+        elif goal.op in RELATIONS:
+            rest = scope.algebra.normal(gap(goal)).term
+            self.say("the two sides differ by ", self.spelt(rest), ", whose sign is known")
+        else:
+            self.say("this is plain from the ranges")
+
+    def _scalar(self, task: Task) -> None:
+        given = self._all(task.premises)
+        if task.is_evident:
+            verb = "that contradicts " if task.goal is FALSE else "what is to be shown follows from "
+            self.say([verb, given] if task.premises else "what is to be shown is then immediate")
+            return
+        sequent, abstraction = task.scalar(task.premises), task.leaf[1]
+        premises = tuple(map(abstraction.of, task.premises))
+        claim = Claim(sequent.goal, premises, sequent.given.integers)
+        if premises:
+            self.say("we know that ", given)
+        names: list[Line] = [
+            [name, " for ", self.spelt(part)]
+            for part, name in abstraction.variables.items()
+            if name.value in claim.variables and not _is_transparent(name, part)
+        ]
+        if names:
+            self.say("write ", listing(names))
+        self.passage.notation = Notation(claim)
+        scalar = ScalarTask(sequent, task.step.children[0])
+        self.passage.prove(Goal(scalar, self.passage.statement(scalar), "in these terms" if names else ""))
+
+    def _every(self, task: Task) -> None:
+        self.say(
+            "fix ",
+            self._span(task.goal, task.step.args[0])
+            if is_real(task.goal)
+            else ["one of ", self._span(task.goal, task.step.args[0])],
+        )
+        self.tell(task.left[0])
+
+    def _both(self, task: Task) -> None:
+        self.say("we have ", self.listed(task.left))
+
+    def _either(self, task: Task) -> None:
+        (last,) = task.left
+        self.say(
+            ["supposing ", self._all(task.news(last)), ", "] if task.news(last) else "",
+            "we show ",
+            self._goal(last),
+        )
+        self.tell(last)
+
+    def _have(self, task: Task) -> None:
+        *_, lemma, last = task.left
+        if lemma.gist.step.rule.startswith("induct"):
+            self.say(
+                "we show that ",
+                self._formula(body_at(lemma.goal, lemma.gist.step.args[0])),
+                " for ",
+                self._span(lemma.goal, lemma.gist.step.args[0]),
+                ", by induction",
+            )
+            self._steps(lemma.gist)
+            if last.gist.step.rule == "plain" and last.gist.sequent.scope.knows(last.goal):
+                self.say("the last case is what was to be shown")
+                return
+        else:
+            self.say("we have ", self.stated(lemma))
+        self._resume(last.left[0] if last.step.rule == "unfold" and last.step.args[0] is lemma.goal else last)
+
+    def _resume(self, task: Task) -> None:
+        """Go on with the same goal, after a fact."""
+        gist = task.gist
+        if gist.is_evident and task.goal is not FALSE:
+            self.say("hence ", self._goal(task), self.cited(gist))
+        else:
+            self.tell(task)
+
+    def _induct(self, task: Task) -> None:
+        self.say("we use induction on ", task.step.args[0])
+        self._steps(task)
+
+    _induct_downwards = _induct
+
+    def _steps(self, task: Task) -> None:
+        *_, first, later = task.left
+        index, is_upwards = task.step.args[0], task.step.rule == "induct"
+        self.say(
+            "for ",
+            index,
+            " = ",
+            self._end(task.goal, 2 if is_upwards else 3),
+            " it says ",
+            self._goal(first),
+            self.cited(first),
+        )
+        line = self.below()
+        line.say(
+            "suppose that ",
+            self._formula(body_at(task.goal, index)),
+            ", and that ",
+            self.spelt(index + 1 if is_upwards else index - 1),
+            " is in the range too",
+        )
+        line.say("we show ", self._goal(later))
+        line.tell(later)
+        self.say(
+            "the step from ",
+            index,
+            f" to the {'next' if is_upwards else 'one before'} is in {line.passage.number}",
+        )
+
+    def _in_cases(self, task: Task, cases: Sequence[Task], suppositions: Sequence[Line]) -> None:
+        numbers = []
+        for case, supposition in zip(cases, suppositions, strict=True):
+            line = self.below()
+            line.say("suppose that ", supposition)
+            line.tell(case)
+            numbers.append(line.passage.number)
+        self.say("we go by cases (see ", listing(numbers), ")")
+
+    def _cases(self, task: Task) -> None:
+        test = task.step.args[0] if task.step.rule == "cases" else task.step.args[0].args[0]
+        denial = task.news(task.left[-1])
+        witnesses = sorted(all_of(denial).free - task.sequent.scope.names - test.free)
+        no: Line = [self._all(denial), f", for some {' and '.join(witnesses)}" if witnesses else ""]
+        self._in_cases(
+            task, task.left[-2:], [self._formula(test), no if denial else [self._formula(test), " fails"]]
+        )
+
+    _evaluate = _cases
+
+    def _branches(self, task: Task) -> None:
+        self._in_cases(task, task.left, [self._formula(branch) for branch in task.step.args[0].args])
+
+    def _is_worth_saying(self, task: Task) -> bool:
+        """An equation that is used here, and is not just that probabilities add up to 1."""
+        fact = self.spelt.term(task.step.args[0])
+        while fact.op == "forall":
+            fact = fact.args[0]
+        own, wanted = (
+            {n for n in subterms(t, inside_binders=True) if n.op == "symbol"}
+            for t in (task.step.args[0], task.goal)
+        )
+        is_unit_mass = fact.args[0].op == "expect" and fact.args[0].args[0] is ONE
+        is_beside = (
+            bool(totals(task.step.args[0]))
+            and not totals(task.goal)
+            and task.step.args[0].args[0].op == "sum"
+        )
+        return (
+            not is_unit_mass
+            and not is_beside
+            and bool(own & wanted or fact.args[0].free & task.goal.free and not own)
+        )
+
+    def _unfold(self, task: Task) -> None:
+        if self._is_worth_saying(task):
+            self.say("we use ", self._formula(task.step.args[0]))
+        self.tell(task.left[0])
+
+    def _subtract(self, task: Task) -> None:
+        (fact, multiplier), last = task.step.args, task.left[-1]
+        self._provided(task, task.left[:-1])
+        is_latest = (
+            fact is next(reversed(task.sequent.scope.facts)) and fact.size > _SHORT and self.passage.sentences
+        )
+        what = "this" if is_latest else self.spelt(fact)
+        if fact.op == "==":  # which side is taken from which matters
+            what = (
+                ["both sides of ", what] if multiplier is ONE else ["the difference of the sides of ", what]
+            )
+        times: Line = what if multiplier is ONE else [self.spelt(multiplier), " times ", what]
+        if last.gist.step.rule == "plain" and not last.sequent.scope.algebra.normal(gap(last.goal)):
+            scaled: Line = "" if multiplier is ONE else [" and multiplied by ", self.spelt(multiplier)]
+            self.say(
+                "rearranged",
+                scaled,
+                ", ",
+                "this" if is_latest else self.spelt(fact),
+                " is what was to be shown",
+            )
+            return
+        self.say("after subtracting ", times, ", it suffices to show ", self._goal(last))
+        self.tell(last)
+
+    def _add_up(self, task: Task) -> None:
+        *_, pointwise, last = task.left
+        self.say("we have ", self.stated(pointwise))
+        is_goal = last.gist.step.rule == "plain" and last.sequent.scope.knows(last.goal)
+        self.say("summing gives ", "the claim" if is_goal else self._all(task.news(last)) or "what is known")
+        if not is_goal:
+            self._resume(last)
+
+    def _attained(self, task: Task) -> None:
+        (extremum, place), last = task.step.args, task.left[-1]
+        self.say("let ", place, " be an index at which ", self.spelt(extremum), " is attained")
+        self.tell(last)
+
+    def _dominated(self, task: Task) -> None:
+        self.say("we compare it with ", self.spelt(task.step.args[0]), ", which converges")
+        self.say("we have ", self.stated(task.left[-1]))
+
+    def _law(self, task: Task) -> None:
+        rule, last = task.step.rule, task.left[-1]
+        is_one_term = rule == "single_out"
+        self._provided(task, task.left[: -2 if is_one_term else -1])
+        if is_one_term:
+            others = {"==": "is 0", ">=": "is at least 0", "<=": "is at most 0"}[task.step.args[0].args[0].op]
+            lead: Line = [
+                "every term but that at ",
+                self.spelt(task.step.args[1]),
+                f" {others}",
+                self.cited(task.left[-2]),
+                ", so ",
+            ]
+        elif rule == "holder":
+            lead = (
+                "the Cauchy-Schwarz inequality gives "
+                if task.step.args[3] is HALF
+                else "Hölder's inequality gives "
+            )
+        else:
+            lead = _LEADS.get(rule, "so ")
+        if news := task.news(last):
+            self.say(lead, self._all(news[-1:] if rule == "holder" else news))
+        is_put_to_use = last.step.rule == "unfold" and last.step.args[0] in news
+        self._resume(last.left[0] if is_put_to_use else last)
+
+
+def _is_transparent(name: Term, part: Term) -> bool:
+    """a_t needs no introduction as the name of a[t]."""
+    return part.op == "apply" and name.value == f"{stem(part.args[0])}_{part.args[-1].value}"
