@@ -120,7 +120,7 @@ def _summed(path: Path, fact: Term) -> Iterator[Lemma]:
 
 
 def cleared(path: Path) -> Step | None:
-    """Multiply by a total that stands in a denominator. That loses nothing, so it is not counted as a guess."""
+    """Multiply by a total that stands in a denominator. That loses nothing, so it is no guess."""
     poly = path.gap
     for atom in (atom for atom in poly.atoms if totals(atom) and path.goal.op != "!="):
         if {dict(monomial).get(atom, 0) for monomial in poly.parts} <= {0, -1}:
