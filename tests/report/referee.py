@@ -263,7 +263,7 @@ class Referee:
                 continue
             if " -> " not in formula and re.search(" [<>!]?= | [<>] | is an integer", formula):
                 self.true(scope, formula)
-        if "the two sides are equal" in text and (goal != scope.goal or text.startswith("The")):
+        if "the two sides are equal" in text.lower():
             self.true(scope, f"{self.gap(goal)} = 0")
         if (
             re.search("no point meets|contradict each other|is a contradiction", text.lower())

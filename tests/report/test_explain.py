@@ -41,6 +41,22 @@ def test_each_statement_of_a_harder_proof_is_true(name):
     assert referee(bc.check(**CORPUS[name], work=3000, timeout=300).outcome.judgement)["checks"]
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "sin(x)^2 < x^2 ; x != 0",
+        "binomial(n, k) <= 2^n ; 0 <= k <= n, n, k in Z",
+        "sum(x^k/k!, k, 0, n) <= exp(x) ; x >= 0, n >= 0, n in Z",
+        "sum(binomial(n, k), k, 0, n) == 2^n ; n >= 0, n in Z",
+        "sin(a + b) <= sin(a) + sin(b) ; 0 <= a <= pi, 0 <= b <= pi",
+        "a^2 + b^2 + c^2 >= a*b + b*c + c*a",
+        "a/(b + c) + b/(a + c) + c/(a + b) >= 3/2 ; a, b, c > 0",
+    ],
+)
+def test_each_statement_of_a_proof_by_identities_is_true(line):
+    assert referee(proof_of(line).outcome.judgement)["checks"]
+
+
 def test_every_rule_has_a_wording():
     assert RULES.keys() - WORDINGS.keys() == {"drop", "forget"}
 

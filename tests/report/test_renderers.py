@@ -85,7 +85,8 @@ def test_text_stays_text_in_latex():
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_exports_compile(tmp_path):
+@pytest.mark.parametrize("columns", ["onecolumn", "twocolumn"])
+def test_exports_compile(tmp_path, columns):
     results = [
         bc.check(r"\log(1 + \hat\mu_1) \le \hat\mu_1", where=r"\hat\mu_1 > -1"),
         bc.check("0 <= h(n) <= c", integers="n", let={"h(u)": "u^2 + exp(-u)"}, given={"c": 2}),
@@ -94,14 +95,22 @@ def test_exports_compile(tmp_path):
         bc.solve("n >= 8*log(n)", "n", where="n >= 1", integers="n"),
         bc.evaluate("ogd.regret", given={"G": 1, "H": 1, "T": 100}),
         bc.sweep({AWKWARD: "1/n"}, {"n": [0, 1, 1e12]}, trivial=1),
+        bc.sweep(["exp(-n)", "1/n", "log(n)/n", "pi*n^3", "pi/n^3"], {"n": "1..1e6:25"}),
         bc.compare("x", "8*log(x)", where="x > 0"),
     ]
     start, end = latex(report_of(AWKWARD), standalone=True).split(r"\end{document}")
+    start = start.replace("{article}", f"[{columns}]{{article}}")
     body = "\n\n".join(result.latex() for result in results)
     (tmp_path / "paper.tex").write_text(f"{start}\n{body}\n\\end{{document}}{end}", encoding="utf-8")
     command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "-no-shell-escape", "paper.tex"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
     assert run.returncode == 0, run.stdout[-2000:]
+
+
+def test_a_notebook_is_offered_markdown_alone():
+    """VS Code would prefer LaTeX, and read a whole report as one formula."""
+    result = bc.check("x^2 >= x")
+    assert [name for name in dir(result) if name.startswith("_repr_")] == ["_repr_markdown_"]
 
 
 def test_json_keeps_what_a_double_cannot_hold_as_text():

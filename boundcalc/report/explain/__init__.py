@@ -9,22 +9,25 @@ of that variable. Steps that a reader can take at sight are left out.
 | `tasks` | the certificate's tree, with rescalings merged |
 | `notation` | normal forms, spelt as a person would |
 | `passage` | a numbered line, and the sentences that all rules share |
-| `algebra`, `calculus`, `logic`, `sums` | the wording of each rule |
+| `functions` | a name for the gap |
+| `algebra`, `calculus`, `enclosures`, `logic`, `sums` | the wording of each rule |
 """
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
-from ...kernel.certificate import Judgement
+from ...kernel.certificate import Judgement, Step
 from ...kernel.checker import obligations
 from ...kernel.terms import FALSE
 from ..claims import point
 from ..model import Line
-from . import algebra, calculus, logic, sums  # noqa: F401 (each registers its wordings)
+from . import algebra, calculus, enclosures, logic, sums  # noqa: F401 (each registers its wordings)
 from .notation import Notation
 from .passage import Goal, Passage
 from .tasks import Task
+
+_MOVING = ("monotone", "concave", "boxes", "taylor", "lemma")
 
 
 class ProofLine(NamedTuple):
@@ -40,7 +43,7 @@ def explain(judgement: Judgement) -> list[ProofLine]:
         return [ProofLine("1", [[there, ", and "] if there else "Evaluated exactly, ", fault])]
     sequents = obligations(judgement.verdict, judgement.claim, judgement.point)
     *needs, main = map(Task, sequents, judgement.proof)
-    notation = Notation(judgement.claim)
+    notation = Notation(judgement.claim, stays_whole=not any(map(_moves_a_variable, judgement.proof)))
     passages = [first := Passage("1", notation)]
     if judgement.verdict == "refuted":
         if there:
@@ -56,3 +59,7 @@ def explain(judgement: Judgement) -> list[ProofLine]:
             passages[-1].say("it remains to see that both sides have a value")
             passages[-1].show(need)
     return [ProofLine(each.number, each.sentences) for passage in passages for each in passage.with_cited()]
+
+
+def _moves_a_variable(step: Step) -> bool:
+    return step.rule.endswith(_MOVING) or any(map(_moves_a_variable, step.children))

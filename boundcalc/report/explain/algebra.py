@@ -13,7 +13,6 @@ from .passage import Goal, Passage, is_relation, wording
 from .tasks import Task
 
 _DIFFERENCE = "the difference of the sides is "
-_EQUAL = "the two sides are equal"
 
 
 @wording("evident")
@@ -21,8 +20,8 @@ def evident(passage: Passage, goal: Goal) -> None:
     reason = _reason(passage, goal)
     if goal.shown is FALSE or (not reason and goal.task.context.absurd):
         passage.say([goal.lead, ", "] if goal.lead else "", "no point meets these conditions")
-    elif goal.lead and reason == _EQUAL and goal.shown.args[0] is goal.shown.args[1]:
-        passage.say(goal.lead, ", ", reason)
+    elif goal.lead and is_relation(goal) and goal.shown.args[0] is goal.shown.args[1]:
+        passage.say(goal.lead, ", this follows")
     elif goal.lead:
         passage.state(goal, [", which holds since ", reason] if reason else ", which is immediate")
     elif goal.after_facts:
@@ -37,7 +36,7 @@ def _reason(passage: Passage, goal: Goal) -> Line:
         return ""
     try:
         if not goal.task.gap:
-            return _EQUAL
+            return "the two sides are equal"
         is_bare = all(side.op in ("num", "var") for side in goal.shown.args)
         if is_bare or not goal.task.context.shows(goal.task.sequent.fact):
             return ""
@@ -159,6 +158,18 @@ def _signs_used(passage: Passage, task: Task, relations: list[Term]) -> None:
     """State these relations, whose proofs the task leaves, and any other side condition that is hard."""
     used = {each.posed.goal: each for each in task.left if each.posed.goal in relations}
     passage.provided(each for each in task.left if each.posed.goal not in used)
-    told: list[Line] = [[formula(sign), passage.cite(each, shown=sign)] for sign, each in used.items()]
+    told: list[Line] = [
+        [formula(sign), passage.cite(each, shown=sign)]
+        for sign, each in used.items()
+        if sign.free or not each.is_plain
+    ]
     if told:
         passage.say("we have ", listing(told))
+
+
+@wording("add_angles")
+def add_angles(passage: Passage, goal: Goal) -> None:
+    passage.state(goal)
+    passage.provided(goal.task.left[:-1])
+    wave = passage.notation.term(goal.task.step.args[0], goal.task.context)
+    passage.reduce_to(goal.task.left[-1], ["by the addition formula for ", wave])

@@ -1,42 +1,28 @@
-"""The wording of the rules that study the gap as a function: by its slope, its concavity, or boxes."""
+"""The wording of the rules that study the gap as a function: by its slope or its concavity."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
 from ...kernel.calculus import defined, derivative
 from ...kernel.context import EMPTY, Context
 from ...kernel.errors import Undecided
-from ...kernel.interval import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, RELATION, SIGNS
+from ...kernel.interval import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, SIGNS
 from ...kernel.poly import Poly
 from ...kernel.rules.analysis import limit_at, segment
 from ...kernel.sequent import Sequent
 from ...kernel.signs import Fact
-from ...kernel.terms import INF, ONE, RELATIONS, TRUE, ZERO, Term, all_of, rel, substitute, var
+from ...kernel.terms import INF, ONE, RELATIONS, ZERO, Term, all_of, rel, substitute, var
 from ...syntax import latex, plain
 from ..claims import listing
 from ..model import Line, Math, joined
+from .functions import Function, agree, introduce
 from .notation import Notation, formula, written_gap
 from .passage import Goal, Passage, wording
 from .tasks import Task, before_multiplying, rescaled
 
 _MONOTONE = ("monotone", "strictly_monotone")
-
-
-@dataclass(frozen=True)
-class Function:
-    """A name for the gap, to be written as f(0) or f'(x)."""
-
-    name: str
-
-    def __call__(self, *arguments: Term, primes: int = 0) -> Math:
-        head, marks = var(self.name), "'" * primes
-        return Math(
-            f"{plain(head)}{marks}({', '.join(map(plain, arguments))})",
-            f"{latex(head)}{marks}({', '.join(map(latex, arguments))})",
-        )
 
 
 class End:
@@ -56,16 +42,6 @@ class End:
         return [each for each, goal in goals if goal.op in RELATIONS and goal.args == (value, ZERO)]
 
 
-def _introduce(passage: Passage, goal: Goal, variables: Sequence[Term], body: Term) -> Function:
-    """Give the gap a name."""
-    taken = goal.task.context.variables | body.free
-    f = Function(next(name for name in passage.notation.function_names if name not in taken))
-    claim = formula(f(*variables), RELATION[goal.task.sequent.fact.signs], ZERO)
-    lead: Line = [goal.lead, ", it"] if goal.lead else "it"
-    passage.say(lead, " suffices to show ", claim, ", where ", formula(f(*variables), "=", body))
-    return f
-
-
 def _body(notation: Notation, goal: Goal, followed: Sequence[tuple[Context, End]]) -> Term:
     """The gap as the reader saw it, if that is the function which the proof follows, out to its ends."""
     gap, typed = goal.task.gap.term, written_gap(goal.shown)
@@ -74,17 +50,9 @@ def _body(notation: Notation, goal: Goal, followed: Sequence[tuple[Context, End]
         if not end.is_limit:
             at_edge = (substitute(term, {end.variable.value: end.edge}) for term in (typed, gap))
             places.append((end.value.posed.context, *at_edge))  # type: ignore[arg-type]
-    if typed.free == gap.free and all(_agree(*place) for place in places):
+    if typed.free == gap.free and all(agree(*place) for place in places):
         return typed
     return notation.poly(goal.task.gap)
-
-
-def _agree(context: Context, typed: Term, gap: Term) -> bool:
-    with suppress(Undecided):
-        context = context.note(*defined(gap))
-        has_value = all(Sequent(context, need).evident for need in defined(typed))
-        return has_value and context.normal(typed) == context.normal(gap)
-    return False
 
 
 def _span(notation: Notation, x: Term, lows: Sequence[Term], highs: Sequence[Term]) -> Line:
@@ -182,7 +150,7 @@ def monotone(passage: Passage, goal: Goal) -> None:
         known = formula(x, "=", notation.term(end.edge, EMPTY)) if between.absurd else reached
         passage.reduce_to(end.value, ["since ", known])
         return
-    f = _introduce(passage, goal, [x], _body(notation, goal, [(between, end)]))
+    f = introduce(passage, goal, [x], _body(notation, goal, [(between, end)]))
     _side_conditions(passage, task, [end], span)
     rate, where = _rate(passage, slope, span)
     passage.say("for ", span, " we have ", formula(f(x, primes=1), *rate), where)
@@ -225,7 +193,7 @@ def least_between_cases(passage: Passage, goal: Goal) -> bool:
     x = closed.variable
     if not _holds_throughout(task.context, closed.value):
         return False
-    f = _introduce(passage, goal, [x], _body(notation, goal, list(zip(segments, ends, strict=True))))
+    f = introduce(passage, goal, [x], _body(notation, goal, list(zip(segments, ends, strict=True))))
     rate = notation.signed(rates.pop(), task.context.forget(x.value))
     for half in halves:
         span = _segment_span(notation, half.context, half.step.args[0])
@@ -253,7 +221,7 @@ def concave(passage: Passage, goal: Goal) -> None:
     inside = task.context.forget(x.value).assume(*finite)
     ends = [End(task, end, inside) for end in (low, high)]
     span = _span(notation, x, [low.args[1]], [high.args[1]])
-    f = _introduce(passage, goal, [x], _body(notation, goal, [(between, end) for end in ends]))
+    f = introduce(passage, goal, [x], _body(notation, goal, [(between, end) for end in ends]))
     _side_conditions(passage, task, ends, span)
     rate, where = _rate(passage, task.left[-1], span)
     if weight is ONE:
@@ -279,31 +247,3 @@ def _at_end(passage: Passage, f: Function, end: End) -> Line:
         approach = _approach(passage.notation, end)
         return ["as ", approach, ", ", f(end.variable), " tends to ", formula(*value), where]
     return [formula(f(passage.notation.term(end.edge, EMPTY)), "=", *value), where]
-
-
-@wording("boxes")
-def boxes(passage: Passage, goal: Goal) -> None:
-    task, (order, _, *cuts) = goal.task, goal.task.step.args
-    if not task.gap.free:
-        passage.state(goal)
-        passage.say("interval arithmetic confirms this")
-        return
-    conditions = _connected(task.context, task.gap.free)
-    names = sorted(task.gap.free.union(*(condition.free for condition in conditions)))
-    body = written_gap(goal.shown)
-    if body.free != task.gap.free or not _agree(task.context, body, task.gap.term):
-        body = passage.notation.poly(task.gap)
-    variables = [var(name) for name in sorted(task.gap.free)]
-    f = _introduce(passage, goal, variables, body)
-    count = cuts.count(TRUE)
-    method = "interval arithmetic" + (" with Taylor's theorem" if order.value else "")
-    pieces = "" if count == 1 else f", on each of {count:,} {'boxes' if names[1:] else 'subintervals'},"
-    claim = formula(f(*variables), RELATION[task.sequent.fact.signs], ZERO)
-    passage.say("for ", passage.each_of(map(var, names), conditions), ", ", method, pieces, " gives ", claim)
-
-
-def _connected(context: Context, names: frozenset[str]) -> list[Term]:
-    """The hypotheses that bear on these variables, directly or through others."""
-    while (wider := names.union(*(h.free for h in context.hypotheses if h.free & names))) != names:
-        names = wider
-    return [h for h in context.hypotheses if h.free & names]

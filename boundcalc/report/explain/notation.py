@@ -13,7 +13,7 @@ from ...kernel.claim import Claim, is_whole
 from ...kernel.context import EMPTY, Context, assuming
 from ...kernel.errors import Undecided
 from ...kernel.interval import ANY, NEGATIVE, NONPOSITIVE, RELATION, SIGNS, mirrored
-from ...kernel.poly import UNIT, Monomial, Poly, add, as_rational, base_poly, exponent, factor
+from ...kernel.poly import UNIT, Monomial, Poly, Power, add, as_rational, base_poly, exponent, factor
 from ...kernel.signs import Fact
 from ...kernel.terms import (
     RELATIONS,
@@ -98,6 +98,14 @@ def _is_negative(term: Term) -> bool:
     return term.op == "neg"
 
 
+def _is_all_negative(poly: Poly) -> bool:
+    return all(c < 0 for c in poly.parts.values())
+
+
+def _alphabetical(monomial: Monomial) -> list[tuple[str, Power]]:
+    return sorted((repr(atom).lower(), -power) for atom, power in monomial)
+
+
 def _length(term: Term) -> int:
     return len(plain(term))
 
@@ -105,7 +113,9 @@ def _length(term: Term) -> int:
 class Notation:
     """Follows the claim's own habits: its order of terms, its name for an index, and its powers."""
 
-    def __init__(self, claim: Claim) -> None:
+    def __init__(self, claim: Claim, stays_whole: bool) -> None:
+        """Unless each integer `stays_whole` all through the proof, a factorial is left as a gamma function."""
+        self.stays_whole = stays_whole
         written = list(subterms(make("and", claim.statement, *claim.hypotheses), inside_binders=True))
         self.integers = claim.integers | {"i"}  # the kernel's name for an index
         self.setting = assuming(claim.hypotheses, claim.integers)
@@ -149,6 +159,9 @@ class Notation:
 
     def fact(self, fact: Fact) -> Term:
         """A relation with the negative terms moved across, and a bare number on the right."""
+        if fact.poly.line and abs(fact.poly.line[0]) == 1 and RELATION[fact.signs][0] in "<>":
+            (slope, offset), (x,) = fact.poly.line, fact.poly.atoms
+            return rel(x, RELATION[fact.signs if slope > 0 else mirrored(fact.signs)], num(-offset / slope))
         parts = self._terms(fact.poly)
         left = total(part for part in parts if not _is_negative(part))
         right = total(part.args[0] for part in parts if _is_negative(part))
@@ -178,7 +191,8 @@ class Notation:
             base = base_poly(atom)
             signs = context.sign(base) if context else ANY
             signs = self.setting.sign(base) if signs == ANY else signs
-            if signs == ANY and power % 2 and power > 0:
+            is_mixed = not _is_all_negative(base) and not _is_all_negative(-base)
+            if signs == ANY and is_mixed and power % 2 and power > 0:
                 free_to_turn.append(atom)
             reads_better = self._awkwardness(-base) < self._awkwardness(base)
             if signs in (NEGATIVE, NONPOSITIVE) or (signs == ANY and reads_better):
@@ -189,10 +203,10 @@ class Notation:
             content = -content
         return self._monomial(content, factors.powers, negated)
 
-    def _awkwardness(self, poly: Poly) -> tuple[bool, bool, str]:
-        """Prefers what the claim has, and then a - b to b - a, and x - 1 to 1 - x."""
+    def _awkwardness(self, poly: Poly) -> tuple[bool, bool, bool, str]:
+        """Prefers what the claim has, and then a + b to -a - b, a - b to b - a, and x - 1 to 1 - x."""
         text = plain(self.poly(poly))
-        return poly not in self.sums, not text[0].isalpha(), text
+        return poly not in self.sums, _is_all_negative(poly), not text[0].isalpha(), text
 
     def _terms(self, poly: Poly) -> list[Term]:
         """The positive terms first. Those that share a logarithm, root or denominator are collected."""
@@ -202,7 +216,7 @@ class Notation:
             groups.setdefault(shared, {})[monomial] = c
         # 1 - x + x^2, but n^2 + n + 1, exp(x) + 1 and x - 1.
         rises = not any(groups) and not poly.free & self.integers and poly.parts.get((), 0) > 0
-        order = sorted(groups, key=len, reverse=True)
+        order = sorted(groups, key=lambda shared: (-len(shared), _alphabetical(shared)))
         terms = [term for shared in order for term in self._group(groups[shared], rises)]
         if rises:
             return terms if len(poly.free) == 1 else sorted(terms, key=_is_negative)
@@ -211,7 +225,10 @@ class Notation:
     def _group(self, parts: dict[Monomial, fmpq], rises: bool) -> list[Term]:
         """Terms with the same part that is no polynomial: in order of degree, or as one product."""
         direction = 1 if rises else -1
-        by_degree = sorted(parts, key=lambda m: direction * sum(k for atom, k in m if atom.op == "var"))
+        by_degree = sorted(
+            sorted(parts, key=_alphabetical),
+            key=lambda m: direction * sum(k for atom, k in m if atom.op == "var"),
+        )
         apart = [self.product(Product(parts[monomial], monomial)) for monomial in by_degree]
         if len(parts) > 1 and any(atom.op != "var" and atom.free for atom, _ in by_degree[0]):
             with suppress(Undecided):
@@ -224,10 +241,11 @@ class Notation:
         bottom = [num(content.q)] if content.q != 1 else []
         exponents = []
         for atom, power in sorted(powers, key=lambda pair: _place_in_product(pair[0])):
-            if (inner := exponent(atom)) is not None:
+            base = self._factorial(atom)
+            if base is None and (inner := exponent(atom)) is not None:
                 exponents.append(inner.scaled(as_rational(power)))
                 continue
-            base = self.poly(-base_poly(atom)) if atom in negated else self._atom(atom)
+            base = base or (self.poly(-base_poly(atom)) if atom in negated else self._atom(atom))
             (top if power > 0 else bottom).append(
                 base if abs(power) == 1 else base ** num(abs(as_rational(power)))
             )
@@ -240,6 +258,13 @@ class Notation:
         top.sort(key=lambda part: tidied(part).op not in ("num", "e"))
         size = tidied(product(top) / product(bottom) if bottom else product(top))
         return -size if content < 0 else size
+
+    def _factorial(self, atom: Term) -> Term | None:
+        """n! for exp(loggamma(n + 1)), if n is an integer."""
+        if not (self.stays_whole and atom.op == "exp" and atom.args[0].op == "loggamma"):
+            return None
+        count = atom.args[0].args[0].poly - UNIT
+        return make("factorial", self.poly(count)) if Context(self.integers).is_whole(count) else None
 
     def _exponentials(self, logarithm: Poly) -> list[tuple[Term, Poly]]:
         """The bases and exponents of exp(1 + r*log(x)) as e*x^r, if the claim has such powers."""

@@ -124,9 +124,7 @@ class Passage:
 
     def provided(self, tasks: Iterable[Task], span: Line = "") -> None:
         """Mention the side conditions that are not plain."""
-        for task in tasks:
-            if task.is_plain:
-                continue
+        for task in {task.posed.goal: task for task in tasks if not task.is_plain}.values():
             if task.step.rule == "every" and not span:
                 self.provided(task.left, self.indices(task))
             else:
@@ -141,7 +139,7 @@ class Passage:
             [kind, joined(of)] for kind, of in (("real ", reals), ("integers ", integers)) if of
         ]
         rest = [self.notation.statement(c, EMPTY) for c in conditions if c not in map(is_whole, integers)]
-        having = [formula(condition) for condition in chained(rest)]
+        having = [formula(condition) for condition in chained(list(dict.fromkeys(rest)))]
         return ["all ", joined(kinds, " and "), [" with ", listing(having)] if having else ""]
 
     def between(self, index: Term, low: Term, high: Term) -> Line:

@@ -6,6 +6,7 @@ from ...kernel.context import EMPTY, Context
 from ...kernel.errors import Undecided
 from ...kernel.interval import NEGATIVE
 from ...kernel.rules.analysis import limit_at
+from ...kernel.rules.identities import series_of
 from ...kernel.terms import INF, Term, make, rel, substitute
 from ..claims import listing
 from ..model import Line
@@ -119,3 +120,36 @@ def converges(passage: Passage, goal: Goal) -> None:
     size = formula(make("abs", term), "<=", difference(here, after))
     passage.say("for ", span, " we have ", size, " and ", formula(rel(here, ">=", 0)))
     passage.say("the sum converges by comparison with one that telescopes")
+
+
+@wording("series_term")
+def series_term(passage: Passage, goal: Goal) -> None:
+    passage.state(goal)
+    task, (value, index) = goal.task, goal.task.step.args
+    passage.provided(task.left[:-1])
+    bound = passage.notation.statement(rel(series_of(value, index).term, "<=", value), task.context)
+    passage.say("as no term of the expansion of ", value, " is negative, ", bound)
+    passage.resume(task.left[-1], goal)
+
+
+@wording("series_bound", "binomial_theorem")
+def series_bound(passage: Passage, goal: Goal) -> None:
+    passage.state(goal)
+    task, notation, (total, scale, value, _) = goal.task, passage.notation, goal.task.step.args
+    *needs, rest = task.left
+    *inside, termwise = (need for need in needs if need.posed.given.integers - task.context.integers)
+    span = passage.between(task.index_in(termwise), *total.args[2:])
+    passage.provided(need for need in needs if need not in (*inside, termwise))
+    passage.provided(inside, span)
+    sides = (notation.term(side, termwise.context) for side in termwise.posed.goal.args)
+    pointwise = make(termwise.posed.goal.op, *sides)
+    if termwise.gap:
+        passage.say("for ", span, " we have ", formula(pointwise), passage.cite(termwise, span, pointwise))
+    whole = formula(
+        notation.term(total, task.context), pointwise.op, notation.term(scale * value, task.context)
+    )
+    if task.step.rule == "binomial_theorem":
+        passage.say("by the binomial theorem, ", whole)
+    else:
+        passage.say("as no term of the expansion of ", value, " is negative, ", whole)
+    passage.reduce_to(rest, "therefore")

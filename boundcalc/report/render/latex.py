@@ -43,6 +43,7 @@ _KNOWN = frozenset("ßæÆœŒøØłŁ§°±×·–—‘’“”…")
 _ACCENTS = frozenset("\u0300\u0301\u0302\u0303\u0308\u0327\u030a\u030c")
 _FONTS = {"good": "textbf", "bad": "textbf", "warn": "textbf", "strong": "textbf", "code": "texttt"}
 _COLUMN_LENGTH = 46  # characters that fit across one column of a two-column paper
+_SMALL_COLUMN_LENGTH = 56  # the same, in the smallest type that is used
 _ROWS_TOGETHER = 30  # a tabular cannot break across pages, so a longer table comes in parts
 
 
@@ -107,7 +108,31 @@ def _list(kind: str, groups: Iterable[tuple[Line | None, list[Line]]]) -> str:
 
 
 def _table(table: Table) -> str:
-    """A plain tabular, since longtable fails in two columns and a float would drift from its text."""
+    """Plain tabulars, since longtable fails in two columns and a float would drift from its text."""
+    return "\n".join(map(_tabulars, _narrow_parts(table)))
+
+
+def _narrow_parts(table: Table) -> Iterator[Table]:
+    """A table that is too wide even in small type comes in parts, each with its first column."""
+    _, least = _lengths(table)
+    groups = [[0]]
+    for place in range(1, len(least)):
+        if groups[-1][1:] and sum(least[i] for i in [*groups[-1], place]) > _SMALL_COLUMN_LENGTH:
+            groups.append([0])
+        groups[-1].append(place)
+    for group in groups:
+        rows = [[row[i] for i in group] for row in table.rows]
+        yield Table([table.columns[i] for i in group], rows, "".join(table.alignment[i] for i in group))
+
+
+def _lengths(table: Table) -> tuple[list[int], list[int]]:
+    """The room that each column needs on one line, and when it is wrapped."""
+    texts = [list(map(plain_line, column)) for column in zip(table.columns, *table.rows, strict=True)]
+    full = [max(map(len, column)) + 2 for column in texts]
+    return full, [max(map(len, " ".join(column).split()), default=0) + 2 for column in texts]
+
+
+def _tabulars(table: Table) -> str:
     size, columns = _table_layout(table)
     # Justified text looks poor in a narrow cell, and \raggedright takes over the \\ that ends a row.
     ragged, end = (r"\raggedright ", r" \tabularnewline") if "p" in columns else ("", r" \\")
@@ -127,11 +152,9 @@ def _table_layout(table: Table) -> tuple[str, str]:
 
     Each column gets room for its longest word, and those that can wrap share what is left.
     """
-    texts = [list(map(plain_line, column)) for column in zip(table.columns, *table.rows, strict=True)]
-    full = [max(map(len, column)) + 2 for column in texts]
+    full, least = _lengths(table)
     if sum(full) <= _COLUMN_LENGTH:
         return "", table.alignment
-    least = [max(map(len, " ".join(column).split()), default=0) + 2 for column in texts]
     size = r"\small" if sum(least) <= _COLUMN_LENGTH else r"\scriptsize"
     size += "\\setlength{\\tabcolsep}{3pt}\n"
     if least == full:
