@@ -114,7 +114,7 @@ class Notation:
     """Follows the claim's own habits: its order of terms, its name for an index, and its powers."""
 
     def __init__(self, claim: Claim, stays_whole: bool) -> None:
-        """Unless each integer `stays_whole` all through the proof, a factorial is left as a gamma function."""
+        """A factorial is left as a gamma function, unless each integer `stays_whole` in the proof."""
         self.stays_whole = stays_whole
         written = list(subterms(make("and", claim.statement, *claim.hypotheses), inside_binders=True))
         self.integers = claim.integers | {"i"}  # the kernel's name for an index
