@@ -24,7 +24,7 @@ configure = add_sweep
 def run(args: argparse.Namespace) -> Result:
     from dataclasses import replace
 
-    from ..report.result import Extended
+    from ..api.extended import Extended
 
     result = run_sweep(args)
     comparison = certify(result, args.timeout)

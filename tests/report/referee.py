@@ -216,6 +216,11 @@ class Referee:
         if found := re.match(r"For «(\w+) = ([^»]*)» the claim reads «([^»]*)»", text):
             self.true(self.put(scope, found[1], parse_any(found[2])), found[3])
             return scope
+        if found := re.match(r"At «\w+ = ([^»]*)», «(\w+)» and its first (\d+) derivatives vanish", text):
+            edge, name, count = found.groups()
+            with ctx.workprec(BITS + 100 * int(count)):  # then it is smaller than h^count, at a distance h
+                self.true(scope, f"abs({name}({edge} + 2^(-100)))*2^(100*{count} + 50) < 1")
+            return scope
         if found := re.match(RANGE, text):
             inner = self.clauses(self.ranged(scope, found), text[found.end() :])
             return inner if " we show " in text else scope
