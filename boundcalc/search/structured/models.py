@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
@@ -23,7 +24,6 @@ from ...kernel.terms import (
     FALSE,
     INF,
     RELATIONS,
-    TRUE,
     Term,
     all_of,
     make,
@@ -37,7 +37,7 @@ from ...kernel.terms import (
 from ...numerics.batch import Floats
 from ..engine.graph import FAILURES
 from ..engine.samples import Cloud
-from .shapes import unknowns
+from .shapes import applications, unknowns
 
 Indices = tuple[tuple[str, int], ...]
 
@@ -45,6 +45,7 @@ FIRST_LENGTHS, OTHER_LENGTHS = (3, 2, 4, 1, 6), (2, 3, 1, 4, 6)  # three terms s
 MAX_LENGTHS, MAX_UNKNOWNS, MAX_TERMS = 4, 90, 24  # past these, drawing samples costs more than it saves
 MAX_NEW_INDICES = 4
 FEWEST_SAMPLES = 6
+STRAY_FAILURES = 0.05  # the share of samples at which rounding alone can make a true goal fail
 FEWEST_FAILURES = 2  # a single one may be a tie that rounding has broken
 
 
@@ -52,29 +53,33 @@ class Models:
     """Raises `Undecided` if it finds too few."""
 
     def __init__(self, scope: Scope, goal: Term) -> None:
-        self.root, self.exact = scope, True  # not exact if a hypothesis had to be left out
+        self.root = scope
         self._names: dict[Term, Term] = {}
         self._ground: dict[tuple[Term, Indices], Term] = {}
         self._masks: dict[tuple[Term, Indices], Any] = {}
         self._cases: dict[int, tuple[Scope, list[tuple[Indices, Any]]]] = {}
-        self.lengths = _lengths(scope, goal)
-        hypotheses = [self._hypothesis(fact) for fact in scope.facts]
-        names = all_of(hypotheses).free | (scope.names - dict(self.lengths).keys())
+        facts = connected(scope, goal)
+        self.lengths = _lengths(scope, goal, facts)
+        hypotheses = []
+        for fact in facts:
+            with suppress(*FAILURES):
+                hypotheses.append(self.ground(fact, self.lengths))
+        names = all_of(hypotheses).free | {"_"}
         if len(names) > MAX_UNKNOWNS:
             raise Undecided("too many unknowns to sample")
-        whole = {name.value for atom, name in self._names.items() if scope.algebra.order.is_whole_atom(atom)}
-        self.cloud = Cloud(
-            assuming(hypotheses, (whole | scope.algebra.order.integers) & names), names | {"_"}
-        )
+        order = scope.algebra.order
+        whole = {name.value for atom, name in self._names.items() if order.is_whole_atom(atom)}
+        self.cloud = Cloud(assuming(hypotheses, (whole | order.integers) & names), names)
         if self.cloud.size < FEWEST_SAMPLES:
             raise Undecided("too few samples")
-
-    def _hypothesis(self, fact: Term) -> Term:
-        try:
-            return self.ground(fact, self.lengths)
-        except FAILURES:
-            self.exact = False
-            return TRUE
+        self._usable = ~self._failing(self._sampled(goal, self.lengths))
+        self.refute_goal = np.mean(self._usable) < 1 - STRAY_FAILURES
+        # f(x) and f(y) are sampled apart, which is wrong only where something makes x and y equal.
+        formulas = subterms(make("and", goal, *facts), inside_binders=True)
+        may_coincide = any(
+            node.op in ("==", "!=") and node is not goal and node.args[0].op != "sum" for node in formulas
+        )
+        self.exact = len(hypotheses) == len(facts) and not (may_coincide and any(m.free for m in self._names))
 
     def ground(self, term: Term, indices: Indices) -> Term:
         """A scalar term, given the values of the indices."""
@@ -94,7 +99,7 @@ class Models:
         parts = [self.ground(arg, indices) for arg in args]
         if op == "apply":
             member = make(op, parts[0], *(p if p.op in ("num", "var") else simplify(p) for p in parts[1:]))
-            self.exact &= not member.free
+
             return self._names.setdefault(member, var(f"_m{len(self._names)}"))
         if op == "indicator":
             return _indicator(parts[0])
@@ -136,7 +141,7 @@ class Models:
             facts = sorted(
                 (f for f in scope.facts if f not in self.root.facts), key=lambda f: bool(unknowns(f))
             )
-            self._cases[id(scope.facts)] = scope, list(self._extended(self.lengths, new, facts, True))
+            self._cases[id(scope.facts)] = scope, list(self._extended(self.lengths, new, facts, self._usable))
         return self._cases[id(scope.facts)][1]
 
     def _extended(
@@ -183,10 +188,29 @@ class Models:
         return reading.negative | reading.positive if formula.op == "==" else reading.negative
 
 
-def _lengths(scope: Scope, goal: Term) -> Indices:
+def connected(scope: Scope, goal: Term) -> list[Term]:
+    """The facts that are linked to the goal by their names. A shared length, such as T, is no link."""
+    whole = scope.algebra.order.integers
+    names = {
+        f: {*(f.free - whole), *(member.args[0] for member in applications(f))} for f in (goal, *scope.facts)
+    }
+    reached, lengths, found = set(names[goal]), set(goal.free), {}
+    while news := [
+        fact
+        for fact in scope.facts
+        if fact not in found and (names[fact] & reached or (not names[fact] and fact.free & lengths))
+    ]:
+        for fact in news:
+            found[fact] = None
+            reached |= names[fact]
+            lengths |= fact.free
+    return list(found)
+
+
+def _lengths(scope: Scope, goal: Term, facts: list[Term]) -> Indices:
     """Small values, which the hypotheses allow, for the whole variables in limits and subscripts."""
     found: dict[str, None] = {}
-    for node in subterms(make("and", goal, *scope.facts), inside_binders=True):
+    for node in subterms(make("and", goal, *facts), inside_binders=True):
         places = (
             node.args[2:]
             if node.op in TOTALS or node.op == "forall"
@@ -197,9 +221,7 @@ def _lengths(scope: Scope, goal: Term) -> Indices:
         }
     if len(found) > MAX_LENGTHS:
         raise Undecided("too many lengths")
-    limits = all_of(
-        f for f in scope.facts if f.op in RELATIONS and f.free <= found.keys() and not unknowns(f)
-    )
+    limits = all_of(f for f in facts if f.op in RELATIONS and f.free <= found.keys() and not unknowns(f))
     for values in itertools.product(
         *(OTHER_LENGTHS if place else FIRST_LENGTHS for place in range(len(found)))
     ):

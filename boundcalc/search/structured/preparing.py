@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ...kernel.firstorder.formulas import is_quantified
+from ...kernel.firstorder.formulas import TOTALS, is_quantified
 from ...kernel.firstorder.polynomials import of_atom
 from ...kernel.terms import INF, ZERO, Term, make, rel
 from .matching import instantiated
@@ -63,13 +63,13 @@ def _is_definition(path: Path, fact: Term) -> bool:
         return all(_is_earlier(path, rival, left, indices) for rival in rivals) and _is_last(
             path, left, rivals
         )
-    if left.op not in ("sum", "apply", "var"):
+    if left.op not in ("sum", "maximum", "minimum", "apply", "var"):
         return False
     atom, value = algebra.normal(left), algebra.normal(right)
     if atom == value or len(atom) != 1 or atom.term.op != left.op:
         return False
-    if left.op == "sum":
-        return not totals(value.term)
+    if left.op in TOTALS:
+        return left.op != "sum" or not totals(value.term)
     if left.op == "var":
         return bool(unknowns(value.term)) and left.value not in value.term.free | algebra.order.integers
     rivals = [member for member in applications(value.term) if member.args[0] is left.args[0]]

@@ -39,7 +39,7 @@ def proofs(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
         for this_round in ROUNDS:
             search.begin(this_round)
             with np.errstate(all="ignore"), watched(lambda: search.spend(0)):
-                if search.doubts(search.root, claim.statement):
+                if search.models and search.models.refute_goal:
                     return
                 for place, goal in enumerate(goals):
                     if not (proof := found.get(place) or search.prove(goal, Allowance(this_round.depth))):

@@ -26,6 +26,7 @@ from .paths import PLAIN, Allowance, Path
 from .preparing import prepared
 
 WORK_PER_GOAL = 6  # a new scalar goal draws its samples, which takes as long as two slices
+WORK_FOR_MODELS = 20
 MAX_NESTING = 24  # of subgoals; no proof needs as many, so it only stops a circle
 _INDEX_NAMES = "ikstmnlr"
 
@@ -71,10 +72,12 @@ class Search:
 
     @lazy
     def _models(self) -> Models | None:
+        if self.claim.statement is FALSE:
+            return None
+        self.spend(WORK_FOR_MODELS)
         with suppress(*FAILURES):
             models = Models(self.root, self.claim.statement)
-            is_misleading = models.contradict(self.root, self.claim.statement) and not models.exact
-            return None if is_misleading or self.claim.statement is FALSE else models
+            return None if models.refute_goal and not models.exact else models
         return None
 
     def doubts(self, scope: Scope, formula: Term) -> bool:

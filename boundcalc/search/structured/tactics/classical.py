@@ -8,9 +8,10 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from ....kernel.certificate import Step
-from ....kernel.firstorder.formulas import gap, upright
+from ....kernel.firstorder.formulas import body_at, gap, upright
+from ....kernel.firstorder.normal import Normaliser
 from ....kernel.firstorder.polynomials import Polynomial, of_atom
-from ....kernel.terms import HALF, ONE, ZERO, Term, make, num, rel, replace
+from ....kernel.terms import HALF, ONE, ZERO, Term, all_of, make, num, rel, replace
 from ..matching import instantiated
 from ..paths import DIRECT, Path
 from ..preparing import ground_facts, rewritten
@@ -49,13 +50,22 @@ def holder(path: Path) -> Step | None:
         merger = Merger(path, span)
         found = [
             Mean(*(span.over("sum", term, merger.index) for term in terms), share)
-            for *terms, share in islice(dict.fromkeys(_means(merger)), MAX_INSTANCES)
+            for *terms, share in dict.fromkeys(_means(merger))
         ]
-        found = [mean for mean in found if mean.mark not in path.allowance.used]
+        new = (mean for mean in found if mean.mark not in path.allowance.used and _is_plausible(path, mean))
+        found = list(islice(new, MAX_INSTANCES))
         for means in [found] * (len(found) > 1) + [[mean] for mean in found]:
             if proof := _using(path, means):
                 return proof
     return None
+
+
+def _is_plausible(path: Path, mean: Mean) -> bool:
+    each = Mean(*(total.args[0] for total in mean[:3]), mean.share)
+    needs = all_of(
+        [rel(each.first, ">=", 0), rel(each.second, ">=", 0), rel(make("abs", each.total), "<=", each.bound)]
+    )
+    return not path.search.doubts(path.scope, make("forall", needs, *mean.total.args[1:]))
 
 
 def _using(path: Path, means: list[Mean]) -> Step | None:
@@ -87,19 +97,23 @@ def _using(path: Path, means: list[Mean]) -> Step | None:
 
 def _means(merger: Merger) -> Iterator[tuple[Term, Term, Term, Term]]:
     """Terms c, a, b and a share with |c| = a^share * b^(1 - share)."""
-    path = merger.path
+    path, algebra = merger.path, merger.inside.algebra
     own = [term for total in unknowns(path.gap.term) if (term := merger.term_of(total))]
     others = [c.merged.term for c in merger.constraints if len(c.merged.term) == 1]
-    known = list(dict.fromkeys(term.scaled(1 / term.content).term for term in own + others if len(term) == 1))
+    terms = {term.scaled(1 / term.content).term: None for term in own + others if len(term) == 1}
+    for total in finite_sums(totals(path.goal)):  # as written, if the normal form has multiplied it out
+        body = body_at(total, merger.index)
+        terms |= {body: None} if range_of(total) == merger.span and len(algebra.normal(body)) > 1 else {}
+    known = {term: _powers(algebra, term) for term in terms}
+    yield from _from_squares(merger)
     for c in known:
         for a, b in combinations((term for term in known if term is not c), 2):
             is_wanted = any(term.term in (a, b, c) for term in own)
-            if is_wanted and (share := _share(_powers(c), _powers(a), _powers(b))):
+            if is_wanted and (share := _share(known[c], known[a], known[b])):
                 yield c, a, b, num(share.numerator, share.denominator)
-    yield from _from_squares(merger)
     for c in (term.term for term in own):
         for a in (term for term in known if term is not c):
-            rest = merger.tidy(merger.inside.algebra.normal(c**2 / a)).term
+            rest = algebra.normal(c**2 / a).term
             if not applications(rest) and rest is not ONE:
                 yield c, a, rest, HALF
 
@@ -114,33 +128,31 @@ def _from_squares(merger: Merger) -> Iterator[tuple[Term, Term, Term, Term]]:
             yield c, a, b, HALF
 
 
-def _powers(term: Term, power: Fraction = Fraction(1)) -> Powers:
+def _powers(algebra: Normaliser, term: Term, power: Fraction = Fraction(1)) -> Powers:
     """Its size, as a product of powers."""
     op, args = term.op, term.args
     if op == "num":
         return {}
     if op in ("abs", "sqrt"):
-        return _powers(args[0], power / 2 if op == "sqrt" else power)
+        return _powers(algebra, args[0], power / 2 if op == "sqrt" else power)
     if op == "pow" and args[1].op == "num":
-        return _powers(args[0], power * Fraction(int(args[1].value.p), int(args[1].value.q)))
+        return _powers(algebra, args[0], power * Fraction(int(args[1].value.p), int(args[1].value.q)))
     if op not in ("mul", "div"):
-        return {term: power}
+        poly = algebra.normal(term)
+        return {poly.scaled(1 / poly.content).term: power} if poly else {}
     found: Powers = {}
     for place, arg in enumerate(args):
-        for base, k in _powers(arg, -power if op == "div" and place else power).items():
+        for base, k in _powers(algebra, arg, -power if op == "div" and place else power).items():
             found[base] = found.get(base, 0) + k
     return found
 
 
 def _share(c: Powers, a: Powers, b: Powers) -> Fraction | None:
-    """An indicator is its own power, so it only has to be in c if it is in a or b."""
+    """An indicator is its own power, so it fixes no share."""
     shares = set()
-    for base in c | a | b:
+    for base in (base for base in c | a | b if base.op != "indicator"):
         k, first, second = (powers.get(base, Fraction(0)) for powers in (c, a, b))
-        if base.op == "indicator":
-            if not k and (first or second):
-                return None
-        elif first != second:
+        if first != second:
             shares.add((k - second) / (first - second))
         elif k != first:
             return None
