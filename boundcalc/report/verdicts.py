@@ -158,7 +158,10 @@ def for_paper(problem: Problem, outcome: Outcome) -> Report:
     """A lemma with its proof, or the claim with the reason why it is none."""
     claim = Paragraph(sentence(problem))
     if outcome.verdict == "proved" and outcome.judgement:
-        proof = Section("Proof", [Paragraph("In outline:"), proof_outline(outcome.judgement)], "proof")
+        outline = proof_outline(outcome.judgement)
+        proof = Section(
+            "Proof", [Paragraph(outline.lines[0]) if len(outline.lines) == 1 else outline], "proof"
+        )
         return Report("", [Section("Lemma", [claim], "lemma"), proof])
     lead, reason = _objection(problem, outcome)
     blocks: list[Block] = [Paragraph([Styled(f"{lead} claim.", "strong"), " ", claim.line]), *reason]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from ..claim import Claim, is_whole
 from ..errors import Undecided, Undefined, require
 from ..ground import holds
-from ..meaning.kinds import Kinds, name_of
+from ..meaning.kinds import Kinds, may_be_undefined, name_of
 from ..sorts import scalar_sort
 from ..terms import ONE, RELATIONS, ZERO, Term, make, rel, total
 from .folding import UNDEFINED, put
@@ -182,7 +182,7 @@ class Evaluation(Unrolling):
         if not any(part.free for part in key):
             doubtful = [other for other in rows if not _is_rational(key + other)]
             return next((rows[other] for other in doubtful if self._same(key, other)), None)
-        if not all(map(_is_polynomial, (part for part in key if part.free))):
+        if any(may_be_undefined(part) for part in key if part.free):
             raise Undecided("an argument in a long range may be undefined")
         bounds = [self.least(part) for part in key]
         for other in rows:
@@ -198,9 +198,3 @@ def _parts(value: Term) -> Sequence[Term]:
 
 def _is_rational(key: Sequence[Term]) -> bool:
     return all(part.op == "num" for part in key)
-
-
-def _is_polynomial(term: Term) -> bool:
-    return term.op in ("num", "var") or (
-        term.op in ("add", "mul", "neg") and all(map(_is_polynomial, term.args))
-    )

@@ -10,6 +10,7 @@ from ..terms import BINDERS, INF, ZERO, Term, make, stem, subterms
 
 MEASURES = ("expect", "variance", "prob")
 EVENTS = ("occurs", "fails")
+_TOTAL = ("var", "num", "symbol", "apply", "add", "mul", "neg", "abs", "norm", "inner", "expect", "tuple")
 ALL_REALS = make("open", -INF), make("open", INF)
 
 
@@ -32,6 +33,18 @@ def labels(nodes: Iterable[Term]) -> dict[Term, Term]:
     """Each label of these nodes, with a node that has it."""
     carriers = (node for node in nodes if node.op in (*MEASURES, "norm", "inner"))
     return {label: node for node in carriers if (label := label_of(node))}
+
+
+def may_be_undefined(term: Term) -> bool:
+    """False only if its form shows that it always has a value."""
+    return not all(map(_is_total, subterms(term, inside_binders=True)))
+
+
+def _is_total(node: Term) -> bool:
+    if node.op in ("div", "pow") and node.args[1].op == "num":
+        number = node.args[1].value
+        return bool(number != 0 if node.op == "div" else number > 0 and number.q == 1)
+    return node.op in _TOTAL
 
 
 class Kinds:

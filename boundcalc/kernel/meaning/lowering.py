@@ -18,13 +18,13 @@ from functools import lru_cache
 
 from ..claim import Claim, is_whole
 from ..operators import OPERATORS
-from ..terms import BINDERS, ONE, Term, conjuncts, fresh, make, rel, substitute, subterms, var
+from ..terms import BINDERS, ONE, Term, conjuncts, fresh, make, rel, substitute
 from .finiteness import check_finite
-from .kinds import ALL_REALS, EVENTS, MEASURES, Kinds, Meaningless, label_of, name_of
+from .kinds import ALL_REALS, EVENTS, MEASURES, Kinds, Meaningless, label_of, may_be_undefined, name_of
 from .names import Names
+from .outlines import outline
 
 _THEORIES = ("scalar", "sequences", "probability", "vectors")
-_ALWAYS_DEFINED = ("var", "num", "symbol", "apply", "add", "mul", "neg")
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class _Lowering:
         if self.omega.value not in lowered.free:
             return lowered
         if self.has_labels and not is_statement:
-            return _for_all_reals(lowered, [self.omega])
+            return for_all_reals(lowered, [self.omega])
         return make("forall", lowered, self.omega, ONE, self.count)
 
     def _asserted(self, formula: Term) -> Term:
@@ -151,7 +151,7 @@ class _Lowering:
             self.whole_sequences.add(name)
         elif self.kinds.is_whole(node):
             places = self._parameters(len(args))
-            self.laws[_for_all_reals(is_whole(make("apply", lowered.args[0], *places)), places)] = None
+            self.laws[for_all_reals(is_whole(make("apply", lowered.args[0], *places)), places)] = None
         return lowered
 
     def _identity(self, node: Term, outcome: Term) -> tuple[tuple[str, Hashable], list[Term]]:
@@ -164,24 +164,12 @@ class _Lowering:
         key: Hashable = node.args[0] if node.args else None
         if name.startswith("`") and any(map(self.kinds.is_random, args)):
             fixed: list[Term] = []
-            key = key, tuple(self._outline(arg, fixed) for arg in args)
-            kept = [arg for arg in args if any(n.op not in _ALWAYS_DEFINED for n in subterms(arg))]
+            shapes = tuple(outline(arg, self.kinds.is_random, fixed) for arg in args)
+            key = key, shapes, tuple(map(self.kinds.is_vector, fixed))
+            kept = [arg for arg in args if may_be_undefined(arg)]
             return (name, key), [*(self._number(arg, outcome) for arg in fixed + kept), outcome]
         numbers = [self._number(arg, outcome) for arg in args]
         return (name, key), numbers + [outcome] * (name in self.kinds.random)
-
-    def _outline(self, node: Term, fixed: list[Term]) -> Hashable:
-        """The tree without its parts that are not random, which are added to `fixed`."""
-        if node.op == "symbol":
-            return node
-        if node.op in (*BINDERS, *MEASURES, "var", "indicator", "piecewise", "size"):
-            if self.kinds.is_random(node):
-                fixed += [var(name) for name in sorted(node.free - self.kinds.random)]
-                return node
-        elif self.kinds.is_random(node):
-            return node.op, tuple(self._outline(arg, fixed) for arg in node.args)
-        fixed.append(node)
-        return self.kinds.is_vector(node)
 
     def _number(self, node: Term, outcome: Term) -> Term:
         """A vector as an argument is one number, from which its coordinates can be recovered.
@@ -214,9 +202,9 @@ class _Lowering:
         places = self._parameters(len(args))
         typical = make("apply", weight.args[0], *places, self.omega)
         self.laws[
-            _for_all_reals(make("forall", rel(typical, ">", 0), self.omega, ONE, self.count), places)
+            for_all_reals(make("forall", rel(typical, ">", 0), self.omega, ONE, self.count), places)
         ] = None
-        self.laws[_for_all_reals(rel(make("sum", typical, self.omega, ONE, self.count), "==", 1), places)] = (
+        self.laws[for_all_reals(rel(make("sum", typical, self.omega, ONE, self.count), "==", 1), places)] = (
             None
         )
         value = self._at(body, drawn)
@@ -262,15 +250,15 @@ class _Lowering:
         if args:
             size = self.names.member(("size", key), "n", *args)
             typical = make("apply", size.args[0], *places)
-            self.laws[_for_all_reals(is_whole(typical), places)] = None
+            self.laws[for_all_reals(is_whole(typical), places)] = None
         else:
             size = typical = self.names.variable(("size", key), "n")
             self.integers.add(size.value)
-        self.laws[_for_all_reals(rel(typical, ">=", 0), places)] = None
+        self.laws[for_all_reals(rel(typical, ">=", 0), places)] = None
         if self.has_members:
             k = self.names.variable("place", "k")
             found = self.names.member(("place", key), "place", *places, self._element(key, places, k))
-            self.laws[_for_all_reals(make("forall", rel(found, "==", k), k, ONE, typical), places)] = None
+            self.laws[for_all_reals(make("forall", rel(found, "==", k), k, ONE, typical), places)] = None
         return size
 
     def _member(self, element: Term, key: tuple[str, Hashable], args: Sequence[Term]) -> Term:
@@ -288,7 +276,7 @@ def _is_even_power_of_norm(node: Term) -> bool:
     return bool(base.op == "norm" and label_of(base) is None and is_even)
 
 
-def _for_all_reals(formula: Term, variables: Sequence[Term]) -> Term:
+def for_all_reals(formula: Term, variables: Sequence[Term]) -> Term:
     for variable in reversed(variables):
         formula = make("forall", formula, variable, *ALL_REALS)
     return formula

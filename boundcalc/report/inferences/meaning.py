@@ -8,6 +8,7 @@ from ...kernel.meaning import Kinds, lower
 from ...kernel.terms import rel
 from ..model import Items, Line
 from ..verdicts import Rows, preceded, proof_outline
+from . import firstorder
 
 if TYPE_CHECKING:
     from ...kernel.certificate import Judgement
@@ -41,6 +42,7 @@ def outline(judgement: Judgement) -> Items:
         key.append(["Let ", index, " run over the ", dimension, " coordinates. "])
     if any(node.op == "set" for node in Kinds(judgement.claim).nodes):
         key.append("List the elements of each set as a sequence. ")
-    return preceded(
-        [*key, "It suffices to show ", lowered.claim.statement, "."], proof_outline(judgement.cites[0])
-    )
+    (cited,) = judgement.cites
+    is_derived = cited.inference == "firstorder.derived"
+    steps = firstorder.outline(cited, lowered) if is_derived else proof_outline(cited)
+    return preceded(key, steps) if key else steps

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class _Meter(Budget):
         super().spend(units)
 
 
-def decide(claim: Claim, budget: Budget) -> Outcome:
+def decide(claim: Claim, budget: Budget, *, proving: bool = True) -> Outcome:
     """Prove the claim, refute it, or show it undefined or vacuous."""
     try:
         kinds = Kinds(claim)
@@ -58,7 +59,7 @@ def decide(claim: Claim, budget: Budget) -> Outcome:
             raise OutOfBudget
 
     with np.errstate(all="ignore"), watched(watch), suppress(OutOfBudget):
-        for judgement in guarded(contest.turns()):
+        for judgement in guarded(contest.turns(proving)):
             if judgement:
                 return accepted(judgement)
             if budget.exhausted:
@@ -66,6 +67,11 @@ def decide(claim: Claim, budget: Budget) -> Outcome:
     if undefined := contest.hunt.undefined:
         return replace(accepted(undefined), fault=fault_of(undefined))
     return Outcome(claim, reason=contest.reason())
+
+
+def refute(claim: Claim, budget: Budget) -> Outcome:
+    """As `decide`, but no proof is sought."""
+    return decide(claim, budget, proving=False)
 
 
 def valid(claim: Claim, budget: Budget) -> Judgement | None:
@@ -77,13 +83,25 @@ def valid(claim: Claim, budget: Budget) -> Judgement | None:
 
 def validations(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
     """As `valid`, with None after each round of the search that fails."""
-    for judgement in guarded(_as_sums(claim, budget)):
+    for judgement in _in_turn(claim, budget):
         if judgement:
             try:
                 replay(judgement)
             except Rejected:
                 continue
         yield judgement
+
+
+def _in_turn(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
+    """For vectors, the methods that need no coordinates come before all but the first round for sums."""
+    as_sums = guarded(_as_sums(claim, budget))
+    if claim.vectors:
+        from .vectors import proofs
+
+        if claim.theories != {"vectors"}:
+            yield from islice(as_sums, 1)
+        yield from proofs(claim, budget, _as_sums)
+    yield from as_sums
 
 
 def _as_sums(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
@@ -106,10 +124,12 @@ class _Contest:
         self.hunt = Hunt(claim, self.hunting)
         self.proof: Judgement | None = None
 
-    def turns(self) -> Iterator[Judgement | None]:
+    def turns(self, proving: bool) -> Iterator[Judgement | None]:
         hunt = self.hunt
         yield from guarded(hunt.refutations(hunt.opening()))
         tasks = {self.proving: self._proofs(), self.hunting: guarded(hunt.refutations(hunt.thorough()))}
+        if not proving:
+            del tasks[self.proving]
         start = self.hunting.spent
         while tasks and not (hunt.undefined and self.hunting.spent > start + PATIENCE):
             is_provers_turn = self.proving.spent <= HEAD_START + PROVER_SHARE * (self.hunting.spent - start)

@@ -10,8 +10,8 @@ from ....kernel.errors import Undecided
 from ....kernel.instances.folding import folded, put
 from ....kernel.instances.instance import ELEMENTS, SCALE, VALUES, WEIGHTS, Subject, parameter
 from ....kernel.instances.unrolling import LONG_RANGE, Place, Unrolling
-from ....kernel.meaning.kinds import EVENTS, Kinds, name_of
-from ....kernel.terms import ONE, TRUE, ZERO, Term, all_of, make, num, rel, subterms, total, var
+from ....kernel.meaning.kinds import EVENTS, Kinds, may_be_undefined, name_of
+from ....kernel.terms import ONE, TRUE, ZERO, Term, all_of, make, num, rel, total, var
 from .endless import Endless
 from .shapes import DIMENSION, OUTCOMES, Shape, set_axis
 
@@ -89,7 +89,7 @@ class Template(Unrolling):
             value = self._listed(subject, args) or self._list(subject, args, self._fresh_value(node, args))
         value = value.args[outcome] if name in self.kinds.random and value.op == "tuple" else value
         # Where an argument is undefined, so is the value.
-        risky = [x for arg in args if arg.args for x in self.coordinates(arg) if _may_be_undefined(x)]
+        risky = [x for arg in args if arg.args for x in self.coordinates(arg) if may_be_undefined(x)]
         return self.combined("add", [value, ZERO * total(risky)]) if risky else value
 
     def _listed(self, subject: Subject, args: Sequence[Term]) -> Term | None:
@@ -214,7 +214,3 @@ def leaves(value: Term) -> Iterator[Term]:
         yield value
     for part in value.args if value.op == "tuple" else ():
         yield from leaves(part)
-
-
-def _may_be_undefined(term: Term) -> bool:
-    return any(node.op not in ("num", "var", "add", "mul", "neg") for node in subterms(term))

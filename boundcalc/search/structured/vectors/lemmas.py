@@ -1,0 +1,93 @@
+"""Putting judgements together: a lemma under a claim's hypotheses, a law, and a proof that uses them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from ....kernel.certificate import Judgement, Step
+from ....kernel.checker import VALID, obligations
+from ....kernel.claim import Claim
+from ....kernel.inferences.vectors import premise
+from ....kernel.meaning.kinds import Kinds, name_of
+from ....kernel.sequent import Sequent
+from ....kernel.terms import ONE, ZERO, Term, make, var
+from ....kernel.vectors.abstraction import abstract
+from ....kernel.vectors.laws import LAWS
+from ...budget import Budget, OutOfBudget
+from ...engine.graph import Graph
+from ...engine.prover import Prover
+from ...inquiry import WORK_PER_SLICE, guarded
+
+BRIEFLY, AT_LENGTH = 25, 150  # slices of the scalar search: for a side condition, and for the claim itself
+
+Ranges = tuple[tuple[Term, ...], ...]  # the index and limits of each binder around a term, outermost first
+Attempt = Callable[[Claim], Judgement | None]
+
+
+def lemma(claim: Claim, statement: Term, hypotheses: Iterable[Term] | None = None) -> Claim:
+    """Another statement under the claim's hypotheses, or under some of them."""
+    found = replace(
+        claim, statement=statement, hypotheses=tuple(claim.hypotheses if hypotheses is None else hypotheses)
+    )
+    names = {name_of(node) for node in Kinds(found).nodes if node.op in ("var", "apply", "set")}
+    return replace(found, integers=claim.integers & names, random=Kinds(claim).random & names)
+
+
+def for_each(formula: Term, ranges: Ranges) -> Term:
+    for limits in reversed(ranges):
+        formula = make("forall", formula, *limits)
+    return formula
+
+
+def by_law(
+    claim: Claim, name: str, terms: Sequence[Term], ranges: Ranges, attempt: Attempt
+) -> Judgement | None:
+    """`attempt` proves the law's premise."""
+    stated, evidence = lemma(claim, for_each(LAWS[name](*terms)[0], ranges)), (var(name), *terms)
+    needed = premise(stated, evidence)
+    shown = attempt(needed) if needed else None
+    if needed and not shown:
+        return None
+    return Judgement(
+        VALID, stated, inference="vectors.law", evidence=evidence, cites=(shown,) if shown else ()
+    )
+
+
+def helped(claim: Claim, lemmas: Sequence[Judgement], without: Iterable[Term] = ()) -> Claim:
+    kept = [hypothesis for hypothesis in claim.hypotheses if hypothesis not in without]
+    return lemma(claim, claim.statement, [*kept, *(found.claim.statement for found in lemmas)])
+
+
+def concluded(claim: Claim, lemmas: Sequence[Judgement], proof: Judgement | None) -> Judgement | None:
+    if proof is None or proof.claim == claim:
+        return proof
+    return Judgement(VALID, claim, inference="vectors.with_laws", cites=(*lemmas, proof))
+
+
+def by_abstraction(claim: Claim, expand: bool, attempt: Attempt) -> Judgement | None:
+    proof = attempt(abstract(claim, expand).claim)
+    evidence = (ONE if expand else ZERO,)
+    return proof and Judgement(
+        VALID, claim, inference="vectors.abstracted", evidence=evidence, cites=(proof,)
+    )
+
+
+def scalar_steps(sequents: list[Sequent], budget: Budget, slices: int) -> tuple[Step, ...] | None:
+    graph = Graph(())
+    try:
+        for proof in islice(guarded(Prover(graph, sequents).slices()), slices):
+            if proof is not None:
+                return proof
+            budget.spend(WORK_PER_SLICE)
+            if budget.exhausted:
+                raise OutOfBudget
+    finally:
+        graph.dismantle()
+    return None
+
+
+def by_scalars(claim: Claim, budget: Budget, slices: int) -> Judgement | None:
+    steps = scalar_steps(obligations(VALID, claim, {}), budget, slices)
+    return None if steps is None else Judgement(VALID, claim, proof=steps)
