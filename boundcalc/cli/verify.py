@@ -27,8 +27,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> Result:
+    from ..api.extended import Extended
     from ..api.verify import verify
-    from ..report.result import Extended
 
     result = verify(args.file, args.timeout)
     if args.reprove:

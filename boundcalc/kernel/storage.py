@@ -8,9 +8,9 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
-from .certificate import VERSION, Certificate, Judgement, Step, with_citations
 from .claim import Claim
 from .errors import InputError
+from .judgements import Judgement, Step, with_citations
 from .operators import BINDERS, FORMULA
 from .sorts import sort_of
 from .terms import Term, make, num, subterms, symbol, var
@@ -25,14 +25,14 @@ _NUMBER = re.compile("-?[0-9]+(/[1-9][0-9]*)?")
 _NAME = re.compile(r"[^\W\d][\w']*(?:(?<=_)\((?:[-+*/^,.\w ]|\([-+*/^,.\w ]*\))+\)[\w']*)*", re.ASCII)
 
 
-def dump(certificate: Certificate) -> str:
+def dump(asserted: tuple[Judgement, ...], version: int) -> str:
     writer = _Writer()
-    for judgement in with_citations(certificate.judgements):
+    for judgement in with_citations(asserted):
         writer.add(judgement)
     content = {
         "format": FORMAT,
-        "version": certificate.version,
-        "asserts": [writer.places[id(judgement)] for judgement in certificate.judgements],
+        "version": version,
+        "asserts": [writer.places[id(judgement)] for judgement in asserted],
         "judgements": writer.judgements.rows,
         "terms": writer.terms.rows,
         "steps": writer.steps.rows,
@@ -40,14 +40,15 @@ def dump(certificate: Certificate) -> str:
     return json.dumps(content, separators=(",", ":")) + "\n"
 
 
-def load(text: str) -> Certificate:
+def load(text: str, latest: int) -> tuple[tuple[Judgement, ...], int]:
+    """The asserted judgements, and the version of the format."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"a certificate may have at most {MAX_CHARACTERS:,} characters")
     try:
         content = json.loads(text)
         _expect(content["format"] == FORMAT, "it is some other kind of file")
         version = content["version"]
-        if version not in (1, VERSION):
+        if version not in range(1, latest + 1):
             raise InputError(f"this certificate has format version {version!r}: upgrade boundcalc")
         rows = sum(len(content[table]) for table in ("judgements", "terms", "steps"))
         _expect(rows <= MAX_ROWS, "it is past the size limit")
@@ -55,7 +56,7 @@ def load(text: str) -> Certificate:
         places = content.get("asserts", range(len(reader.judgements))) if version == 1 else content["asserts"]
         asserted = _earlier(reader.judgements, places)
         _expect(asserted, "it holds no judgement")
-        return Certificate(asserted, int(version))
+        return asserted, int(version)
     except InputError:
         raise
     except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:

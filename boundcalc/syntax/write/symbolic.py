@@ -14,6 +14,7 @@ from ...kernel.operators import APPROACH, BETWEEN, BINDERS, FORMULA, OPERATORS
 from ...kernel.sorts import range_kind
 from ...kernel.terms import RELATIONS, Term, fold, stem
 from .plain import side_of
+from .templates import as_text
 
 _EXACT_BITS = 100_000  # a larger power of a number stays unevaluated
 BETWEEN_LIMITS = {"sum": sympy.Sum, "prod": sympy.Product, "integral": sympy.Integral}
@@ -29,10 +30,9 @@ class _Named:
         return f"{name}({', '.join(map(printer._print, args))})"
 
     def _latex(self, printer: Any) -> str:
-        from .from_symbolic import from_sympy
-        from .latex import latex
-
-        return latex(from_sympy(self, sequences=True))
+        name, *args = self.args
+        parts = (as_text(a.name) if isinstance(a, sympy.core.symbol.Str) else printer._print(a) for a in args)
+        return rf"\operatorname{{{name}}}\left({', '.join(parts)}\right)"
 
 
 class Operation(_Named, sympy.Expr):  # type: ignore[misc]
