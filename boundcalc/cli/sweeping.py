@@ -49,9 +49,11 @@ def run_sweep(args: argparse.Namespace, points: int | None = None) -> Sweep:
 
 def certify(result: Sweep, timeout: float) -> Comparison | None:
     """The comparison that goes with a sweep over one range, if there is one to make."""
+    from ..numerics.mended import suits_doubles
+
     pair = len(result.curves) == 2
     vacuous = len(result.curves) == 1 and result.vacuous.any()
-    has_formulas = all(curve.problem for curve in result.curves)
+    has_formulas = all(curve.problem and suits_doubles(curve.problem.term) for curve in result.curves)
     return (
         result.compare(timeout=timeout)
         if len(result.points) == 1 and has_formulas and (pair or vacuous)

@@ -4,21 +4,22 @@ from __future__ import annotations
 
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import fmpq
 from numpy.typing import NDArray
 
-from ..kernel.ball import COMPARE, Number, Point, watched
+from ..kernel.ball import COMPARE, Number, value, watched
 from ..kernel.context import EMPTY
 from ..kernel.errors import TooLarge, Undecided, Undefined
 from ..kernel.functions import SCALAR
+from ..kernel.ground import enclose
 from ..kernel.terms import INF, RELATIONS, Term, num, substitute, subterms
 from .batch import Batch, Floats, as_float, spread
 from .rounding import TINY, Doubt, Screened, Tracked
@@ -30,7 +31,9 @@ _FEW_POINTS, _FINE_TOLERANCE = 1000, 1e-12  # so few can all be mended in a mome
 NEGLIGIBLE = 1e-290  # a value that is certainly smaller than this needs no digits
 _SIGN_TOLERANCE = 0.1
 _PRECISIONS = (128, 512, 2048)
-_GOOD_BITS = 56
+_INTEGRATING_PRECISIONS = (64, 160)
+_GOOD_BITS = 48
+_INVISIBLE = 1e-320  # a double has no digits left here
 
 
 @dataclass
@@ -160,30 +163,41 @@ def _exact(number: Any) -> fmpq:
 
 
 def _enclosed(term: Term, point: Mapping[str, fmpq], for_sign: bool) -> Number:
-    """A few quick tries in Arb, and then the precise evaluator, which also settles ties and integrals."""
-    ball = None
-    for bits in _PRECISIONS if suits_doubles(term) else ():
+    """Balls of rising precision, and algebra for a value that may be exactly 0."""
+    ball, needed = None, 2 if for_sign else _GOOD_BITS
+    for attempt in _attempts(term, point):
         try:
-            with ctx.workprec(bits):
-                ball = Point(point).value(term)
+            ball = attempt()
         except TooLarge:
             raise
-        except Undecided:
+        except Undecided as error:
+            failure = error
             continue
-        if type(ball) is fmpq or ball.rel_accuracy_bits() >= (2 if for_sign else _GOOD_BITS):
+        if type(ball) is fmpq or ball.rel_accuracy_bits() >= needed:
             return ball
-    if ball is not None and abs(ball) < NEGLIGIBLE * 1e-30:
-        # It may be exactly 0, which only algebra can show.
-        closed = substitute(term, {name: num(value) for name, value in point.items()})
-        if not EMPTY.normal(closed):
-            return fmpq(0)
-        if for_sign:
-            raise Undecided("the two sides are too close")
-        return ball
-    from .precise import certified
+        failure = Undecided("it cannot be told from 0")
+        if abs(ball) < _INVISIBLE:
+            if suits_doubles(term) and not EMPTY.normal(_closed(term, point)):
+                return fmpq(0)
+            if not for_sign:
+                return ball
+            break
+    raise failure
 
-    found = certified(term, 17, at=point, real=True)
-    return arb(found.value) if found.exact is None else found.exact
+
+def _attempts(term: Term, point: Mapping[str, fmpq]) -> Iterator[Callable[[], Number]]:
+    """The quickest first. Ties, series and integrals need the numbers put into the term."""
+    if suits_doubles(term):
+        yield from (partial(value, term, point, bits) for bits in _PRECISIONS)
+        yield partial(enclose, _closed(term, point), _GOOD_BITS)
+    if not suits_doubles(term) or INF in subterms(term, inside_binders=True):
+        from ..kernel.integration.values import enclosure
+
+        yield from (partial(enclosure, _closed(term, point), bits) for bits in _INTEGRATING_PRECISIONS)
+
+
+def _closed(term: Term, point: Mapping[str, fmpq]) -> Term:
+    return substitute(term, {name: num(number) for name, number in point.items()})
 
 
 def _double(number: Number) -> float:
