@@ -1,9 +1,10 @@
 """Text, LaTeX and sympy to terms, and back."""
 
 from .elaborate.conditions import Condition, Definition
+from .elaborate.formulas import is_formula, require_formula, require_term
 from .elaborate.names import twin_key
 from .elaborate.problem import Problem, read_expression, read_problem
-from .read.parser import is_formula, parse_any, parse_formula, parse_term
+from .elaborate.reading import as_sequences, parse_any, parse_formula, parse_term, read_back, reads_back
 from .values import Formula, from_sympy, match_name, read_any, read_name, read_value, to_sympy
 from .write.latex import latex
 from .write.plain import plain
@@ -26,6 +27,11 @@ __all__ = [
     "read_name",
     "read_problem",
     "read_value",
+    "as_sequences",
+    "read_back",
+    "reads_back",
+    "require_formula",
+    "require_term",
     "to_sympy",
     "twin_key",
 ]

@@ -12,15 +12,16 @@ from difflib import get_close_matches
 from fractions import Fraction
 from typing import Any
 
-from flint import fmpq, fmpz
+from flint import arb, fmpq, fmpz
 
 from ..kernel.errors import InputError
-from ..kernel.terms import Term, num
-from .elaborate.names import NameReader, twin_key
+from ..kernel.lock import exclusive_methods
+from ..kernel.terms import PI, E, Term, num
+from .elaborate.formulas import require_term
+from .elaborate.names import twin_key
+from .elaborate.reading import parse_any, parse_name
+from .limits import MAX_EXPONENT
 from .numerals import binary_value, decimal_value
-from .read.cursor import Scope
-from .read.expressions import CONSTANTS
-from .read.parser import parse_any, require_term
 from .write.latex import latex
 from .write.plain import plain
 
@@ -43,15 +44,16 @@ def from_sympy(expr: Any) -> Term:
     >>> plain(from_sympy(sympy.sqrt(sympy.Symbol("n")) / 2))
     'sqrt(n)/2'
     """
-    from .write import symbolic
+    from .write import from_symbolic
 
-    return symbolic.from_sympy(expr)
+    return from_symbolic.from_sympy(expr)
 
 
 def is_sympy(value: object) -> bool:
     return "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Basic)
 
 
+@exclusive_methods
 @dataclass(frozen=True, eq=False, repr=False)
 class Formula:
     r"""A term or relation. `str()` is plain syntax that reads back the same, and `.expr` is sympy.
@@ -100,14 +102,14 @@ class Formula:
         return float(enclose(require_term(self.term), 64))
 
 
-def read_any(value: object, scope: Scope | None = None) -> Term:
+def read_any(value: object) -> Term:
     """A term or formula from text, a number, sympy or a `Formula`.
 
     >>> plain(read_any("n log n >= 1"))
     'n*log(n) >= 1'
     """
     if isinstance(value, str):
-        return parse_any(value, scope)
+        return parse_any(value)
     if isinstance(value, Term):
         return value
     if (number := plain_rational(value)) is not None:
@@ -144,6 +146,22 @@ def _read_number(value: Any) -> Term:
         return num(int(value.numerator), int(value.denominator))
     if getattr(value, "shape", None) == () and not isinstance(value, numbers.Number):
         return read_any(value.item())
+    if isinstance(value, arb):
+        if not (value.is_exact() and value.is_finite()):
+            raise InputError(
+                f"expected an exact number, not the ball {value}; give its formula, or a range in `where`"
+            )
+        mantissa, exponent = value.man_exp()
+        if abs(exponent) > 4 * MAX_EXPONENT:
+            raise InputError(f"too large: the exponent of a number may be at most {MAX_EXPONENT:,} in size")
+        return num(mantissa * fmpq(2) ** int(exponent))
+    if hasattr(value, "_mpf_") and hasattr(
+        value, "func"
+    ):  # one of mpmath's constants, which have no last digit
+        constant = {"pi": PI, "e = exp(1)": E}.get(value.name)
+        if constant is None:
+            raise InputError(f"unsupported: mpmath's constant {value.name}; write its formula as text")
+        return constant
     if hasattr(value, "_mpf_"):
         return binary_value(value._mpf_)
     if not isinstance(value, numbers.Real | Decimal):
@@ -173,13 +191,7 @@ def read_name(name: object) -> str:
         name = str(name)
     if not isinstance(name, str):
         raise InputError(f"expected the name of a variable, not {name!r}")
-    reader = NameReader(name)
-    spelling = reader.name()
-    if reader.token.kind != "end":
-        raise reader.error("expected the name of one variable")
-    if spelling in CONSTANTS:
-        raise InputError(f"{spelling} is always the constant; give the variable another name")
-    return spelling
+    return parse_name(name)
 
 
 def match_name(name: object, known: Iterable[str], what: str) -> str:

@@ -3,18 +3,15 @@
 import pytest
 
 from boundcalc import InputError
-from boundcalc.kernel.terms import TRUE
-from boundcalc.syntax import plain
-from boundcalc.syntax.read.chains import read_row, read_rows
-from boundcalc.syntax.read.cursor import Scope
+from boundcalc.syntax import plain, require_formula
+from boundcalc.syntax.elaborate.problem import read_together
+from boundcalc.syntax.read.chains import read_rows
 from boundcalc.syntax.read.macros import Macros
 
 
 def readings(text):
-    formulas = [TRUE]
-    for row in read_rows(text, Macros()):
-        formulas.append(read_row(row, formulas[-1], Scope()))
-    return list(map(plain, formulas[1:]))
+    problems = read_together(read_rows(text, Macros()), require_formula, None, None, None, None, None)
+    return [plain(problem.statement) for problem in problems]
 
 
 @pytest.mark.parametrize(
@@ -54,9 +51,9 @@ def test_rows_know_their_line_label_and_remark():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("a &\\le b \\\\\n &\\lesssim c", "line 2: not an exact relation"),
+        ("a &\\le b \\\\\n &\\approx c", "line 2: not an exact relation"),
         (r"&\le b", "missing operand: the left side"),
-        (r"a &\le b \\ & c", "missing relation"),
+        (r"a &\le b \\ & c", "missing operator"),
         (r"\def\a{\a\a} \a \le 1", "expands without end"),
         (r"\begin{document} Let $a < b$. \end{document}", "no display"),
         ("\begin{align} a &\\le b", "eaten backslash"),

@@ -116,18 +116,12 @@ x <= 1,5  ->  missing relation
 x > 0 y > 0  ->  missing operator
 c1 x \le 1  ->  missing operator
 \delta \le 5%  ->  unsupported
-||x||  ->  unsupported: a norm
-\|x\|^2  ->  unsupported: a norm
-\mathbb{E}[X]  ->  unsupported
-E[X^2]  ->  unsupported
-\max_{x} x  ->  unsupported
 n!!  ->  unsupported
 np.euler_gamma  ->  unsupported
 lambda x: x  ->  unsupported: Python code
 x \le y \text{ by Jensen}  ->  unsupported: the remark
 \psi(1+x)  ->  unknown function: psi
 f(x_t)  ->  unknown function: f
-\tilde{O}(\sqrt T)  ->  not an exact relation
 \farc{1}{2}  ->  unknown command: \farc; did you mean \frac?
 \\frac{1}{2}  ->  doubled backslash
 x => 1  ->  unknown relation

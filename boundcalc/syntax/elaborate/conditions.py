@@ -5,12 +5,14 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
+from ...kernel.lock import exclusive_methods
 from ...kernel.terms import Term
 from ..values import to_sympy
 from ..write.latex import latex
 from ..write.plain import plain
 
 
+@exclusive_methods
 @dataclass(frozen=True, repr=False)
 class Condition:
     """A relation that must hold, where it comes from (printed, added, user or derived), and why.

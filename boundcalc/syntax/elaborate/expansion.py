@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from ...kernel.claim import is_whole
 from ...kernel.errors import InputError
-from ...kernel.terms import Term, make, substitute, var
+from ...kernel.terms import BINDERS, Term, make, stem, substitute, var
 from ..limits import MAX_DEPTH, within_limits
-from ..read.parser import parse_term
 from ..values import match_name
 from ..write.plain import plain
 from .conditions import Condition, Definition
-from .names import may_vary, name_parts, twin_key
+from .names import is_word, may_vary, name_parts, twin_key
+from .reading import parse_term
 
 Resolver = Callable[[str], Definition | None]
 
@@ -50,7 +50,7 @@ class Expander:
     values: dict[str, Term] = field(default_factory=dict)
     functions: dict[str, tuple[tuple[str, ...], Term]] = field(default_factory=dict)
     bounds: dict[str, Definition] = field(default_factory=dict)
-    opaque: dict[str, set[str]] = field(default_factory=dict)  # the symbols inside each named quantity
+    sequences: dict[str, list[str]] = field(default_factory=dict)  # each general member, and its indices
     given: frozenset[str] = frozenset()
     spellings: dict[str, str] = field(default_factory=dict)  # the user's spelling, by twin key
     _open: list[str] = field(default_factory=list)
@@ -74,10 +74,12 @@ class Expander:
             return self._call(node.args[0].value, node.args[1:])
         if not node.args:
             return Expanded(node)
-        if node.op == "sum" and (index := node.args[1].value) in self.values:
+        if node.op == "apply" and (member := self._applied_member(node)):
+            return member
+        if node.op in BINDERS and (index := node.args[1].value) in self.values:
             raise InputError(f"{index} is defined by `let` and is the index of a sum; rename one")
         parts = [Expanded(arg) if arg.op == "num" else self.expand(arg) for arg in node.args]
-        if node.op == "sum":
+        if node.op in BINDERS:
             self._refuse_varying(parts[0].term, index, "under a sum")
             for bound, _, term in parts[0].inherited:
                 if index in term.free:
@@ -87,13 +89,10 @@ class Expander:
 
     def _refuse_varying(self, term: Term, index: str, place: str) -> None:
         for name in sorted(term.free):
-            inside = self.opaque.get(name, set())
-            if {index, name_parts(index)[0]} & inside or any(
-                may_vary(part, index) for part in (name, *inside)
-            ):
+            if name != index and may_vary(name, index):
                 raise InputError(
-                    f"unknown sequence: {name} changes with {index} {place}; define it with `let`"
-                    f" as a formula in {index}, or give the whole quantity a name"
+                    f"unknown sequence: {name} changes with {index} {place}; write its indices apart,"
+                    f" as in a_{{s,{index}}}, or define it with `let` as a formula in {index}"
                 )
 
     def _definition(self, name: str, term: Term) -> Expanded:
@@ -117,19 +116,33 @@ class Expander:
 
     def _member(self, name: str) -> Expanded | None:
         """`eta_(t+1)` or `eta_1`, where `let` defines `eta_t` by a formula in `t`."""
-        if not self.values:
+        if not self.sequences:
             return None
-        stem, marks, subscripts = name_parts(name)
-        if len(subscripts) != 1 or (subscripts[0].isalpha() and len(subscripts[0]) > 1):
-            return None
-        for general, value in self.values.items():
-            *family, index = name_parts(general)
-            is_own_variable = name in value.free or general in self._open  # eta_0 in eta_t = eta_0/t
-            if family != [stem, marks] or len(index) != 1 or is_own_variable:
+        letter, marks, subscripts = name_parts(name)
+        for general, indices in self.sequences.items():
+            *family, parts = name_parts(general)
+            is_own_variable = (
+                name in self.values[general].free or general in self._open
+            )  # eta_0 in eta_t = eta_0/t
+            if family != [letter, marks] or len(parts) != len(subscripts) or is_own_variable:
                 continue
-            inside = value.free | self.expand(var(general)).term.free
-            if any(part == index[0] or may_vary(part, index[0]) for part in inside):
-                return self._applied(general, (index[0],), value, [parse_term(subscripts[0])])
+            pairs = list(zip(parts, subscripts, strict=True))
+            if all(
+                not is_word(own) or own[0] == "(" or own.isdigit() if part in indices else own == part
+                for part, own in pairs
+            ):
+                args = [parse_term(own) for part, own in pairs if part in indices]
+                return self._applied(general, tuple(indices), self.values[general], args)
+        return None
+
+    def _applied_member(self, node: Term) -> Expanded | None:
+        """The same for `eta[t + 1]`."""
+        for general, indices in self.sequences.items():
+            letter, marks, parts = name_parts(general)
+            if stem(node.args[0]) == "_".join([letter, *marks]) and node.args[0].value.endswith("]"):
+                if parts != indices or len(indices) != len(node.args) - 1:
+                    raise InputError(f"unsupported: {plain(node)}, where `let` defines {general}")
+                return self._applied(general, tuple(indices), self.values[general], list(node.args[1:]))
         return None
 
     def _applied(self, name: str, parameters: tuple[str, ...], body: Term, args: list[Term]) -> Expanded:

@@ -6,15 +6,16 @@ import re
 from collections.abc import Iterable, Set
 
 from ...kernel.errors import InputError
-from ...kernel.terms import PI, RELATIONS, E, Term, conjuncts
-from ..read.cursor import Scope
+from ...kernel.terms import BINDERS, PI, RELATIONS, E, Term, conjuncts, stem, subterms
 from ..read.spelling import GREEK_NAMES, SHORT_GREEK
 from ..write.plain import plain
-from .names import twin_key
+from .names import name_parts, twin_key
+from .scope import Evidence
 
 _RUN_TOGETHER = ("log", "ln", "sqrt", "exp", "sin", "cos")
 _APPLIED_TO_NUMBER = re.compile("(log|ln|sqrt)([0-9]+)")
 _LONGEST_RUN = 40
+_LETTER_RUN = re.compile(r"(?:\\(?:text|math|operatorname)[a-z]*\s*|_)\{[^{}]*\}|\\[A-Za-z]+|([A-Za-z]{2,})")
 
 
 def refuse_twins(names: Iterable[str]) -> None:
@@ -24,22 +25,91 @@ def refuse_twins(names: Iterable[str]) -> None:
             raise InputError(f"near twins: {other} and {name} would be two variables; use one spelling")
 
 
-def refuse_doubtful_brackets(scope: Scope, variables: Set[str], mentioned: Set[str]) -> None:
+def refuse_two_looks(evidence: Evidence, statements: Set[str]) -> None:
+    r"""`\epsilon` and `\varepsilon` have one name, as do `\mu^*` and `\mu_*`, so they may not stand together.
+
+    The hypotheses may use the one where the `statements`, given by their texts, use the other.
+    """
+    for looks in evidence.spellings.values():
+        for side in (True, False):
+            seen = [
+                n
+                for nodes in looks.values()
+                if (n := next((n for n in nodes if (n.source.text in statements) is side), None))
+            ]
+            if len(seen) > 1:
+                one, other = seen[:2]
+                raise other.error(
+                    f"near twins: {one.spelt} and {other.spelt} would be one variable; rename one"
+                )
+
+
+def refuse_doubtful_brackets(evidence: Evidence, variables: Set[str], mentioned: Set[str]) -> None:
     """`h(1 - p)` is a product only if `h` is a variable elsewhere; `W(1 + x)` a call only if it is not."""
-    for name, error in scope.multiplied.items():
-        if name not in mentioned:
-            raise error
-    for name, error in scope.applied.items():
+    for name in unmentioned(evidence, mentioned):
+        raise evidence.multiplied[name]()
+    for name, doubt in evidence.applied.items():
         if name in variables:
-            raise error
+            raise doubt()
 
 
-def refuse_split_names(scope: Scope, variables: Set[str]) -> None:
-    for run in sorted(scope.split.keys() & variables - GREEK_NAMES - {"eps"}):
-        raise InputError(
-            f"ambiguous: {run} is a variable elsewhere, but in LaTeX its letters multiply;"
-            f" write \\mathrm{{{run}}} in {scope.split[run][:80]}"
-        )
+def unmentioned(evidence: Evidence, mentioned: Set[str]) -> list[str]:
+    def family(name: str) -> str:
+        letter, marks, subscripts = name_parts(name)
+        return "_".join([letter, *marks, ""]) if subscripts else name
+
+    return [
+        name
+        for name in evidence.multiplied
+        if not name or (name not in mentioned and family(name) not in mentioned)
+    ]
+
+
+def refuse_unsettled(
+    evidence: Evidence, terms: Iterable[Term], vouching: Iterable[Term], declared: Set[str]
+) -> None:
+    """An unknown function is a likely misspelling, unless a hypothesis speaks of it or it has a bound index.
+
+    `vouching` are the hypotheses, and the quantities that `let` names.
+    """
+    if not evidence.unsettled:
+        return
+    vouched = {stem(node) for node in _symbols(vouching)} | declared
+    ranged = {
+        n.args[2].args[0]
+        for t in terms
+        for n in subterms(t, inside_binders=True)
+        if n.op in BINDERS and n.args[2].op == "set"
+    }
+    for node in _symbols(terms):
+        if node.value in evidence.unsettled and node.value not in evidence.indexed and node not in ranged:
+            error = evidence.unsettled[node.value]()
+            if stem(node) not in vouched or (node.value in evidence.unread and stem(node) not in declared):
+                raise error
+
+
+def _symbols(terms: Iterable[Term]) -> list[Term]:
+    return [node for term in terms for node in subterms(term, inside_binders=True) if node.op == "symbol"]
+
+
+def refuse_split_names(texts: Iterable[str], variables: Set[str]) -> None:
+    words = {name for name in variables if len(name) > 1} - GREEK_NAMES - {"eps"}
+    for text in texts if words else ():
+        for run in sorted(words.intersection(_LETTER_RUN.findall(text))):
+            raise InputError(
+                f"ambiguous: {run} is a variable elsewhere, but in LaTeX its letters multiply;"
+                f" write \\mathrm{{{run}}} in {text[:80]}"
+            )
+
+
+def refuse_bound_and_free(formula: Term) -> None:
+    r"""In `\sum_t 1/t - 1/(t+1)` the last t stands outside the sum, which is seldom what was meant."""
+    for node in subterms(formula, inside_binders=True):
+        if node.op in BINDERS and (index := node.args[1].value) in formula.free:
+            raise InputError(
+                f"ambiguous: {index} is the index of {plain(node)[:80]} and also stands outside it;"
+                " put the whole body in brackets, or rename one of the two"
+            )
 
 
 def refuse_joined_names(unconstrained: Set[str], variables: Set[str]) -> None:

@@ -1,22 +1,16 @@
-"""The `let` argument: values, functions, bounds, and names for quantities that are no formula."""
+"""The `let` argument: values, functions, sequences and bounds."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...kernel.errors import InputError
-from ...kernel.terms import Term, make, var
 from ..read import calls
-from ..read.cursor import Scope, phrase_of
-from ..read.parser import parse_term, require_term
-from ..read.tokens import is_latex
+from ..read.parser import parse
+from ..read.tree import Node, cells_of, is_group, items_of, names_in
 from ..values import read_any, read_name
-from .expansion import Expander
-from .names import NameReader, indices
-
-_OPAQUE = ("unsupported", "unknown function", "unknown command")
+from .names import indices, is_word, name_parts
 
 
 def listed(value: Any) -> list[Any]:
@@ -43,88 +37,88 @@ def assignments(value: Any, what: str) -> list[tuple[Any, Any]]:
 
 def symbols_in(text: str) -> set[str]:
     """The names and indices in a text that need be no formula."""
-    words = {word for kind, word in phrase_of(text, is_latex(text)) if kind == "name"}
+    return _with_indices(names_in(parse(text)))
+
+
+def _with_indices(words: set[str]) -> set[str]:
     return words.union(*map(indices, words))
+
+
+class Let(NamedTuple):
+    name: str
+    parameters: tuple[str, ...]
+    value: Any  # a surface tree, a term or a bound
+    given_as: Any
+
+    @property
+    def is_bound(self) -> bool:
+        return hasattr(self.value, "definition")
+
+    @property
+    def symbols(self) -> set[str]:
+        if self.is_bound:
+            return set()
+        return _with_indices(names_in(self.value) if isinstance(self.value, Node) else set(self.value.free))
+
+
+def read_lets(let: Any) -> list[Let]:
+    lets = []
+    for key, value in assignments(let, "let"):
+        name, parameters = _head(key)
+        if any(name == other.name for other in lets):
+            raise InputError(f"`let` defines {name} twice")
+        if hasattr(value, "definition") and parameters:
+            raise InputError(
+                f"a bound has its own parameters: define {name}, and write {name}(n=...) to set one"
+            )
+        is_read = hasattr(value, "definition") or isinstance(value, Node)
+        read = parse(value) if isinstance(value, str) else value if is_read else read_any(value)
+        lets.append(Let(name, parameters, read, value))
+    return lets
 
 
 def _head(key: Any) -> tuple[str, tuple[str, ...]]:
     """The name and parameters in `x` or `h(u, v)`."""
-    reader = NameReader(str(key))
-    name = read_name(reader.name())
-    parameters: list[str] = []
-    if reader.accept("("):
-        while not parameters or reader.accept(","):
-            parameters.append(read_name(reader.name()))
-        reader.expect(")", "a name or a function such as h(u)")
-    reader.expect("end", "a name or a function such as h(u)")
+    tree = parse(str(key))
+    first, *rest = items_of(tree)
+    if not rest:
+        return read_name(str(key)), ()
+    if len(rest) > 1 or not is_group(rest[0], "()"):
+        raise rest[0].error("expected a name or a function such as h(u)")
+    name, *parameters = (
+        read_name(f"${n.spelt}$" if n.source.latex else n.spelt)
+        for n in (first, *cells_of(rest[0].children[0]))
+    )
     if len(set(parameters)) < len(parameters):
         raise InputError(f"{key} names a parameter twice")
-    if (
-        parameters
-        and calls.function_named(name)
-        and name not in calls.LETTERS | {"KL", "sigmoid", "logit", "clip"}
-    ):
+    if calls.function_named(name) and name not in calls.LETTERS | {"KL", "sigmoid", "logit", "clip"}:
         raise InputError(f"{name} is built in; give your function another name")
     return name, tuple(parameters)
 
 
-@dataclass
-class Lets:
-    scope: Scope
-    expander: Expander
-    shown: list[tuple[Term, Term]] = field(default_factory=list)
-    opaque: dict[str, str] = field(default_factory=dict)  # each name, and the text that it stands for
-    doubtful: set[str] = field(default_factory=set)  # names such as N in N(t - 1) that are no variables
-    _unread: dict[str, InputError] = field(default_factory=dict)
+def general_members(lets: list[Let], bound: set[str]) -> dict[str, list[str]]:
+    """The definitions that give a whole sequence, as `eta_t = 1/t` does, each with its indices."""
+    symbols = {one.name: one.symbols for one in lets if not one.parameters}
+    found = {}
+    for name in symbols:
+        parts = [part for part in name_parts(name)[2] if part.isalpha() and not is_word(part)]
+        used = _closure(name, symbols) if parts else set()
+        if varying := [part for part in parts if part in used or part in bound]:
+            found[name] = varying
+    return found
 
-    def read(self, lets: list[tuple[Any, Any]]) -> None:
-        entries = [(*_head(key), value) for key, value in lets]
-        names = [name for name, _, _ in entries]
-        if twice := [name for name in names if names.count(name) > 1]:
-            raise InputError(f"`let` defines {twice[0]} twice")
-        for name, parameters, value in entries:
-            if parameters or hasattr(value, "definition"):
-                self.scope.functions.add(name)
-        for name, parameters, value in entries:
-            if isinstance(value, str) and not parameters:
-                self._name_if_opaque(name, value)
-        for name, parameters, value in entries:
-            if name not in self.opaque:
-                self._define(name, parameters, value)
 
-    def _name_if_opaque(self, name: str, text: str) -> None:
-        try:
-            trial = Scope(self.scope.functions, dict(self.scope.phrases))
-            parse_term(text, trial)
-            for unknown in self.doubtful & trial.multiplied.keys():
-                raise trial.multiplied[unknown]
-        except InputError as error:
-            if not str(error).startswith(_OPAQUE):
-                raise
-            self._unread[name] = error
-            self.opaque[name] = text
-            phrases = [phrase_of(text, latex) for latex in (False, True)]
-            self.scope.phrases |= dict.fromkeys(filter(None, phrases), name)
-            self.expander.opaque[name] = symbols_in(text)
+def _closure(name: str, symbols: dict[str, set[str]]) -> set[str]:
+    """The names in a definition, and in the definitions of those."""
+    found, waiting = set(), [name]
+    while waiting:
+        new = symbols.get(waiting.pop(), set()) - found
+        found |= new
+        waiting += new
+    return found
 
-    def _define(self, name: str, parameters: tuple[str, ...], value: Any) -> None:
-        if hasattr(value, "definition"):
-            if parameters:
-                raise InputError(
-                    f"a bound has its own parameters: define {name}, and write {name}(n=...) to set one"
-                )
-            self.expander.bounds[name] = value.definition
-            self.shown.append((var(name), value.definition.term))
-            return
-        term = require_term(read_any(value, self.scope))
-        if parameters:
-            self.expander.functions[name] = parameters, term
-        else:
-            self.expander.values[name] = term
-        self.shown.append((make("call", *map(var, (name, *parameters))) if parameters else var(name), term))
 
-    def refuse_unmatched(self) -> None:
-        """A value that cannot be read, and that names nothing in the problem, is a mistake."""
-        for name, error in self._unread.items():
-            if name not in self.scope.named:
-                raise error
+def dependents(lets: list[Let], names: set[str]) -> set[str]:
+    """The defined names whose values change with any of these."""
+    symbols = {one.name: one.symbols for one in lets if not one.parameters}
+    return {name for name in symbols if not names.isdisjoint(_closure(name, symbols))}

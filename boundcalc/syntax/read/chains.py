@@ -7,13 +7,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...kernel.errors import InputError
-from ...kernel.terms import RELATIONS, Term, conjuncts
-from .cursor import Scope
 from .layout import DISPLAYS, argument_at, unbraced, without_comments
 from .macros import Macros
-from .parser import Parser, require_formula
 from .source import refuse_eaten_backslash
-from .tokens import Token, is_latex, tokenize
+from .tokens import is_latex, tokenize
+from .tree import Node, Source
 
 _DISPLAY = re.compile(
     rf"\\begin\{{({DISPLAYS})\}}(?:\{{\d+\}})?(?P<a>.*?)\\end\{{\1\}}|(?<!\\)\\\[(?P<b>.*?)\\\]|\$\$(?P<c>.*?)\$\$",
@@ -49,7 +47,7 @@ class Row(NamedTuple):
 
     def definition(self) -> tuple[str, str] | None:
         """The two sides, if the row is `name := value`."""
-        signs = [token for token in self._tokens() if token.kind == "rel"]
+        signs = [token for token in self._tokens() if token.kind == "rel" and token.text != "in"]
         if len(signs) != 1 or self.text[signs[0].start : signs[0].end] not in _DEFINES or self.goes_on():
             return None
         name, value = self.text[: signs[0].start].strip("& "), self.text[signs[0].end :].strip("& .,")
@@ -58,29 +56,12 @@ class Row(NamedTuple):
     def error(self, message: object) -> InputError:
         return InputError(f"line {self.line}: {message}" if self.line else message)
 
-    def _tokens(self) -> list[Token]:
-        return tokenize(self.text, self.latex or is_latex(self.text))
+    def _tokens(self) -> list[Node]:
+        return tokenize(Source(self.text, self.latex or is_latex(self.text)))[0]
 
     def goes_on(self) -> bool:
         """Whether it begins with its sign."""
-        return self._tokens()[0].kind == "rel"
-
-
-def read_row(row: Row, previous: Term, scope: Scope) -> Term:
-    """The row as a formula. `previous` is the formula before, whose last side it may go on from."""
-    try:
-        return _read(Parser(row.text, scope, row.latex), previous)
-    except InputError as error:
-        raise row.error(error) from None
-
-
-def _read(parser: Parser, previous: Term) -> Term:
-    if parser.token.kind != "rel":
-        return require_formula(parser.whole())
-    last = conjuncts(previous)[-1] if previous.args else None
-    if last is None or last.op not in RELATIONS:
-        raise parser.error("missing operand: the left side, since no step before has a right side")
-    return parser.finished(parser.chain([last.args[1]]))
+        return any(token.kind == "rel" for token in self._tokens()[:1])
 
 
 def read_rows(text: str, macros: Macros) -> list[Row]:
@@ -185,7 +166,7 @@ def _joined(rows: Iterable[Row], one_formula: bool = False) -> list[Row]:
     has_sign = is_whole = False  # of the last joined row
     for row in rows:
         try:
-            tokens = tokenize(row.text, row.latex)[:-1]
+            tokens = tokenize(Source(row.text, row.latex))[0]
         except InputError as error:
             raise row.error(error) from None
         relates = _relates(tokens)
@@ -211,10 +192,10 @@ def _joined(rows: Iterable[Row], one_formula: bool = False) -> list[Row]:
     return joined
 
 
-def _relates(tokens: list[Token]) -> bool:
+def _relates(tokens: list[Node]) -> bool:
     depth = 0
     for token in tokens:
         depth += (token.kind == "{") - (token.kind == "}")
-        if depth == 0 and (token.kind in ("rel", "in") or token.text.startswith("not an exact relation")):
+        if depth == 0 and token.kind == "rel":
             return True
     return False

@@ -3,24 +3,51 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from ..limits import MAX_NESTING
 from .source import error_at
 
 DISPLAYS = (
-    r"(?:equation|displaymath|math|align|aligned|alignat|flalign|eqnarray|gather|gathered|multline|split)\*?"
+    r"(?:equation|displaymath|math|align|aligned|alignat|alignedat|flalign|eqnarray|gather|gathered|multline"
+    r"|multlined|split|dmath|dgroup)\*?"
 )
 SIZES = r"\\(?:left|right|mleft|mright|middle|[bB]igg?[lrm]?)(?![A-Za-z])"
 
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*(\{|\\[A-Za-z]+|\S)")
 _COMMENT = re.compile(r"\\[\\%]|(?<!\d)(?!(?<=\d )%\s*\Z)%.*")  # 5% is left for the parser to refuse
+# What each command does with its arguments, in order: d drops one, n makes a note of it, s shows it as if it
+# had no braces, g shows it as a group, and w leaves a wide space.
+_ACTIONS = {
+    "": "MoveEqLeft",
+    "d": "vspace vspace* phantom hphantom vphantom color stepcounter refstepcounter",
+    "dd": "addtocounter rule",
+    "dg": "textcolor",
+    "g": "underbrace overbrace underbracket overbracket",
+    "n": "label tag tag* intertext shortintertext footnote marginnote",
+    "ns": "overset underset stackrel",
+    "s": "lefteqn hiderel substack mathclap mathllap mathrlap smash mathrel mathbin mathopen mathclose"
+    " mathpunct mathord mathinner mathop operatorname operatorname* mbox",
+    "w": "hspace hspace*",
+}
+_DECORATIONS = {command: actions for actions, commands in _ACTIONS.items() for command in commands.split()}
 _DECORATION = re.compile(
-    r"\\(label|tag\*?|[hv]space\*?|[hv]?phantom|color|textcolor|overset|underset|stackrel|underbrace|overbrace"
-    r"|lefteqn|MoveEqLeft)"
-    r"(?![A-Za-z])"
+    rf"\\\\|\\({'|'.join(map(re.escape, sorted(_DECORATIONS, key=len, reverse=True)))})(?![A-Za-z])"
 )
-_BRACE_LABEL = re.compile(r"\s*[_^]")
+# Round words, these are fonts. Round anything else they only change the spacing.
+_MAY_BE_FONTS = ("mathop", "operatorname", "operatorname*", "mbox")
+_HOLDS_MATHS = re.compile(r"\s*\{\s*(?:\{\s*\}\s*)?(?:\}|\{?\\(?![,;! ]))")
+_BRACE_LABEL = re.compile(r"\s*(?:\\limits\s*)?[_^]")
+WIDE_SPACE = "\u2001"
+
+
+class Note(NamedTuple):
+    """What is written about a formula and is no part of it: a label, a tag, the words under a brace."""
+
+    command: str
+    text: str
+    start: int
 
 
 def argument_at(text: str, position: int) -> tuple[int, int]:
@@ -47,29 +74,38 @@ def without_comments(text: str) -> str:
     return _COMMENT.sub(lambda match: " " * len(match[0]) if match[0][0] == "%" else match[0], text)
 
 
-def without_decoration(text: str) -> str:
-    """Blank out labels, colours and notes above or below a symbol."""
+def without_decoration(text: str) -> tuple[str, list[Note]]:
+    """Blank out labels, colours and notes, so that every other character keeps its place."""
     characters = list(text)
-    done = 0
+    notes: list[Note] = []
     inside: list[int] = []  # the ends of the decorated groups that are still open
+
+    def blank(start: int, end: int) -> None:
+        characters[start:end] = " " * (end - start)
+
     for match in _DECORATION.finditer(text):
-        if match.start() < done:
+        command, end = match[1], match.end()
+        if not command or characters[match.start()] == " ":
             continue
-        inside = [end for end in inside if end > match.start()]
+        if command in _MAY_BE_FONTS and not _HOLDS_MATHS.match(text, end):
+            continue
+        inside = [stop for stop in inside if stop > match.start()]
         if len(inside) >= MAX_NESTING:
             raise error_at(text, *match.span(), f"too deep: braces may nest {MAX_NESTING} levels")
-        start, end = match.span() if match[1] == "MoveEqLeft" else argument_at(text, match.end())
-        done = end
-        if match[1].endswith("brace"):
-            done = match.end()
-            if label := _BRACE_LABEL.match(text, end):
-                stop = argument_at(text, label.end())[1]
-                characters[end:stop] = " " * (stop - end)
-        elif match[1] in ("overset", "underset", "stackrel", "lefteqn"):
-            done = match.end() if match[1] == "lefteqn" else end
-            start, end = argument_at(text, done)
-            if text[start] == "{":
+        blank(*match.span())
+        for action in _DECORATIONS[command]:
+            start, end = argument_at(text, end)
+            if action == "n":
+                notes.append(Note(command.rstrip("*"), unbraced(text[start:end]), match.start()))
+            if action in "dnw":
+                blank(start, end)
+            if action == "w" and "-" not in text[start:end]:
+                characters[start] = WIDE_SPACE
+            if action == "s" and text[start] == "{":
                 characters[start] = characters[end - 1] = " "
+        if command.endswith(("brace", "bracket")) and (label := _BRACE_LABEL.match(text, end)):
+            start, stop = argument_at(text, label.end())
+            notes.append(Note(command, unbraced(text[start:stop]), match.start()))
+            blank(end, stop)
         inside.append(end)
-        characters[match.start() : done] = " " * (done - match.start())
-    return "".join(characters)
+    return "".join(characters), notes

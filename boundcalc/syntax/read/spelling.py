@@ -21,6 +21,10 @@ ACCENTS = {
     "under": "underline", "cal": "mathcal", "bf": "mathbf", "frak": "mathfrak", "scr": "mathscr",
 }  # fmt: skip
 MARKS = frozenset({*ACCENTS, "star", "prime"})
+# Fonts that leave a name as it is, unless the same letter also occurs without them.
+FONTS = {"rm": "mathrm", "sf": "mathsf", "tt": "mathtt", "it": "mathit"}
+# Every accent and font, and the command that draws it.
+DRAWN = {**ACCENTS, **FONTS, "bb": "mathbb", "ddot": "ddot", "breve": "breve", "ring": "mathring"}
 COMBINING = {"\u0302": "hat", "\u0304": "bar", "\u0305": "bar", "\u0303": "tilde", "\u0307": "dot"}
 
 # Functions that may be written without brackets, as in `log n`.
@@ -29,8 +33,12 @@ OPERATORS = frozenset(
     | {"sinh", "cosh", "tanh", "coth", "arcsin", "arccos", "arctan", "asin", "acos", "atan"}
 )
 
-CLOSING = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "⌊": "⌋", "⌈": "⌉", "|(": ")|"}
+CLOSING = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "⌊": "⌋", "⌈": "⌉", "⟨": "⟩", "begin": "end"}
 CLOSERS = frozenset(CLOSING.values())
+
+# The relations between numbers. Any other is spelt as its LaTeX command, or is "in", "is" or "to".
+COMPARISONS = frozenset({"<", "<=", ">", ">=", "==", "!=", "lesssim", "gtrsim", "asymp"})
+DEFINING = frozenset({":=", "=:"})
 
 NAME_IT = "give it a name with `let`, and hypotheses on that name"
 
@@ -39,13 +47,20 @@ def _all(spellings: str, kind: str, text: str = "") -> Spelling:
     return dict.fromkeys(spellings.split(), (kind, text or kind))
 
 
+def _each(spellings: str, kind: str) -> Spelling:
+    return {spelling: (kind, spelling) for spelling in spellings.split()}
+
+
 def _refused(spellings: str, message: str) -> Spelling:
     return {spelling: ("refused", message.format(spelling)) for spelling in spellings.split()}
 
 
 KEYWORDS: Spelling = {
-    **{word: (word, word) for word in ("and", "or", "in", "is", "implies")},
-    **_all("for forall where when whenever if provided with", "for"),
+    **{word: (word, word) for word in ("and", "or", "implies")},
+    **_each("in is", "rel"),
+    **_all("for forall", "for"),
+    **_all("when whenever if provided", "for", "if"),
+    **_all("where with", "for", "where"),
     **_all("inf infty infinity oo", "inf"),
     **_refused(
         "not then else iff exists such that the of", "unsupported: the word '{}'; write relations only"
@@ -54,37 +69,36 @@ KEYWORDS: Spelling = {
     **_refused("nan NaN None True False", "not a number: {}"),
 }
 
-SYMBOLS: Spelling = {
-    **{symbol: (symbol, symbol) for symbol in [*"+-*/^_!,()[]{}|⌊⌋⌈⌉√", "**", "//", "\\{", "\\}"]},
+_ARITHMETIC: Spelling = {
+    **{symbol: (symbol, symbol) for symbol in [*"+-*/^_!,;()[]{}⌊⌋⌈⌉⟨⟩√", "**", "//", "\\{", "\\}"]},
     **_all("− – ‐ ‑", "-"),
-    **_all(r"× · ⋅ ∙ • ∗ \cdot \times \ast \cdotp", "*"),
+    **_all(r"∗ \ast", "*"),
+    **_all(r"· ⋅ ∙ • \cdot \cdotp \bullet", "*", r"\cdot"),
+    **_all(r"× \times", "*", r"\times"),
     **_all(r"÷ ∕ ⁄ \div \slash", "/"),
     **_all(r"\star ⋆ ★", "star"),
     **_all(r"' ′ ’ \prime", "prime"),
     **_all(r"\%", "percent"),
-    **_all(";", ","),
-    **_all(r": \colon", ":"),
-    **_all(r"< \lt", "rel", "<"),
-    **_all(r"> \gt", "rel", ">"),
-    **_all(r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq", "rel", "<="),
-    **_all(r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq", "rel", ">="),
-    **_all(r"= == := ≔ ≜ \coloneqq \triangleq", "rel", "=="),
-    **_all(r"!= ≠ \ne \neq", "rel", "!="),
-    **_all(r"&& \land", "and"),
-    **_all(r"\lor", "or"),
-    **{symbol: ("wedge", symbol) for symbol in ("∧", r"\wedge")},
-    **{symbol: ("vee", symbol) for symbol in ("∨", r"\vee")},
-    **_all(r"∈ \in", "in"),
-    **_all(r"∀ \forall", "for"),
-    **_all(r"==> ⇒ ⟹ \implies \Rightarrow \Longrightarrow", "implies"),
+    **_each(r"∧ \wedge", "wedge"),
+    **_each(r"∨ \vee", "vee"),
     **_all(r"∞ \infty", "inf"),
-    **_all(r"... .. … ⋯ \dots \ldots \cdots \dotsc", "dots"),
-    **_all(r"∑ \sum", "sum"),
+    **_all(r"... .. … ⋯ \dots \ldots \cdots \dotsc \dotsb \dotsm \hdots \vdots \ddots", "dots"),
     **_all(r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac", "frac"),
     **_all(r"\binom \tbinom \dbinom", "binom"),
     **_all(r"\sqrt", "sqrt"),
     **_all(r"\over", "over"),
     **_all(r"\choose", "choose"),
+    **_each(r"\pm \mp", "binary"),
+    **_each(r"\cup \cap \setminus \circ \otimes \oplus \odot \ominus \bmod \mod \pmod \sqcup", "binary"),
+    **_each(r"\uplus \diamond \triangle \lrcorner \boxtimes", "binary"),
+    **_all("±", "binary", r"\pm"),
+    **_all("∪", "binary", r"\cup"),
+    **_all("∩", "binary", r"\cap"),
+    **_each("∓ ∘ ⊗", "binary"),
+    **_all(r"\backslash", "binary", r"\setminus"),
+}
+
+_BRACKETS: Spelling = {
     **_all(r"\lfloor", "⌊"),
     **_all(r"\rfloor", "⌋"),
     **_all(r"\lceil", "⌈"),
@@ -93,40 +107,88 @@ SYMBOLS: Spelling = {
     **_all(r"\rbrace", "\\}"),
     **_all(r"\lbrack", "["),
     **_all(r"\rbrack", "]"),
-    **_all(r"\lvert", "|("),
-    **_all(r"\rvert", ")|"),
-    **_all(r"\vert ∣", "|"),
-    **_all(r"\| ‖ ∥ \Vert \lVert \rVert \parallel", "norm"),
-    **_all("ℕ", "set", "N"),
-    **_all("ℤ", "set", "Z"),
-    **_all("ℝ", "set", "R"),
+    **_all(r"\langle", "⟨"),
+    **_all(r"\rangle", "⟩"),
+    # The text of a bar says which way it faces, if its spelling does.
+    **_all(r"| \vert ∣", "|", "either"),
+    **_all(r"\lvert", "|", "opens"),
+    **_all(r"\rvert", "|", "closes"),
+    **_all(r"\| ‖ ∥ \Vert", "‖", "either"),
+    **_all(r"\lVert", "‖", "opens"),
+    **_all(r"\rVert", "‖", "closes"),
+    **_all(r"\mid", "mid", r"\mid"),
+    **_all(r"\parallel", "mid", r"\|"),
+}
+
+_LOGIC: Spelling = {
+    **_all(r": \colon", ":"),
+    **_all(r"< \lt", "rel", "<"),
+    **_all(r"> \gt", "rel", ">"),
+    **_all(r"<= ≤ ⩽ ≦ \le \leq \leqslant \leqq", "rel", "<="),
+    **_all(r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq", "rel", ">="),
+    **_all(r"= ==", "rel", "=="),
+    **_all(r":= ≔ ≜ \coloneqq \coloneq \colonequals \triangleq \doteq", "rel", ":="),
+    **_all(r"=: ≕ \eqqcolon \equalscolon", "rel", "=:"),
+    **_all(r"!= ≠ \ne \neq", "rel", "!="),
+    **_all(r"<~ ≲ \lesssim", "rel", "lesssim"),
+    **_all(r">~ ≳ \gtrsim", "rel", "gtrsim"),
+    **_all(r"≍ \asymp", "rel", "asymp"),
+    **_all(r"∈ \in", "rel", "in"),
+    **_all(r"-> → \to \rightarrow \longrightarrow", "rel", "to"),
+    **_all(r"↓ \downarrow \searrow", "rel", r"\downarrow"),
+    **_all(r"↑ \uparrow \nearrow", "rel", r"\uparrow"),
+    **_all(r"∉ \notin", "rel", r"\notin"),
+    **_all(r"≈ ~= \approx", "rel", r"\approx"),
+    **_all(r"∼ ~ \sim", "rel", r"\sim"),
+    **_all(r"≪ << \ll", "rel", r"\ll"),
+    **_all(r"≫ >> \gg", "rel", r"\gg"),
+    **_each(r"\simeq \propto \lessapprox \gtrapprox \preceq \succeq \prec \succ \cong \equiv ≃ ∝ ≡", "rel"),
+    **_each(r"\preccurlyeq \succcurlyeq \subset \subseteq \supset \supseteq \subsetneq \ni ⊂ ⊆", "rel"),
+    **_each(r"\mapsto \gets \leftarrow \rightsquigarrow \leadsto \hookrightarrow \nleq \ngeq \nmid", "rel"),
+    **_all(r"&& \land", "and"),
+    **_all(r"\lor", "or"),
+    **_all(r"∀ \forall", "for"),
+    **_all(r"∃ \exists", "for", "exists"),
+    **_all(r"==> ⇒ ⟹ \implies \Rightarrow \Longrightarrow", "implies"),
+    **_all(r"⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow", "implies", "iff"),
+    **_all(r"\impliedby \Leftarrow \Longleftarrow", "implies", "impliedby"),
+    **_all(r"¬ \neg \lnot", "operator", r"\neg"),
+    **_all(r"\not", "not"),
+}
+
+_NAMES: Spelling = {
     **_all("∆", "name", "Delta"),
     **{letter: ("name", name) for letter, name in GREEK.items()},
     **{f"\\{name}": ("name", name) for name in GREEK_NAMES},
     **{f"\\{variant}": ("name", name) for variant, name in VARIANTS.items()},
     **_all(r"\eps", "name", "epsilon"),
     **{f"\\{name}": ("function", name) for name in (OPERATORS - {"sqrt"}) | {"min", "max", "erf", "erfc"}},
-    **{f"\\{command}": ("accent", mark) for mark, command in ACCENTS.items()},
+    **{f"\\{name}": ("function", name) for name in ("sup", "inf", "lim", "limsup", "liminf")},
+    **_all(r"∑ \sum", "function", "sum"),
+    **_all(r"∏ \prod", "function", "prod"),
+    **_all(r"∫ \int", "function", "int"),
+    **_each(r"\iint \oint \bigcup \bigcap \bigoplus \bigotimes \bigtimes \bigvee \bigwedge", "big"),
+    **{f"\\arg{name}": ("big", rf"\arg\{name}") for name in ("min", "max")},
+    **{f"\\{name}": ("operator", name) for name in ("Pr", "arg", "det", "dim", "ker", "deg", "gcd")},
+    **_all(r"∇ \nabla", "operator", r"\nabla"),
+    **_all(r"∂ \partial", "operator", r"\partial"),
+    **_all(r"⊤ \top \intercal", "symbol", r"\top"),
+    **_each(r"\bot \perp \dagger \emptyset \varnothing \varpi \complement \aleph \hbar \imath \#", "symbol"),
+    **{f"\\{command}": ("accent", mark) for mark, command in DRAWN.items()},
     **_all(r"\widehat", "accent", "hat"),
     **_all(r"\overline", "accent", "bar"),
     **_all(r"\widetilde", "accent", "tilde"),
-    **_all(r"\boldsymbol \bm", "accent", "bf"),
-    **_refused(
-        r"\lesssim \gtrsim \approx \sim \simeq \asymp \ll \gg \propto \lessapprox \gtrapprox \preceq \succeq"
-        r" \prec \succ \cong \equiv ≲ ≳ ≈ ∼ ≃ ≍ ≪ ≫ ∝ ≡ << >> <~ >~ ~= ~",
-        "not an exact relation: {}; state it with an explicit constant, as in a <= C*b",
-    ),
-    **_refused(
-        r"\int \iint \oint \prod \lim \limsup \liminf \sup \inf \arg \argmin \argmax \partial \nabla \Pr \det"
-        r" \langle \rangle \top \mid ∫ ∏ ∂ ∇ ⟨ ⟩ 𝔼 ℙ",
-        "unsupported: {} has no value as a formula in real numbers; " + NAME_IT,
-    ),
-    **_refused(r"\pm \mp ± ∓", "ambiguous: {} stands for two formulas; check each sign by itself"),
-    **_refused(
-        r"\to \rightarrow \iff \Leftrightarrow \exists \neg \not \notin \cup \cap \setminus \bmod \mod \pmod"
-        r" \circ → ⇔ ∃ ¬ ∉ ∪ ∩ ->",
-        "unsupported: {}",
-    ),
+    **_all(r"\boldsymbol \bm \pmb \mathbold \symbf", "accent", "bf"),
+    **_all(r"\mathbbm \mathds \mathbbold", "accent", "bb"),
+    **_all(r"\mathpzc", "accent", "scr"),
+    **_all(r"\mathnormal", "accent", "it"),
+}
+
+SYMBOLS: Spelling = {
+    **_ARITHMETIC,
+    **_BRACKETS,
+    **_LOGIC,
+    **_NAMES,
     **_refused("=> =< <>", "unknown relation: {}; write >=, <= or !=, or ==> for 'implies'"),
     **_refused("%", "unsupported: %; write 5% as 0.05, and a remainder with floor"),
     **_refused('" ` @', "unsupported: Python code or quoted text ({}); only formulas are read"),

@@ -5,23 +5,12 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import NamedTuple
 
+from ..limits import MAX_NESTING
 from .calls import function_named
-from .layout import DISPLAYS, SIZES, without_comments, without_decoration
-from .source import refuse_damaged
-from .spelling import COMBINING, GREEK_NAMES, KEYWORDS, NAME_IT, OPERATORS, SYMBOLS, VARIANTS
-
-TOUCHING, SPACED, APART = 0, 1, 2
-
-
-class Token(NamedTuple):
-    kind: str
-    text: str  # its one spelling; for the kind "refused", the reason
-    start: int
-    end: int
-    gap: int  # what stands before it: nothing, a space, or a break such as \quad or \\
-
+from .layout import DISPLAYS, SIZES, WIDE_SPACE, Note, argument_at, without_comments, without_decoration
+from .spelling import COMBINING, GREEK_NAMES, KEYWORDS, OPERATORS, SYMBOLS, VARIANTS
+from .tree import APART, NEW_COLUMN, NEW_ROW, SPACED, TOUCHING, Node, Source
 
 Piece = tuple[str, str]
 
@@ -30,8 +19,10 @@ _DIGITS = r"[0-9]+(?:_[0-9]{3})*(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*"
 _NUMBER = rf"(?:{_DIGITS}(?:\.[0-9]+|\.(?=[eE][-+]?[0-9]|\s*[-+*/)<>=]))?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵉʲˡᵏᵐᵖʳˢᵗˣʸᵀᴺᴷᵅᵝᐟ"
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
-_FONTS = "operatorname\\*?|mathrm|mathit|mathsf|mathtt|mathop|text(?:rm|it|sf|tt|sc|bf|normal|up)?|mbox"
-_BAR = r"\s*(?:\||\\vert(?![A-Za-z]))"
+_TEXT_FONTS = "text(?:rm|it|sf|tt|sc|bf|sl|normal|up)?|emph|mbox|hbox|condition\\*?|[cC]?ref|eqref"
+_MATH_FONTS = "operatorname\\*?|mathrm|mathit|mathsf|mathtt|mathop"
+_LEFT, _RIGHT = r"\\(?:m?left|[bB]igg?l)\s*", r"\\(?:m?right|[bB]igg?r)\s*"
+_BAR = r"(?:\\?\||\\[vV]ert(?![A-Za-z])|[<>])"
 
 
 def _scanner(**patterns: str) -> re.Pattern[str]:
@@ -39,35 +30,45 @@ def _scanner(**patterns: str) -> re.Pattern[str]:
         "number": _NUMBER,
         "raised": f"[{_RAISED}]+",
         "lowered": f"[{_LOWERED}]+",
-        "symbol": r"==>|\.\.\.?|\*\*|//|&&|[<>=!:~]=|=[<>]|<[<>~]|>[>~]|->|(?s:.)",
+        "symbol": r"==>|\.\.\.?|\*\*|//|&&|[<>=!:~]=|=[<>:]|<[<>~]|>[>~]|->|(?s:.)",
     }
     return re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in (patterns | shared).items()))
 
 
-_SPACE = r"[^\S\n]+|[\u200b-\u200d\u2060-\u2062\ufeff]"
-_QUANTIFIER = r"[Ff]or\s+(?:all|any|every|each)(?![A-Za-z0-9_])"
+_SPACE = rf"[^\S\n{WIDE_SPACE}]+|[\u200b-\u200d\u2060-\u2062\ufeff]"
+_QUANTIFIER = r"[Ff]or\s+(?:all|any|every|each)(?:\s+integers?)?(?![A-Za-z0-9_])"
 _PLAIN = _scanner(
     quantifier=_QUANTIFIER,
+    call=r"forall(?=\()",
+    member=rf"{_WORD}_(?=\[)",
     space=rf"{_SPACE}|&(?=\s*[<>=≤≥])",
-    apart=r"\n|#.*",
+    apart=rf"\n|#.*|{WIDE_SPACE}",
     code=r"__\w+|lambda(?:\s+\w+(?:\s*,\s*\w+)*)?\s*:",
+    quoted=r"""`[^`]+`|"[-+]"|'[-+]'(?=\s*\))""",
     word=rf"log(?=_(?:[0-9]+|[a-z])[ (])|lambda_(?![\w(])|{_WORD}(?:\.{_WORD})*",
 )
 _LATEX = _scanner(
     quantifier=_QUANTIFIER,
-    apart=r"\\\\(?:\[[-0-9. ]+[a-z]{2}\])?|\\q?quad(?![A-Za-z])|&|\$+|\\[][()]",
-    opening=rf"\\(?:m?left|[bB]igg?l){_BAR}",
-    closing=rf"\\(?:m?right|[bB]igg?r){_BAR}",
-    space=rf"{_SPACE}|\n|~|\{{\}}|\\[,;:!>\s]|\\$|\\(?:left|right)\.|{SIZES}"
-    rf"|\\(?:begin|end)\{{{DISPLAYS}\}}"
-    r"|\\(?:(?:display|text|script)style|(?:no)?limits|nonumber|notag|qedhere|boxed|ensuremath|enspace"
-    r"|thinspace|xspace|allowbreak)(?![A-Za-z])",
-    text=rf"\\(?:{_FONTS})\s*\{{[^{{}}]*\}}|\{{\\(?:rm|sf|it)\s[^{{}}]*\}}|\\mathrm\s+[A-Za-z]",
-    board=r"\\math(?:bb|bbm|ds)\s*(?:\{\s*\w\s*\}|\w)",
-    command=r"\\begin\{[A-Za-z*]+\}|\\[A-Za-z]+|\\.",
+    row=r"\\\\\*?(?:\[[-0-9. ]+(?:[a-z]{2}|\\[a-z]+)\])?|\\(?:cr|newline)(?![A-Za-z])",
+    column="&",
+    apart=rf"\\(?:q?quad|hfill)(?![A-Za-z])|\$+|\\[][()]|{WIDE_SPACE}",
+    opens=_LEFT + _BAR,
+    closes=_RIGHT + _BAR,
+    sized=rf"{SIZES}\{{(?:[][()|]|\\[{{}}|])\}}",
+    space=rf"{_SPACE}|\n|~|(?:[_^]\s*)?\{{\s*\}}|\\[,;:!>/\s]|\\$|(?:{_LEFT}|{_RIGHT})\.|{SIZES}"
+    rf"|\\begin\{{align(?:ed)?at\*?\}}\{{\d+\}}|\\(?:begin|end)\{{{DISPLAYS}\}}(?:\[[tbc]\])?"
+    r"|\\(?:mskip|mkern|kern|hskip)\s*-?[0-9.]+\s*[a-z]{2}"
+    r"|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|qed(?:here)?|boxed|ensuremath"
+    r"|enspace|thinspace|xspace|allowbreak|displaybreak|hline|relax|(?:math)?strut|small|footnotesize"
+    r"|IEEE(?:no|yes)(?:sub)?number)(?![A-Za-z])",
+    font=rf"\\(?:{_MATH_FONTS})\s*\{{(?:[A-Za-z0-9. ~-]|\\[_,; ])*\}}|\{{\\(?:rm|sf|it|tt)\s[^{{}}\\]*\}}",
+    text=rf"\\(?:{_TEXT_FONTS})(?![A-Za-z])",
+    environment=r"\\begin\{(?:sub)?array\}(?:\[.\])?\{[^{}]*\}|\\(?:begin|end)\{[A-Za-z*]+\}",
+    command=r"\\[A-Za-z]+|\\.",
     word=r"[a-z][a-z0-9_]+(?:\.[a-z][a-z0-9_]+)+",
     letters=r"[A-Za-z]+",
 )
+_GAPS = {"space": SPACED, "apart": APART, "column": NEW_COLUMN, "row": NEW_ROW}
 
 # Among LaTeX's adjacent letters these are words that lack their backslash, not products.
 _UNMARKED = {*OPERATORS, *GREEK_NAMES, *VARIANTS, "eps", "min", "max", "abs", "floor", "ceil", "erf", "erfc"}
@@ -76,72 +77,97 @@ _LETTERS = re.compile("|".join(sorted((w for w in _UNMARKED if len(w) > 2), key=
 _PRONOUNCEABLE = re.compile(r"[A-Za-z][aeiou][a-z]|([a-z])\1[a-z]|[a-z]([a-z])\2|[a-z]{5}")  # Reg, gap, err
 _DIGIT_GROUPS = re.compile(r"\{,\}|\\,|_")
 _LATEX_MARKS = frozenset("\\${}")
-_PHRASE = re.compile(r"(for|where|if|when|whenever|with|provided)( (all|any|every|each|that))?")
+_QUOTED = re.compile(r"`[^`]+`")
+_PHRASES: dict[str, Piece] = {
+    r"(for|for ?all|for (any|every|each)) integers?": ("for", "integer"),
+    r"(and )?(for|for ?all|for (any|every|each))": ("for", "for"),
+    r"(if|when|whenever|provided|as long as|assuming)( that)?": ("for", "if"),
+    r"where|with": ("for", "where"),
+    r"such that|s\.t": (":", ":"),
+    r"and": ("and", "and"),
+    r"or": ("or", "or"),
+}
+_SWITCHES = {r"\bf": "bf", r"\cal": "cal", r"\rm": "rm", r"\sf": "sf", r"\it": "it", r"\tt": "tt"}
 
 
 def is_latex(text: str) -> bool:
-    return not _LATEX_MARKS.isdisjoint(text)
+    return not _LATEX_MARKS.isdisjoint(_QUOTED.sub("", text) if "`" in text else text)
 
 
-def tokenize(text: str, latex: bool) -> list[Token]:
-    """The tokens, ending with one of the kind "end". What cannot be read becomes a "refused" token."""
-    refuse_damaged(text)
-    visible = without_decoration(without_comments(text)) if latex else text
-    tokens: list[Token] = []
-    gap = SPACED
-    for match in (_LATEX if latex else _PLAIN).finditer(visible):
-        group = match.lastgroup
-        if group in ("space", "apart"):
-            gap = max(gap, SPACED if group == "space" else APART)
-            continue
-        start, end = match.span()
-        if single := _single(group, match[0]):
-            tokens.append(Token(*single, start, end, gap))
-            gap = TOUCHING
-            continue
-        pieces = list(_pieces(match))
-        for kind, spelt in pieces:
-            if group == "letters" and len(pieces) > 1:
-                end = start + len(spelt)
-            tokens.append(Token(kind, spelt, start, end, gap))
-            start, gap = end if group == "letters" else start, TOUCHING
-    while tokens and (tokens[-1].kind == "," or text[tokens[-1].start : tokens[-1].end] == "."):
+def tokenize(source: Source) -> tuple[list[Node], list[Note]]:
+    """The tokens, and the notes on them. What cannot be read becomes a "refused" token."""
+    visible, notes = without_decoration(without_comments(source.text)) if source.latex else (source.text, [])
+    tokens = _scan(source, visible, 0, len(visible))
+    while tokens and tokens[-1].kind in (",", ";", "."):
         tokens.pop()
-    stop = tokens[-1].end if tokens else 0
-    return [*tokens, Token("end", "", stop, stop, SPACED)]
+    return tokens, notes
 
 
-def _single(group: str | None, text: str) -> Piece | None:
+def _scan(source: Source, visible: str, start: int, stop: int, depth: int = 0) -> list[Node]:
+    scan = (_LATEX if source.latex else _PLAIN).match
+    tokens: list[Node] = []
+    gap = SPACED
+    while match := scan(visible, start, stop):
+        group, end = match.lastgroup or "", match.end()
+        if group in _GAPS:
+            gap, start = max(gap, _GAPS[group]), end
+            continue
+        if single := _single(group, match[0]):
+            found = [Node(*single, start, end, gap, source)]
+        elif group == "text":
+            end = argument_at(visible, end)[1]
+            found = _typeset_words(Node("text", match[0], start, end, gap, source), visible, depth)
+        else:
+            found, place = [], start
+            for kind, spelt in _pieces(match):
+                after = place + len(spelt) if group == "letters" and spelt != match[0] else end
+                found.append(Node(kind, spelt, place, min(after, end), TOUCHING if found else gap, source))
+                place = after if group == "letters" else start
+        tokens += found
+        gap, start = TOUCHING if found else max(gap, SPACED), end
+    return tokens
+
+
+def _single(group: str, text: str) -> Piece | None:
     """The commonest matches, each of which is one token."""
+    if group == "word":
+        return _word(text)
     if group == "number":
         return "number", _DIGIT_GROUPS.sub("", text).replace("−", "-")
-    return _word(text) if group == "word" else SYMBOLS.get(text) if group == "symbol" else None
+    if group == "letters":
+        return ("name", text) if len(text) == 1 else None
+    return SYMBOLS.get(text)
 
 
 def _pieces(match: re.Match[str]) -> Iterator[Piece]:
     group, text = match.lastgroup, match[0]
     if group == "quantifier":
-        yield "for", "for"
+        yield "for", "integer" if "integer" in text else "for"
+    elif group in ("call", "member"):  # E_[t] is a member of a sequence, where E[t] is an expectation
+        yield "name", text
     elif group == "letters":
         yield from _letters(text, match.string[match.end() : match.end() + 5])
-    elif group == "text":
-        yield from _text(re.sub(r"^\\[a-z*]+\s*\{?|^\{\\[a-z]+|\}$|\\[ ,;]|~", " ", text).strip())
-    elif group == "board":
-        letter = text.rstrip("} ")[-1]
-        yield ("set", letter) if letter in "NZR" else _opaque(f"\\mathbb{{{letter}}}")
+    elif group == "font":
+        yield from _words(re.sub(r"^\\[a-z*]+\s*\{|^\{\\[a-z]+|\}$", " ", text), text)
     elif group in ("raised", "lowered"):
         inner = unicodedata.normalize("NFKC", text.replace("ᐟ", "/").replace("ᵅ", "α"))
         yield from [("**", "**") if group == "raised" else ("_", "_"), ("{", "{")]
-        yield from (token[:2] for token in tokenize(inner, False)[:-1])
+        yield from (token[:2] for token in _scan(Source(inner, False), inner, 0, len(inner)))
         yield "}", "}"
-    elif group in ("opening", "closing"):
-        yield ("|(", "|(") if group == "opening" else (")|", ")|")
+    elif group in ("opens", "closes"):
+        bar = "‖" if text.endswith(("\\|", "Vert")) else "|"
+        yield {"<": ("⟨", "⟨"), ">": ("⟩", "⟩")}.get(text[-1], (bar, group))
+    elif group == "sized":
+        yield SYMBOLS[text[text.index("{") + 1 : -1]]
+    elif group == "environment":
+        which, name = re.findall("[A-Za-z]+", text)[:2]
+        yield which, name
+    elif group == "quoted":
+        yield ("quoted", text) if text[0] == "`" else ("side", text[1])
     elif group == "code":
-        yield "refused", "unsupported: Python code; only formulas are read"
-    elif text in SYMBOLS:
-        yield SYMBOLS[text]
+        yield "broken", "unsupported: Python code; only formulas are read"
     elif group == "command":
-        yield "command", text
+        yield ("accent", _SWITCHES[text]) if text in _SWITCHES else ("command", text)
     else:
         yield from _character(text)
 
@@ -167,19 +193,63 @@ def _letters(run: str, following: str) -> Iterator[Piece]:
         yield from map(_word, parts)
 
 
-def _text(words: str) -> Iterator[Piece]:
-    if _PHRASE.fullmatch(words):
-        yield "for", "for"
-    elif re.fullmatch(rf"{_WORD}(?:\.{_WORD})*", name := words.replace("\\_", "_")):
-        yield _word(name)
-    elif words in (",", ";"):
-        yield ",", ","
-    elif words.strip("."):
-        yield "refused", f"unsupported: the remark '{words}' inside a formula; remove it"
+def _spaced(words: str) -> str:
+    return " ".join(re.sub(r"\\[ ,;:!]|~|\\q?quad", " ", words).split())
 
 
-def _opaque(spelt: str) -> Piece:
-    return "refused", f"unsupported: {spelt} has no value as a formula in real numbers; {NAME_IT}"
+def _phrase(words: str) -> list[Piece] | None:
+    """The tokens for words that only join formulas, such as ", for all"."""
+    comma = [(",", ",")] if words.startswith((",", ";")) else []
+    bare = words.strip(",;.: ").lower()
+    if not bare:
+        return comma
+    return next(([*comma, piece] for form, piece in _PHRASES.items() if re.fullmatch(form, bare)), None)
+
+
+def _words(text: str, command: str) -> list[Piece]:
+    """Upright words are a name, an operator, a word of logic, or else a remark."""
+    words = _spaced(text)
+    if extreme := re.fullmatch("arg ?(min|max)", words):
+        return [("big", rf"\arg\{extreme[1]}")]
+    if (phrase := _phrase(words)) is not None:
+        return phrase
+    name = words.replace("\\_", "_")
+    if not re.fullmatch(rf"{_WORD}(?:\.{_WORD})*", name):
+        return [("number", name) if name.isdigit() else ("text", words)]
+    if command.startswith((r"\operatorname", r"\mathop")) and not function_named(name):
+        return [("operator", name)]
+    if len(name) > 1:
+        return [("name", spelt_name(name))]
+    font = re.match(r"\{?\\(?:math|text)?(sf|tt|it|bf)", command)
+    return [("accent", font[1] if font else "rm"), ("name", name)]
+
+
+def _typeset_words(whole: Node, visible: str, depth: int) -> list[Node]:
+    r"""`\text{for any $x \ge 1$}` is part of the formula, and `\text{since $x \ge 1$}` is one remark."""
+    start, end = argument_at(visible, whole.start + len(whole.text))
+    start, end = (start + 1, end - 1) if visible[start] == "{" else (start, end)
+    remark = [whole._replace(text=_spaced(visible[start:end]))]
+    if whole.text.endswith("ref") or depth >= MAX_NESTING:
+        return remark
+    is_condition = whole.text.startswith(r"\condition")
+    stretches = visible[start:end].split("$")
+    if whole.text == r"\condition*":
+        stretches = ["", visible[start:end]]
+        start -= 1
+    tokens = [whole._replace(kind="for", text="if")] if is_condition else []
+    for place, stretch in enumerate(stretches):
+        if place % 2:
+            tokens += _scan(whole.source, visible, start, start + len(stretch), depth + 1)
+        else:
+            is_alone = len(stretches) == 1 and not is_condition
+            pieces = _words(stretch, whole.text) if is_alone else _phrase(_spaced(stretch))
+            if pieces is None:
+                return remark
+            tokens += [whole._replace(kind=kind, text=text, gap=SPACED) for kind, text in pieces]
+        start += len(stretch) + 1
+    if is_condition and tokens[1:] and tokens[1].kind == "for":
+        del tokens[0]
+    return [tokens[0]._replace(gap=whole.gap), *tokens[1:]] if tokens else []
 
 
 def _character(character: str) -> Iterator[Piece]:
@@ -187,8 +257,8 @@ def _character(character: str) -> Iterator[Piece]:
     usual = unicodedata.normalize("NFKD", character)
     if unicodedata.decomposition(character).startswith(("<super>", "<sub>")):
         yield "refused", f"unsupported: the raised or lowered {character}; write it with ^ or _"
-    elif character == "&":
-        yield "and", "and"
+    elif character in ("&", "."):
+        yield ("and", "and") if character == "&" else (".", ".")
     elif character in COMBINING:
         yield "mark", COMBINING[character]
     elif fraction := re.fullmatch("([0-9]+)⁄([0-9]+)", usual):
@@ -197,10 +267,11 @@ def _character(character: str) -> Iterator[Piece]:
             yield from [("{", "{"), ("number", digits), ("}", "}")]
     elif usual in SYMBOLS:
         yield SYMBOLS[usual]
-    elif re.fullmatch(f"[A-Za-z][{''.join(COMBINING)}]?", usual):
-        style = unicodedata.name(character)
-        yield _opaque(character) if "DOUBLE-STRUCK" in style else ("name", usual[0])
-        yield from (("mark", m) for word, m in (("SCRIPT", "cal"), ("BOLD", "bf")) if word in style.split())
+    elif re.fullmatch(f"[A-Za-z1][{''.join(COMBINING)}]?", usual):
+        style = unicodedata.name(character).split()
+        fonts = (("SCRIPT", "cal"), ("BOLD", "bf"), ("DOUBLE-STRUCK", "bb"))
+        yield "number" if usual[0] == "1" else "name", usual[0]
+        yield from (("mark", font) for word, font in fonts if word in style)
         yield from (("mark", COMBINING[accent]) for accent in usual[1:])
     else:
         yield "refused", f"unexpected character: {character!r}"

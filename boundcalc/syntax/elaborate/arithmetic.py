@@ -1,0 +1,191 @@
+"""Sums, products and quotients in a row. Where two readings are both usual, it shows them and refuses."""
+
+from __future__ import annotations
+
+from ...kernel.errors import InputError
+from ...kernel.terms import ONE, ZERO, Term, make, product, total
+from ..numerals import negative, quotient
+from ..read import calls
+from ..read.tree import APART, LEVELS, TOUCHING, Node, core_of, is_group, items_of, row_of
+from ..write.plain import plain
+from .arrays import VECTOR, kind_of, multiplied
+from .complaints import unexpected
+from .opaque import forgiven
+from .scope import Row, Scope
+from .signatures import is_sum
+
+_PARTED = frozenset(LEVELS.values())
+_FREE_STANDING = ("+", "end")
+
+
+def term(node: Node, scope: Scope) -> Term:
+    """The value of a tree."""
+    depth = scope.nesting
+    scope.enter(node)
+    try:
+        if node.kind in ("ratio", "choice") and len(node.parts) == 2:
+            top, bottom = (term(part, scope) for part in node.parts)
+            return quotient(top, bottom) if node.kind == "ratio" else make("binomial", top, bottom)
+        if node.kind in _PARTED:
+            raise unexpected(node.joints[0])
+        items = items_of(node)
+        row = Row(_with_braces_read(items, scope) if node.kind in ("row", "^", "!") else items, scope)
+        value = _expression(row)
+        if row.item is not row.end:
+            raise _left_over(row)
+        return value
+    except scope.forgiven as error:
+        if node.kind == "empty" or (depth == 0 and _is_unfinished(node)):
+            raise
+        return forgiven(node, scope, error)
+    finally:
+        scope.nesting = depth
+
+
+def _is_unfinished(node: Node) -> bool:
+    items = items_of(node)
+    return items[-1].kind in ("+", "-", "*", "/") or (len(items) == 1 and node.kind in ("function", "dots"))
+
+
+def _left_over(row: Row) -> InputError:
+    if row.item.gap >= APART and row.item.kind in ("name", "number", "group", "frac", "function", "_", "^"):
+        return row.item.error(
+            "missing operator: a line break or wide space parts these; write * for a product"
+        )
+    return unexpected(row.item)
+
+
+def _with_braces_read(items: tuple[Node, ...], scope: Scope) -> list[Node]:
+    """LaTeX prints no braces, so `2{a+b}` shows as 2a + b, which is seldom what was meant."""
+    found: list[Node] = []
+    for place, item in enumerate(items):
+        core = core_of(item)
+        if core.kind == "group" and core.text == "{}" and is_sum(core.children[0]):
+            before = core_of(items[place - 1]).kind if place else "end"
+            after = items[place + 1].kind if place + 1 < len(items) else "end"
+            is_free = core is item and before in _FREE_STANDING and after in (*_FREE_STANDING, "-")
+            if not is_free and before not in ("function", "operator", "big", "command", "√"):
+                if not scope.paper:
+                    raise core.error(
+                        "ambiguous: LaTeX does not print these braces; write (...) if they are meant"
+                    )
+                if core is item and scope.choose(("braces", core.spelt)):
+                    found += items_of(core.children[0])
+                    continue
+        found.append(item)
+    return found
+
+
+def _expression(row: Row) -> Term:
+    first = row.item
+    parts = [read_product(row)]
+    while row.item.kind in ("+", "-"):
+        sign = row.advance()
+        row.require_operand(f"nothing follows {sign.text}")
+        parts.append(read_product(row) if sign.kind == "+" else -read_product(row))
+    kind = row.item.kind
+    if kind not in ("wedge", "vee"):
+        return total(parts)
+    summed = len(parts) > 1
+    while row.item.kind == kind:
+        row.advance()
+        parts.append(read_product(row))
+    if summed or row.item.kind in ("+", "-"):
+        raise first.error("ambiguous: how far this minimum or maximum reaches; add brackets", row.item)
+    return calls.extremum("min" if kind == "wedge" else "max", parts)
+
+
+def read_product(row: Row) -> Term:
+    """Everything up to the next + or -."""
+    scope, start = row.scope, row.place
+    signs = row.signs()
+    first = row.item
+    factors = _adjacent(row)
+    while row.item.kind in ("*", "/", "//"):
+        operator = row.advance()
+        row.require_operand(f"nothing follows {operator.spelt}")
+        inner_signs = row.signs()
+        head, *rest = _adjacent(row)
+        head = signed(head, inner_signs)
+        if operator.text == r"\cdot" and kind_of(factors[-1], scope) == VECTOR == kind_of(head, scope):
+            factors[-1:] = [make("inner", factors[-1], head), *rest]
+        elif operator.kind == "*":
+            factors += [head, *rest]
+        elif rest:
+            factors = [_slashed(row, first, multiplied(factors, scope), head, rest)]
+        elif operator.kind == "//":  # Python floors after it negates
+            factors, signs = [make("floor", signed(product(factors), signs) / head)], 0
+        else:
+            factors = [quotient(multiplied(factors, scope), head)]
+    if row.item.kind in ("binary", "star") and scope.paper and row.item.text not in (r"\pm", r"\mp"):
+        row.move_to(row.end_of_term())
+        return forgiven(row_of(row.items[start : row.place]), scope, unexpected(first))
+    return signed(multiplied(factors, scope, first), signs)
+
+
+def _slashed(row: Row, first: Node, top: Term, head: Term, rest: list[Term]) -> Term:
+    """`a/bc`, which papers write for a/(bc), though `1/2 x` is more often half of x."""
+    scope = row.scope
+    under = top / multiplied([head, *rest], scope)
+    if not scope.paper:
+        left, right = plain(top / head, tidy=False), plain(ONE * product(rest), tidy=False)[2:]
+        readings = f"({left})*{right} or {plain(under, tidy=False)}"
+        raise first.error(f"ambiguous: {readings}; add brackets or a *", row.previous)
+    beside = multiplied([quotient(top, head), *rest], scope)
+    is_coefficient = top.op == head.op == "num" and (row.previous.gap > TOUCHING or bool(rest[0].args))
+    return scope.either(first, row.previous, *((beside, under) if is_coefficient else (under, beside)))
+
+
+def _adjacent(row: Row) -> list[Term]:
+    """Factors that stand side by side."""
+    start = row.place
+    factors = [row.scope.readers.factor(row)]
+    while row.at_operand():
+        if not row.scope.paper and _has_doubtful_bars(row.items[start : row.place + 1]):
+            raise row.items[start].error("ambiguous: which bars pair up; write abs(...)", row.item)
+        factors.append(next_factor(row, factors[-1]))
+    return factors
+
+
+def _has_doubtful_bars(items: list[Node]) -> bool:
+    """`|a|x|b|` may be one absolute value inside another."""
+
+    def is_bars(item: Node) -> bool:
+        return is_group(core_of(item), "||") and item.spelt.startswith("|")
+
+    return is_bars(items[-1]) and not is_bars(items[-2]) and any(map(is_bars, items[:-2]))
+
+
+def next_factor(row: Row, last: Term) -> Term:
+    before, item, scope = row.previous, row.item, row.scope
+    after_number = last.op == "num" and before.kind == "number"
+    if not scope.paper:
+        _refuse_run_together(row, last if after_number else None)
+    factor = row.factor()
+    if after_number and item.kind == "frac" and all(a.op == "num" for a in factor.args) and not scope.paper:
+        mixed, times = plain(last + factor), plain(last * factor, tidy=False)
+        raise before.error(f"ambiguous: the mixed number {mixed} or the product {times}", row.previous)
+    return factor
+
+
+def _refuse_run_together(row: Row, number: Term | None) -> None:
+    before, item = row.previous, row.item
+    if core_of(item).kind == "number":
+        is_closed = before.spelt.endswith((")", "]", "}", "⌋", "⌉", "floor", "ceil", "rvert"))
+        if number is not None or not (item.kind in ("^", "**") or is_closed):
+            pair = before.source.text[before.start : item.end]
+            raise item.error(f"missing operator: in '{pair}'; write * for a product, _ for a subscript")
+    if number in (ZERO, ONE) and item.gap and core_of(item).kind == "name":
+        raise item.error("missing operator: write * for a product, or a comma between two relations")
+    if is_equation_number(item) and item.end == len(item.source.text.rstrip("$ \n.,")):
+        raise item.error(
+            f"ambiguous: {item.spelt} is the number of an equation, or a factor; remove it, or write *"
+        )
+
+
+def is_equation_number(item: Node) -> bool:
+    return item.gap > TOUCHING and is_group(item, "()") and item.children[0].kind == "number"
+
+
+def signed(value: Term, signs: int) -> Term:
+    return negative(value) if signs % 2 else value

@@ -1,0 +1,220 @@
+r"""Products of vectors and matrices, which do not commute.
+
+`x^\top y` is an inner product. Any other such product is opaque and keeps its order, once it has been
+distributed over sums and its scalars have been taken out: `A(2B + C)` is `2*(A B) + (A C)`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Set
+from itertools import product as combinations
+from math import prod
+
+from ...kernel.terms import ONE, Term, application, make, product, stem, total
+from ..read.tree import Node, unbraced
+from .names import name_parts
+from .scope import Scope, not_understood
+
+SCALAR, VECTOR, COVECTOR, MATRIX = "", "vector", "covector", "matrix"
+TRANSPOSE = r"`#^{\top}`"
+_TRACE = r"`\operatorname{tr} (#)`"
+_CHAIN = re.compile("`#( #)+`")
+_MOST_MONOMIALS = 64  # a longer expansion would help no prover
+_MOST_COPIES = 4  # of a matrix that a power is written out as
+
+Monomial = tuple[list[Term], list[Term]]  # its scalars, and its other factors in order
+
+
+def is_transposition(script: Node) -> bool:
+    script = unbraced(script)
+    if script.kind == "accent" and script.text in ("rm", "sf", "tt"):
+        return unbraced(script.children[0]).text == "T"
+    return script.text == r"\top"
+
+
+def key_of(term: Term) -> str | None:
+    """How a notation or a claim names a variable or an application."""
+    return term.value if term.op == "var" else stem(term.args[0]) if term.op == "apply" else None
+
+
+def is_listed(name: str, listing: Set[str]) -> bool:
+    """`x` stands for `x_1` and `x_t` too, though not for `x_hat`."""
+    if name in listing or "_" not in name or name.startswith("`"):
+        return name in listing
+    letter, marks, _ = name_parts(name)
+    return "_".join([letter, *marks]) in listing
+
+
+def kind_of_name(name: str, scope: Scope) -> str:
+    if name.startswith("`"):
+        return scope.kinds.get(name, SCALAR)
+    if is_listed(name, scope.notation.matrices):
+        return MATRIX
+    if is_listed(name, scope.notation.vectors):
+        return VECTOR
+    if "_" in name and {"bf", "vec"} & set(name_parts(name)[1]):
+        return MATRIX if name[0].isupper() else VECTOR
+    return SCALAR
+
+
+def kind_of(term: Term, scope: Scope) -> str:
+    if not scope.has_arrays:
+        return SCALAR
+    if _is_transposed(term):
+        return MATRIX if kind_of(term.args[1], scope) == MATRIX else COVECTOR
+    if _is_chain(term):
+        first, last = kind_of(term.args[1], scope), kind_of(term.args[-1], scope)
+        return COVECTOR if first == COVECTOR else MATRIX if last in (MATRIX, COVECTOR) else VECTOR
+    if (key := key_of(term)) is not None:
+        return kind_of_name(key, scope)
+    if term.op in ("neg", "div", "sum", "expect", "integral", "lim"):
+        return kind_of(term.args[0], scope)
+    if term.op in ("add", "mul", "piecewise"):
+        return next(filter(None, (kind_of(arg, scope) for arg in term.args)), SCALAR)
+    return SCALAR
+
+
+def _is_transposed(term: Term) -> bool:
+    return term.op == "apply" and term.args[0].value == TRANSPOSE
+
+
+def _is_chain(term: Term) -> bool:
+    return term.op == "apply" and bool(_CHAIN.fullmatch(term.args[0].value))
+
+
+def _chain(factors: list[Term]) -> Term:
+    return application(f"`{' '.join('#' * len(factors))}`", *factors) if factors[1:] else factors[0]
+
+
+def _note_matrix(term: Term, scope: Scope) -> None:
+    """A capital letter that is transposed, or that follows what is, stands for a matrix."""
+    key = key_of(term)
+    if key and key[0].isupper() and not kind_of_name(key, scope):
+        scope.notation.matrices.add(key)
+
+
+def transposed(term: Term, scope: Scope) -> Term:
+    scope.has_arrays = True
+    _note_matrix(term, scope)
+    if _is_transposed(term):
+        return term.args[1]
+    if _is_chain(term):
+        return _chain([transposed(factor, scope) for factor in reversed(term.args[1:])])
+    if term.op in ("add", "neg", "mul", "div") and kind_of(term, scope) in (MATRIX, COVECTOR):
+        monomials = _monomials(term, scope)
+        return total(
+            _joined(scalars, [transposed(_chain(rest), scope)] if rest else [], scope)
+            for scalars, rest in monomials
+        )
+    return application(TRANSPOSE, term)
+
+
+def function_of_array(name: str, arguments: list[Term], kind: str, scope: Scope) -> Term:
+    """Such as the exponential of a matrix, which does not obey the laws for numbers."""
+    template = rf"`\operatorname{{{name}}} ({', '.join('#' * len(arguments))})`"
+    scope.kinds[template] = kind
+    return application(template, *arguments)
+
+
+def power_of_array(base: Term, exponent: Term, scope: Scope) -> Term:
+    kind = kind_of(base, scope)
+    if kind == MATRIX and exponent.op == "num" and exponent.value in range(1, _MOST_COPIES + 1):
+        return multiplied([base] * int(exponent.value), scope)
+    template = "`(#)^{#}`" if kind == MATRIX else "`{#}^{#}`"
+    scope.kinds[template] = kind
+    return application(template, base, exponent)
+
+
+def trace(term: Term, scope: Scope) -> Term:
+    """The trace is linear, and of a product it is the same from whichever factor one starts."""
+    scope.has_arrays = True
+    _note_matrix(term, scope)
+    parts = []
+    for scalars, rest in _monomials(term, scope):
+        if not rest:
+            return application(_TRACE, term)
+        turns = [_chain(rest[start:] + rest[:start]) for start in range(len(rest))]
+        parts.append(product([*scalars, application(_TRACE, min(turns, key=repr))]))
+    return total(parts)
+
+
+def multiplied(factors: list[Term], scope: Scope, place: Node | None = None) -> Term:
+    if not scope.has_arrays or len(factors) == 1:
+        return product(factors)
+    factors = _with_partners(factors, scope)
+    kinds = [kind_of(factor, scope) for factor in factors]
+    if place is not None and not scope.paper and [kind for kind in kinds if kind][:2] == [VECTOR, VECTOR]:
+        raise not_understood(
+            place, r"ambiguous: a product of vectors; write \langle x, y\rangle or inner(x, y)"
+        )
+    if sum(map(bool, kinds)) < 2:
+        return product(factors)
+    expansions = [_monomials(factor, scope) for factor in factors]
+    if prod(map(len, expansions)) > _MOST_MONOMIALS:
+        expansions = [[([], [f]) if kind else ([f], [])] for f, kind in zip(factors, kinds, strict=True)]
+    return total(
+        _joined([s for scalars, _ in picked for s in scalars], [a for _, rest in picked for a in rest], scope)
+        for picked in combinations(*expansions)
+    )
+
+
+def _with_partners(factors: list[Term], scope: Scope) -> list[Term]:
+    r"""Close each `x^\top` with the next factor that is or may be a vector."""
+    found: list[Term] = []
+    start = None  # of the last covector in `found`
+    for factor in factors:
+        if start is not None:
+            _note_matrix(factor, scope)
+        kind = kind_of(factor, scope)
+        may_be_vector = kind == VECTOR or (
+            not kind and _may_be_vector(factor) and not _vector_follows(factor, factors, scope)
+        )
+        if start is not None and may_be_vector:
+            run = found[start:]
+            arrays = [earlier for earlier in run[1:] if kind_of(earlier, scope)]
+            scalars = [earlier for earlier in run[1:] if earlier not in arrays]
+            if not kind and (key := key_of(factor)):
+                scope.kinds[key] = VECTOR
+                scope.notation.vectors.add(key)
+            right = (
+                multiplied([*arrays, factor], scope) if kind or key_of(factor) else _chain([*arrays, factor])
+            )
+            found[start:] = [*scalars, make("inner", transposed(run[0], scope), right)]
+            start = None
+        else:
+            start = len(found) if kind == COVECTOR else start
+            found.append(factor)
+    return found
+
+
+def _may_be_vector(term: Term) -> bool:
+    if term.op in ("add", "neg", "mul"):
+        return any(map(_may_be_vector, term.args))
+    return _may_be_vector(term.args[0]) if term.op in ("div", "sum", "expect") else key_of(term) is not None
+
+
+def _vector_follows(factor: Term, factors: list[Term], scope: Scope) -> bool:
+    later = (kind_of(other, scope) for other in factors[factors.index(factor) + 1 :])
+    return next((kind for kind in later if kind in (VECTOR, COVECTOR)), SCALAR) == VECTOR
+
+
+def _monomials(term: Term, scope: Scope) -> list[Monomial]:
+    if not kind_of(term, scope):
+        return [([term], [])]
+    if term.op == "add" and all(kind_of(arg, scope) for arg in term.args):
+        return [monomial for arg in term.args for monomial in _monomials(arg, scope)]
+    if term.op in ("neg", "div"):
+        scale = -ONE if term.op == "neg" else ONE / term.args[1]
+        return [([scale, *scalars], rest) for scalars, rest in _monomials(term.args[0], scope)]
+    if term.op == "mul" and len(arrays := [arg for arg in term.args if kind_of(arg, scope)]) == 1:
+        others = [arg for arg in term.args if arg is not arrays[0]]
+        return [([*others, *scalars], rest) for scalars, rest in _monomials(arrays[0], scope)]
+    return [([], list(term.args[1:]) if _is_chain(term) else [term])]
+
+
+def _joined(scalars: list[Term], arrays: list[Term], scope: Scope) -> Term:
+    kinds = [kind_of(array, scope) for array in arrays]
+    if COVECTOR in kinds and VECTOR in kinds[kinds.index(COVECTOR) :]:
+        return multiplied([*scalars, *arrays], scope)
+    return product([*scalars, *([_chain(arrays)] if arrays else [])])

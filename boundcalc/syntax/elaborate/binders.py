@@ -1,0 +1,259 @@
+r"""Sums, products, extrema, limits and integrals as typeset, and how far the body of each reaches."""
+
+from __future__ import annotations
+
+from ...kernel.terms import INF, ONE, ZERO, Term, make, num, total
+from ..read.tree import (
+    Node,
+    cells_of,
+    core_of,
+    is_group,
+    items_of,
+    names_in,
+    peeled,
+    row_of,
+    spanning,
+    unbraced,
+    walk,
+)
+from .ranges import Range, Ranges, limits_of, read_ranges
+from .scope import NotUnderstood, Row, Scope, not_understood
+from .sets import Span, limit, named_set
+from .symbols import index_name, name_of, symbol_of, variable_named
+
+OPERATORS = {
+    "sum": "sum", "prod": "prod", "max": "maximum", "min": "minimum", "sup": "supremum", "inf": "infimum",
+    "int": "integral", "lim": "lim", "limsup": "limsup", "liminf": "liminf", "Sigma": "sum",
+}  # fmt: skip
+_ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
+_FROM = {r"\downarrow": ONE, r"\uparrow": num(-1), "+": ONE, "-": num(-1)}
+
+
+def binds(core: Node, marks: list[Node]) -> bool:
+    return core.text in OPERATORS and (core.text not in ("max", "min") or any(m.kind == "_" for m in marks))
+
+
+def is_spelt_out(word: str, item: Node) -> bool:
+    """`sum_(k=1)^n` or `Σ_{k=1}^n`, whose sign is a name."""
+    if word not in OPERATORS or item.kind == "name":
+        return False
+    below = [unbraced(mark.children[1]) for mark in peeled(item)[1] if mark.kind == "_"]
+    return bool(below) and (word != "Sigma" or "=" in below[0].spelt)
+
+
+def read_binder(row: Row) -> Term:
+    scope, first = row.scope, row.item
+    core, marks = peeled(first)
+    op = OPERATORS[core.text]
+    scripts = {"_" if mark.kind == "_" else "^": mark.children[-1] for mark in marks}
+    below, upper = scripts.get("_"), scripts.get("^")
+    if below is None or len(scripts) < len(marks):
+        raise not_understood(first, r"expected a range, as in \sum_{k=1}^{n} or \int_0^1")
+    for script in scripts.values():
+        if script.kind == "number" and len(script.text) > 1 and script.source.latex:
+            raise script.error(f"ambiguous: LaTeX takes only the first digit of {script.text}; add braces")
+    below = below.children[0] if is_group(below, "()") and op != "integral" else below
+    scope.enter(first)
+    if op == "integral":
+        value = _integral(row, below, upper)
+    else:
+        row.advance()
+        row.require_operand(f"the terms of the {op}")
+        value = _limit(row, op, unbraced(below)) if op.startswith("lim") else _ranged(row, op, below, upper)
+    scope.nesting -= 1
+    return value
+
+
+def _ranged(row: Row, op: str, below: Node, upper: Node | None) -> Term:
+    scope = row.scope
+    try:
+        ranges = read_ranges(below, scope, upper)
+    except NotUnderstood:
+        ranges = _over_its_own_set(below, scope) if scope.paper and upper is None else None
+        if ranges is None:
+            raise
+    if upper is not None and not any(
+        one.place.kind == "chain" and one.place.joints[0].text in ("==", ">=", ">") for one in ranges.ranges
+    ):
+        ranges = _up_to(ranges, below, upper, scope)
+    with scope.binding(ranges.names):
+        body = _body(row, ranges.names)
+        condition = ranges.condition(scope) if op in ("sum", "prod") else None
+    if condition is not None:
+        body = make("piecewise", condition, body, ZERO if op == "sum" else ONE)
+    elif ranges.conditions:
+        if len(ranges.ranges) > 1:
+            raise not_understood(below, f"unsupported: a {op} over several indices with a condition")
+        ranges = Ranges([_in_its_own_set(ranges.names[0], below, scope)], [])
+    return bind(op, body, ranges, scope)
+
+
+def _up_to(ranges: Ranges, below: Node, upper: Node, scope: Scope) -> Ranges:
+    r"""`\sum_i^n`, which starts at 1."""
+    if not scope.paper or any(one.over is not None for one in ranges.ranges):
+        raise not_understood(below, r"expected a range, as in \sum_{k=1}^{n}")
+    span = Span(ONE, limit(upper, scope), True)
+    return ranges._replace(ranges=[one._replace(over=span) for one in ranges.ranges])
+
+
+def _in_its_own_set(index: str, below: Node, scope: Scope) -> Range:
+    return Range(index, named_set(below, scope, own=frozenset([index])), below)
+
+
+def _over_its_own_set(below: Node, scope: Scope) -> Ranges | None:
+    r"""`\sup_{\|x\| \le 1}`, where only one letter can be the index."""
+    inside = unbraced(below)
+    names = names_in(inside.parts[0]) if inside.kind == "chain" else set()
+    return Ranges([_in_its_own_set(names.pop(), below, scope)], []) if len(names) == 1 else None
+
+
+def bind(op: str, body: Term, ranges: Ranges, scope: Scope) -> Term:
+    for one in reversed(ranges.ranges):
+        low, high = limits_of(one, op, body, scope)
+        is_finite = low.op not in ("set", "open", "closed") and high is not INF and low is not -INF
+        body = bound_term(
+            _ATTAINED.get(op, op) if is_finite else op, body, one.index, low, high, one.place, scope
+        )
+    return body
+
+
+def bound_term(op: str, body: Term, name: str, low: Term, high: Term, place: Node, scope: Scope) -> Term:
+    index = variable_named(name)
+    if (op == "sum" and low is -INF) or (op != "integral" and (low is INF or high is -INF)):
+        raise not_understood(place, "unsupported: a sum may be infinite only at its upper end")
+    if op in ("sum", "prod", "integral") and low.op in ("open", "closed"):
+        raise not_understood(place, f"expected {op}(term, k, lo, hi)")
+    if index.value in low.free | high.free and not (op == "integral" and scope.paper):
+        raise not_understood(place, f"ambiguous: {name} is both the index and a limit of the {op}")
+    scope.evidence.ranges[name] |= set() if op == "forall" or _is_unstated(low) else {(low, high)}
+    return make(op, body, index, low, high)
+
+
+def _is_unstated(low: Term) -> bool:
+    return low.op == "set" and low.args[0].value.startswith("all_")
+
+
+def _body(row: Row, names: list[str]) -> Term:
+    """It ends at the next + or -. In a paper it takes in the later terms that need its index."""
+    scope, first = row.scope, row.item
+    parts = [row.product()]
+    if not scope.paper or any(scope.bound.count(name) > 1 for name in names):
+        return parts[0]
+    start = end = row.place
+    while row.item.kind in ("+", "-"):
+        following = row.end_of_term()
+        end = following if _uses(row.items[row.place : following], names) else end
+        row.move_to(following)
+    row.move_to(start)
+    if end > start and not scope.choose(("reach", first.spelt, *names)):
+        while row.place < end and row.item.kind in ("+", "-"):
+            parts.append(row.product() if row.advance().kind == "+" else -row.product())
+    return total(parts)
+
+
+def _uses(items: list[Node], names: list[str]) -> bool:
+    nodes = [node for item in items for node in walk(item)]
+    signs = (node for node in nodes if node.kind == "_" and core_of(node).kind in ("function", "big"))
+    rebound = set().union(*(names_in(sign.children[1]) for sign in signs))
+    return any(
+        name_of(node) in names and name_of(node) not in rebound
+        for node in nodes
+        if node.kind in ("name", "prime")
+    )
+
+
+def approach(node: Node, scope: Scope) -> tuple[Term, Term]:
+    r"""The point and the side in `\delta \to 0^+`."""
+    sign, target = node.joints[0], node.parts[1]
+    items = items_of(target)
+    side = _FROM.get(sign.text, ZERO)
+    if len(items) > 1 and items[-1].kind in ("+", "-"):
+        side, target = _FROM[items[-1].kind], row_of(items[:-1])
+    elif items[-1].kind in ("^", "**", "_") and (mark := unbraced(items[-1].children[1]).kind) in ("+", "-"):
+        side, target = _FROM[mark], row_of([*items[:-1], items[-1].children[0]])
+    point = limit(target, scope)
+    return point, ZERO if point in (INF, -INF) else side
+
+
+def tends(node: Node) -> bool:
+    return node.kind == "chain" and [sign.text for sign in node.joints] in (
+        ["to"],
+        [r"\downarrow"],
+        [r"\uparrow"],
+    )
+
+
+def _limit(row: Row, op: str, below: Node) -> Term:
+    scope = row.scope
+    if not tends(below) or (index := index_name(below.parts[0], scope)) is None:
+        raise not_understood(below, r"expected a point, as in \lim_{n \to \infty}")
+    point, side = approach(below, scope)
+    with scope.binding([index]):
+        body = _body(row, [index])
+    scope.evidence.ranges[index] |= set()
+    return make(op, body, variable_named(index), point, side)
+
+
+def _differential(items: list[Node] | tuple[Node, ...], place: int) -> tuple[Node, int] | None:
+    """The variable of a `dx` that starts here, and how many items it takes."""
+    item = unbraced(items[place])
+    if item.kind == "name" and not item.source.latex and len(item.text) == 2 and item.text[0] == "d":
+        return item._replace(text=item.text[1]), 1
+    letter = unbraced(item.children[0]) if item.kind == "accent" and item.text in ("rm", "it") else item
+    if letter.kind in ("name", "operator") and letter.text == "d" and place + 1 < len(items):
+        return (items[place + 1], 2) if symbol_of(items[place + 1]) else None
+    return None
+
+
+def _last_differential(row: Row) -> int | None:
+    """The place of the `dx` that closes the integral at the row's item. Inner ones come before it."""
+    found = None
+    for place in range(row.place + 1, len(row.items) - 1):
+        item = row.items[place]
+        if found is not None and (item.kind in ("+", "-") or core_of(item).kind == "function"):
+            break
+        if _differential(row.items, place) and (
+            found is None or not _differential(row.items, place - 1) or not item.source.latex
+        ):
+            found = place
+    return found
+
+
+def end_of_integral(row: Row) -> int:
+    place = _last_differential(row)
+    if place is None:
+        return row.end_of_term()
+    end = min(place + 2, len(row.items) - 1)
+    return end + is_group(row.items[end], "()")
+
+
+def _integral(row: Row, below: Node, upper: Node | None) -> Term:
+    scope, first, start = row.scope, row.item, row.place + 1
+    if upper is None:
+        raise not_understood(first, r"unsupported: an integral needs two limits, as in \int_0^1")
+    place = _last_differential(row)
+    found = _differential(row.items, place) if place is not None else None
+    if place is not None and found is not None:
+        (variable, count), integrand = found, row.items[start:place]
+        end = place + count
+    else:
+        (variable, integrand), end = _in_numerator(row.items[start], first), start + 1
+    index = index_name(variable, scope)
+    if index is None or is_group(core_of(row.items[end]), "()") or len(cells_of(unbraced(below))) > 1:
+        raise not_understood(
+            first, "unsupported: an integral against a measure; end it with dx", row.items[end]
+        )
+    low, high = limit(below, scope), limit(upper, scope)
+    with scope.binding([index]):
+        body = scope.term(row_of(integrand)) if integrand else ONE
+    row.move_to(end)
+    return bound_term("integral", body, index, low, high, first, scope)
+
+
+def _in_numerator(item: Node, sign: Node) -> tuple[Node, list[Node]]:
+    r"""The variable and the integrand of `\int \frac{dx}{x}`."""
+    top = items_of(unbraced(item.children[0])) if item.kind == "frac" else ()
+    if len(top) < 2 or (found := _differential(top, len(top) - 2)) is None:
+        raise not_understood(sign, "missing operand: the integral needs its dx")
+    rest = spanning("row", top[:-2]) if top[:-2] else top[0]._replace(kind="number", text="1", children=())
+    return found[0], [item._replace(children=(rest, item.children[1]))]

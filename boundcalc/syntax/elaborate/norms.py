@@ -1,0 +1,45 @@
+"""Norms and inner products. Only the Euclidean ones go without a label."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ...kernel.terms import Term, application, make
+from ..read.tree import Node, cells_of, unbraced
+from .arrays import MATRIX, kind_of
+from .opaque import template_of
+from .scope import Scope, not_understood
+
+
+def label_of(scripts: Sequence[Node], scope: Scope) -> list[Term]:
+    """The one argument that tells this operator from the plain one, or none."""
+    templates = [template_of(script, scope, label=True) for script in scripts]
+    arguments = [argument for _, own in templates for argument in own]
+    return [application(f"`{', '.join(text for text, _ in templates)}`", *arguments)] if scripts else []
+
+
+def _subscripts(marks: list[Node]) -> tuple[list[Node], list[Node]]:
+    return [mark.children[1] for mark in marks if mark.kind == "_"], [
+        mark for mark in marks if mark.kind != "_"
+    ]
+
+
+def norm(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]:
+    """The norm, and the marks that are left once its subscript is taken."""
+    scripts, others = _subscripts(marks)
+    value = scope.term(node.children[0])
+    if kind_of(value, scope) == MATRIX:  # the spectral norm comes from no inner product
+        is_spectral = not scripts or unbraced(scripts[0]).text in ("2", "op")
+        label = [application(r"`\mathrm{op}`")] if is_spectral else label_of(scripts, scope)
+        return make("norm", value, *label), others
+    is_euclidean = [unbraced(script).text for script in scripts] == ["2"]
+    return make("norm", value, *label_of([] if is_euclidean else scripts, scope)), others
+
+
+def inner_product(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]:
+    scripts, others = _subscripts(marks)
+    inside = node.children[0]
+    sides = inside.parts if inside.kind in ("conditioned", "semicolons") else cells_of(inside)
+    if len(sides) != 2:
+        raise not_understood(node, r"wrong number of arguments: write \langle x, y\rangle")
+    return make("inner", *map(scope.term, sides), *label_of(scripts, scope)), others

@@ -1,0 +1,242 @@
+r"""Expectations, probabilities, variances and indicators, and the events inside them."""
+
+from __future__ import annotations
+
+from ...kernel.errors import Unsupported
+from ...kernel.terms import ONE, Term, all_of, any_of, application, make, negate, rel, subterms, var
+from ..read.tree import TOUCHING, Node, core_of, holds_formula, is_group, items_of, peeled, row_of, unbraced
+from ..write.latex import latex
+from .arrays import multiplied
+from .binders import bind
+from .opaque import opaque, template_of
+from .powers import raised
+from .ranges import Ranges, read_ranges
+from .scope import Mode, Row, Scope, not_understood
+from .symbols import symbol_of
+
+_WORDS = {"Pr": "prob", "Prob": "prob", "Var": "variance", "indicator": "indicator", "var": "variance"}
+_LETTERS = {"E": "expect", "P": "prob", "V": "variance", "I": "indicator", "1": "indicator"}
+_BRACKETS = ("()", "[]", "\\{\\}")
+_MAY_MEASURE = frozenset({*_WORDS, *_LETTERS, "bb", "bf", "rm", "sf", "{}"})
+MEASURES = ("expect", "variance", "prob")
+
+
+def _operator(core: Node) -> tuple[str, bool] | None:
+    """Which operator a symbol may be, and whether it can be nothing else."""
+    core = unbraced(core)
+    font = ""
+    while core.kind == "accent" and core.text in ("bb", "bf", "rm", "sf"):
+        font, core = font if font == "bb" else core.text, unbraced(core.children[0])
+    if core.kind not in ("name", "operator", "number", "word"):
+        return None
+    if core.text in _WORDS:
+        return _WORDS[core.text], core.kind == "operator" and core.text != "var"
+    if core.text not in _LETTERS or (core.text == "V" and font != "bb"):
+        return None
+    return _LETTERS[core.text], font == "bb" or (core.kind == "operator" and core.text in "EP")
+
+
+def is_operator(core: Node) -> bool:
+    found = _operator(core)
+    return found is not None and found[1]
+
+
+def read_measure(row: Row, core: Node, marks: list[Node]) -> Term | None:
+    """The expectation, probability, variance or indicator that starts here, if one does."""
+    if core.text not in _MAY_MEASURE or (found := _operator(core)) is None:
+        return None
+    scope, (op, is_sure) = row.scope, found
+    bracket = core_of(row.peek())
+    bracket = unbraced(bracket) if is_group(unbraced(bracket), *_BRACKETS) else bracket
+    has_bracket = is_group(bracket, *_BRACKETS)
+    if op == "indicator" and marks and marks[0].kind == "_":
+        event = marks[0].children[1]
+        if is_sure or core.kind != "name" and (holds_formula(_bare(event)) or symbol_of(unbraced(event))):
+            if has_bracket and not holds_formula(_bare(event)) and bracket.text == "()":
+                raise not_understood(row.item, "unsupported: the indicator of a set; write 1{x in S}")
+            row.advance()
+            return raised(row, make(op, read_event(event, scope)), marks[1:])
+    if not is_sure and not (has_bracket and _is_likely(op, core, marks, bracket, scope)):
+        return None
+    first = row.advance()
+    if has_bracket:
+        after = peeled(row.advance())[1]
+        return _bracketed(row, op, first, bracket, after)
+    if op in ("prob", "indicator") or not row.at_operand():
+        raise not_understood(first, "missing operand: an event or a quantity in brackets should follow")
+    scope.enter(first)
+    factors = [row.factor()]
+    while row.at_operand() and not is_operator(core_of(row.item)):
+        factors.append(row.factor())
+    scope.nesting -= 1
+    return _measure(op, multiplied(factors, scope), first, None, scope)
+
+
+def _bare(node: Node) -> Node:
+    while node.kind == "group" and node.text in (*_BRACKETS, "{}"):
+        node = node.children[0]
+    return node
+
+
+def _is_likely(op: str, core: Node, marks: list[Node], bracket: Node, scope: Scope) -> bool:
+    """`E[X]` and `P(X > a)`, where the letters could also be variables."""
+    inside, name = bracket.children[0], unbraced(core).text
+    if name in scope.functions or name in scope.defined:
+        return False
+    if name in _WORDS:
+        return scope.mode is not Mode.PRINTED or name == "indicator" or (name, bracket.text) == ("Var", "[]")
+    if scope.mode is Mode.PRINTED:
+        return bracket.text == "[]" and name in ("E", "P")
+    if op == "indicator":
+        return holds_formula(inside) or (core.kind == "accent" and core.children[0].spelt.strip("{}") == "1")
+    is_event = holds_formula(inside)
+    if op == "prob":
+        return is_event or (bracket.text == "[]" and (bracket.gap == TOUCHING or core.kind == "accent"))
+    is_upright = core.kind == "accent" and core.text != "bf"
+    return (
+        bracket.text == "[]"
+        or is_upright
+        or (scope.paper and name not in scope.notation.scalars and not marks)
+    )
+
+
+def _bracketed(row: Row, op: str, first: Node, bracket: Node, after: list[Node]) -> Term:
+    scope, inside = row.scope, bracket.children[0]
+    if op == "indicator":
+        return raised(row, make(op, read_event(inside, scope)), after)
+    if inside.kind == "semicolons" and len(inside.parts) == 2 and not inside.source.latex:
+        body, label = inside.parts
+        is_written = scope.mode is Mode.PRINTED or items_of(label)[0].kind == "quoted"
+        text, arguments = ("", []) if is_written else template_of(label, scope, label=True)
+        value = read_event(body, scope) if op == "prob" else scope.term(body)
+        return raised(
+            row,
+            make(op, value, scope.term(label) if is_written else application(f"`{text}`", *arguments)),
+            after,
+        )
+    condition = None
+    if inside.kind == "conditioned":
+        inside, condition = inside.parts[0], row_of(inside.children[2:])
+    value = read_event(inside, scope) if op == "prob" else scope.term(inside)
+    whole = _measure(op, value, first, condition, scope)
+    if after and op == "expect" and bracket.text == "()" and condition is None:  # E(X - m)^2
+        of_power = _measure(op, raised(row, value, after), first, None, scope)
+        return scope.either(first, row.previous, of_power, raised(row, whole, after))
+    return raised(row, whole, after)
+
+
+def _measure(op: str, body: Term, sign: Node, condition: Node | None, scope: Scope) -> Term:
+    """With a subscript or a condition it is another operator, which has the same laws."""
+    texts, arguments = [], []
+    for mark in peeled(sign)[1]:
+        script = unbraced(mark.children[-1])
+        if mark.kind != "_" and not (mark.kind == "^" and scope.paper and _is_policy(script)):
+            raise not_understood(sign, "unsupported: a superscript on an expectation; put the power after it")
+        text, own = template_of(script, scope, label=True)
+        texts.append(text if mark.kind == "_" else f"{{}}^{{{text}}}")
+        arguments += own
+    if condition is not None:
+        text, own = template_of(condition, scope, label=True)
+        texts.append(rf"\mid {text}")
+        arguments += own
+    label = [application(f"`{' '.join(texts)}`", *arguments)] if texts else []
+    return make(op, _with_inner_measures_opaque(body, scope), *label)
+
+
+def _is_policy(script: Node) -> bool:
+    return script.kind != "number" and script.text not in ("p", "q") and symbol_of(script) is not None
+
+
+def _with_inner_measures_opaque(body: Term, scope: Scope) -> Term:
+    """Inside another expectation, `E[X | Y]` is a random variable and no constant."""
+    inner = [n for n in subterms(body, inside_binders=True) if n.op in MEASURES and len(n.args) == 2]
+    return _replaced(body, set(inner), scope) if inner else body
+
+
+def _replaced(term: Term, inner: set[Term], scope: Scope) -> Term:
+    if term not in inner:
+        return make(term.op, *(_replaced(arg, inner, scope) for arg in term.args)) if term.args else term
+    body, label = term.args
+    body = make("indicator", body) if term.op == "prob" else body
+    letter = r"\operatorname{Var}" if term.op == "variance" else r"\mathbb{E}"
+    names = sorted(body.free)
+    shape = latex(body).replace("#", "").replace("`", "") + "; #" * len(names)
+    template = rf"`{letter}_{{{label.args[0].value[1:-1]}}} [{shape}]`"
+    scope.notation.random.add(template)
+    return application(template, *label.args[1:], *map(var, names))
+
+
+def read_event(node: Node, scope: Scope) -> Term:
+    r"""A formula, a named event, or these joined by `\cap`, `\cup` and complements."""
+    node = _bare(node)
+    if node.kind == "list":
+        is_shared = (
+            not holds_formula(node.parts[0])
+            and holds_formula(node.parts[-1])
+            and node.parts[0].kind == "name"
+        )
+        if not is_shared or scope.paper:
+            return all_of(read_event(part, scope) for part in node.parts)
+    if node.kind in ("conjunction", "disjunction"):
+        return (all_of if node.kind == "conjunction" else any_of)(read_event(p, scope) for p in node.parts)
+    items = items_of(node)
+    if holds_formula(node):
+        try:
+            return scope.formula(node)
+        except scope.forgiven:
+            if not scope.paper:
+                raise
+            return make("occurs", opaque(node, scope))
+    for signs, join in ((r"\cup", r"\vee"), any_of), ((r"\cap", r"\wedge"), all_of):
+        cuts = [place for place, item in enumerate(items) if item.text in signs]
+        ends = list(zip([-1, *cuts], [*cuts, len(items)], strict=True))
+        if cuts and all(start + 1 < end for start, end in ends):
+            return join(read_event(row_of(items[start + 1 : end]), scope) for start, end in ends)
+    if items[0].text == r"\neg" and items[1:]:
+        return complement(read_event(row_of(items[1:]), scope))
+    if node.kind == "^" and _is_complement(unbraced(node.children[1])):
+        return complement(read_event(node.children[0], scope))
+    if items[0].kind in ("_", "^") and core_of(items[0]).text in (r"\bigcup", r"\bigcap") and items[1:]:
+        return _over_range(items[0], row_of(items[1:]), scope)
+    found = symbol_of(node)
+    if found is not None and not found.after:
+        return make("occurs", scope.term(node))
+    if not scope.paper:
+        raise not_understood(node, "expected an event, such as X >= a or A")
+    return make("occurs", opaque(node, scope))
+
+
+def _is_complement(script: Node) -> bool:
+    letter = unbraced(script.children[0]) if script.kind == "accent" else script
+    return letter.text in ("c", "C", r"\complement")
+
+
+def complement(event: Term) -> Term:
+    try:
+        return negate(event)
+    except Unsupported:
+        return rel(make("indicator", event), "==", 0)
+
+
+def _over_range(sign: Node, event: Node, scope: Scope) -> Term:
+    scripts = {mark.kind: mark.children[1] for mark in peeled(sign)[1]}
+    if "_" not in scripts:
+        raise not_understood(sign, r"expected a range, as in \bigcup_{i=1}^n")
+    ranges = read_ranges(scripts["_"], scope, scripts.get("^"))
+    with scope.binding(ranges.names):
+        body, condition = read_event(event, scope), ranges.condition(scope)
+    return quantified("exists" if core_of(sign).text == r"\bigcup" else "for", body, condition, ranges, scope)
+
+
+def quantified(word: str, body: Term, condition: Term | None, ranges: Ranges, scope: Scope) -> Term:
+    """Something exists among finitely many where the count of those that do is at least 1."""
+    if word != "exists":
+        return bind(
+            "forall", body if condition is None else any_of([complement(condition), body]), ranges, scope
+        )
+    body = body if condition is None else all_of([condition, body])
+    never = bind("forall", complement(body), ranges, scope)
+    limits = [n.args[2:] for n in subterms(never, inside_binders=True) if n.op == "forall"]
+    if any(low.op in ("open", "closed") or high.op == "inf" or low.op == "neg" for low, high in limits):
+        return complement(never)
+    return rel(bind("sum", make("indicator", body), ranges, scope), ">=", ONE)

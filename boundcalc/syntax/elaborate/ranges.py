@@ -1,0 +1,211 @@
+r"""What is written under a sum or after "for all": the indices, their ranges, and further conditions."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ...kernel.terms import INF, ONE, ZERO, Term, all_of, make, subterms, symbol
+from ..read.tree import Node, cells_of, items_of, unbraced
+from .names import indices, may_vary
+from .scope import Scope, not_understood
+from .sets import Span, counted, interval_of, limit, named_set
+from .symbols import index_name, variable_named
+
+_EXPECTED = r"expected a range, as in \sum_{k=1}^{n}"
+_COUNTERS = frozenset("ijkmn")  # letters that nearly always count
+
+
+class Range(NamedTuple):
+    index: str
+    over: Span | Term | None  # a named set, or None where nothing is said
+    place: Node
+
+
+class Ranges(NamedTuple):
+    ranges: list[Range]
+    conditions: list[Node]
+
+    @property
+    def names(self) -> list[str]:
+        return [one.index for one in self.ranges]
+
+    def as_integers(self) -> Ranges:
+        ranges = [
+            r._replace(over=r.over._replace(whole=True)) if isinstance(r.over, Span) else r
+            for r in self.ranges
+        ]
+        return self._replace(ranges=ranges)
+
+    def condition(self, scope: Scope) -> Term | None:
+        return all_of(map(scope.formula, self.conditions)) if self.conditions else None
+
+
+def read_ranges(node: Node, scope: Scope, upper: Node | None = None) -> Ranges:
+    """`k=1` with an upper limit, `i, j in [n]`, `1 <= i < j <= n`, `t = 1, ..., T`, `i : x_i > 0`."""
+    node = unbraced(node)
+    head, *conditions = node.parts if node.kind in ("colons", "conditioned", "semicolons") else (node,)
+    cells = [
+        cell for part in (head.parts if head.kind == "conjunction" else (head,)) for cell in cells_of(part)
+    ]
+    found = Ranges([], conditions)
+    names: list[str] = []  # those that wait for a range, as i does in `i, j in S`
+    while cells:
+        cell = cells.pop(0)
+        if name := _new_index(cell, found, scope):
+            names.append(name)
+            continue
+        count = len(found.ranges)
+        with scope.binding(found.names):
+            _read_cell(cell, cells, upper, found, scope)
+        if len(found.ranges) > count:
+            shared = found.ranges[count]
+            found.ranges[count:count] = [shared._replace(index=name) for name in names]
+            names = []
+        elif cell.kind != "empty":
+            found.conditions.append(cell)
+    found.ranges.extend(Range(name, None, node) for name in names)
+    if not found.ranges:
+        raise not_understood(node, _EXPECTED)
+    return found
+
+
+def _new_index(node: Node, found: Ranges, scope: Scope) -> str | None:
+    """`i`, `t'` or `i_1` may be an index. `x_i` is a member of a sequence."""
+    name = index_name(node, scope) if node.kind not in ("row", "chain", "number") else None
+    return name if name and name not in found.names and not indices(name) else None
+
+
+def _read_cell(cell: Node, later: list[Node], upper: Node | None, found: Ranges, scope: Scope) -> None:
+    if cell.kind != "chain":
+        return
+    parts, signs = cell.parts, [sign.text for sign in cell.joints]
+    if len(signs) > 1 and all(sign in ("<", "<=") for sign in signs):
+        _read_ordered(cell, found, scope)
+    if len(signs) > 1 or (index := _new_index(parts[0], found, scope)) is None:
+        return
+    sign, end = signs[0], parts[1]
+    if sign == "in":
+        found.ranges.append(Range(index, interval_of(end, scope) or named_set(end, scope, ranged=True), cell))
+    elif sign == "==":
+        listed = [end]
+        while (
+            later
+            and later[0].kind != "chain"
+            and any(i.kind == "dots" for c in (*listed, *later) for i in items_of(c))
+        ):
+            listed.append(later.pop(0))
+        if (span := counted(tuple(listed), scope)) is not None:
+            found.ranges.append(Range(index, span, cell))
+        elif upper is not None:
+            found.ranges.append(Range(index, Span(limit(end, scope), limit(upper, scope), True), cell))
+    elif found.ranges and (sign == "!=" or not _is_one_sided(found.ranges[0])):
+        return
+    elif sign in (">", ">="):
+        high = limit(upper, scope) if upper else INF
+        found.ranges.append(Range(index, Span(limit(end, scope), high, None, sign == ">"), cell))
+    elif sign in ("<", "<="):
+        found.ranges.append(Range(index, Span(-INF, limit(end, scope), None, False, sign == "<"), cell))
+    elif sign == "!=":
+        found.ranges.append(Range(index, None, cell))
+        found.conditions.append(cell)
+
+
+def _is_one_sided(one: Range) -> bool:
+    return one.place.kind == "chain" and [sign.text[0] for sign in one.place.joints] in (["<"], [">"])
+
+
+def _read_ordered(cell: Node, found: Ranges, scope: Scope) -> None:
+    """`1 <= i < j <= n`: each index starts from the one before it."""
+    low, *middle, high = cell.parts
+    names = [_new_index(part, found, scope) for part in middle]
+    if None in names:
+        return
+    start, end = limit(low, scope), limit(high, scope)
+    for name, sign in zip(filter(None, names), cell.joints, strict=False):
+        found.ranges.append(
+            Range(name, Span(start, end, None, sign.text == "<", cell.joints[-1].text == "<"), cell)
+        )
+        start = variable_named(name)
+
+
+def is_counted(index: str, body: Term) -> bool:
+    """Whether the body takes the index for an integer: in a subscript, a limit of a sum or a factorial."""
+    for node in subterms(body, inside_binders=True):
+        if (
+            node.op == "var"
+            and node.value != index
+            and index in indices(node.value)
+            and may_vary(node.value, index)
+        ):
+            return True
+        if (
+            node.op == "apply"
+            and (count := node.args[0].value.split("(")[0].count("#"))
+            and "`" not in node.args[0].value
+        ):
+            counters = node.args[1 : 1 + count]
+        else:
+            counters = (
+                node.args[2:]
+                if node.op in ("sum", "prod")
+                else node.args
+                if node.op in ("factorial", "binomial")
+                else ()
+            )
+        if any(index in counter.free for counter in counters):
+            return True
+    return False
+
+
+def limits_of(one: Range, op: str, body: Term, scope: Scope) -> tuple[Term, Term]:
+    """What the index runs over, as a binder takes it."""
+    over, index = one.over, variable_named(one.index).value
+    if isinstance(over, Term):
+        return over, over
+    counts = op in ("sum", "prod") or index in scope.notation.integers or is_counted(index, body)
+    if over is None:
+        return _unstated(one, op, counts, scope)
+    whole = counts if over.whole is False and op in ("sum", "prod") else over.whole
+    if whole is None:
+        whole = counts or _counts_by_convention(one, over, scope)
+    if whole and over.low is -INF and over.whole is None:  # t <= T
+        _refuse_two_indices(one, body, scope)
+        known = scope.notation.ranges.get(one.index, (ONE,))[0]
+        first = known if known.op == "num" else ONE
+        over = over._replace(
+            low=(first, ZERO if first is ONE else ONE)[scope.paper and scope.choose("first index")]
+        )
+    return over.limits(whole)
+
+
+def _refuse_two_indices(one: Range, body: Term, scope: Scope) -> None:
+    other = one.place.parts[1]
+    may_vary_too = other.kind == "name" and other.text in ("i", "j", "k") and other.text not in scope.bound
+    if may_vary_too and is_counted(other.text, body) and (not scope.paper or scope.choose(one.place.spelt)):
+        both = f"1 <= {one.index} < {other.text} <= n"
+        raise not_understood(one.place, f"ambiguous: one index, or both; write both ends, as in {both}")
+
+
+def _counts_by_convention(one: Range, span: Span, scope: Scope) -> bool:
+    names = span.low.free | span.high.free
+    has_whole_end = bool(names) and names <= scope.notation.integers
+    if scope.paper:
+        return one.index in _COUNTERS or has_whole_end
+    if one.index in _COUNTERS or has_whole_end:
+        raise one.place.error(
+            f"ambiguous: {one.index} may be an integer or any number; write {one.index} in {{a, ..., b}} or"
+            f" {one.index} in [a, b]"
+        )
+    return False
+
+
+def _unstated(one: Range, op: str, counts: bool, scope: Scope) -> tuple[Term, Term]:
+    """The range that the index has elsewhere, or else a set that is named after it."""
+    known = scope.notation.ranges.get(one.index)
+    if op == "forall" and counts and not (known and known[0].op == "set"):
+        return known[0] if known and known[0].op == "num" else ONE, INF
+    if not counts and (op == "forall" or not scope.paper) and one.index not in _COUNTERS:
+        return Span(-INF, INF).limits(False)
+    scope.evidence.unranged.add(one.index)
+    members = make("set", symbol(f"all_{one.index}"))
+    return known or (members, members)

@@ -1,0 +1,57 @@
+"""Whether a name before a bracket is a function or a factor: `f(x)` against `x(1 - x)`."""
+
+from __future__ import annotations
+
+from ..read.tree import LEVELS, Node, items_of, names_in, unbraced
+from .names import is_word
+from .scope import Mode, Scope
+from .symbols import CONSTANTS, Symbol, member_of, symbol_of
+
+_SEPARATED = frozenset(LEVELS.values()) - {"ratio", "choice"}
+
+
+def is_sum(node: Node) -> bool:
+    return any(item.kind in ("+", "-") for item in items_of(node)[1:])
+
+
+def family_of(symbol: Symbol, scope: Scope) -> str:
+    member = member_of(symbol, scope)
+    return member.family if member else f"{symbol.letter}_"
+
+
+def needs_no_bracket(bracket: Node) -> bool:
+    """Nobody brackets a lone symbol or a list in order to multiply it."""
+    inside = unbraced(bracket.children[0])
+    if inside.kind in _SEPARATED or inside.kind in ("number", "empty", "*", "dots"):
+        return True
+    symbol = symbol_of(inside)
+    return symbol is not None and not symbol.after
+
+
+def is_surely_called(symbol: Symbol, bracket: Node, scope: Scope) -> bool:
+    if needs_no_bracket(bracket):
+        return True
+    return not scope.paper and (is_word(symbol.letter) or symbol.name == "psi")
+
+
+def is_called(symbol: Symbol, bracket: Node, scope: Scope, raised: bool = False) -> bool:
+    """`raised` says that the bracket has a power, which is a reason of its own to write one."""
+    if scope.mode is Mode.PRINTED:
+        return True
+    family, notation = family_of(symbol, scope), scope.notation
+    if not scope.paper:
+        return family in notation.functions or is_surely_called(symbol, bracket, scope)
+    is_function, is_value = family in notation.functions, family in notation.scalars
+    if symbol.name in scope.bound:
+        return False
+    if needs_no_bracket(bracket):
+        return not (raised and is_value and not is_function)
+    inside = bracket.children[0]
+    if is_function != is_value and (is_function or is_sum(inside)):
+        return is_function
+    if symbol.letter in names_in(inside) and not is_function:  # p(1 - p)
+        return False
+    is_likelier = is_function or is_word(symbol.letter) or not (is_sum(inside) or raised or is_value)
+    if symbol.name in CONSTANTS and not is_function:
+        is_likelier = False
+    return is_likelier != bool(scope.choose(("call", family)))
