@@ -249,9 +249,9 @@ class _Assembly:
         )
         constants = frozenset(key for key in present if is_listed(key, set(declared.constants)))
         return {
-            "random": random - self.given.keys(),
+            "random": random.difference(self.given),
             "vectors": vectors,
-            "constants": constants - self.given.keys(),
+            "constants": constants.difference(self.given),
         }
 
     def _names(self, written: list[Term]) -> set[str]:

@@ -155,9 +155,8 @@ def _bracketed(node: Node, scope: Scope) -> Term:
     inside = node.children[0]
     if node.text in ("(]", "[)"):
         raise not_understood(node, "unsupported: an interval stands only after 'in'")
-    if node.text == "||" and (found := symbol_of(inside)) and (member := member_of(found, scope)):
-        if member.stem in scope.notation.sets and not found.after:
-            return make("size", named_set(inside, scope))
+    if node.text == "||" and scope.notation.sets and _is_set(inside, scope):
+        return make("size", named_set(inside, scope))
     if (
         scope.paper
         and node.text in ("()", "[]", "\\{\\}")
