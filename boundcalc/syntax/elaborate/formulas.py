@@ -88,6 +88,9 @@ def listed(node: Node, scope: Scope) -> list[Term]:
     names: list[Node] = []
     while cells:
         cell = cells.pop(0)
+        if cell.kind == "conjunction" and cells and name_of(cell.parts[-1]):  # x > 0 and k, n in Z
+            cell, *others = cell.parts
+            cells[:0] = others
         if not states_something(cell):
             if symbol_of(cell) is None or not cells:
                 scope.term(cell)
