@@ -17,9 +17,9 @@ from ...kernel.rules.taylor import halves, vanishing
 from ...kernel.sequent import Sequent
 from ...kernel.taylor import Quotient, coefficients
 from ...kernel.terms import HALF, ONE, PI, TRUE, ZERO, Term, num, rel, subterms, var
+from ...numerics.short import dyadic
 from ..engine.goal import Attempt, Goal, Later, Move, move
 from ..engine.tiles import middle
-from ..numbers import dyadic
 
 _ORDER, _PRECISION = 12, 192
 _HIGHEST_MULTIPLICITY = 24
