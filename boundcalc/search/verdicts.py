@@ -23,7 +23,7 @@ from .refuting import refuting, undefining
 from .survey import Regions, by_boxes, by_cases
 
 OPENING = ((1, 8), (1, 12), (2, 20))  # slices for the hunt, then for the prover: most claims end in these
-PROVER_SHARE = 8  # its slices for each one of the hunt's, from then on
+PROVER_SHARE = 20  # its slices for each one of the hunt's, from then on
 
 
 def decide(claim: Claim, budget: Budget) -> Outcome:

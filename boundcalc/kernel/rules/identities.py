@@ -1,4 +1,4 @@
-"""Rules that bring in a classical identity: the addition of angles, and the sums of three power series."""
+"""Rules that bring in a classical identity: for angles, for abs, min and max, and for three power series."""
 
 from __future__ import annotations
 
@@ -25,6 +25,16 @@ def add_angles(sequent: Sequent, wave: Term, first: Term) -> list[Sequent]:
         *each(context, defined(expanded)),
         Sequent(context, replace(sequent.fact.formula, {wave: expanded})),
     ]
+
+
+@rule(is_term)
+def each_branch(sequent: Sequent, piece: Term) -> list[Sequent]:
+    """|a| is a or -a, and min(a, b) and max(a, b) are a or b, so prove the goal with each in its place."""
+    require(piece.op in ("abs", "min", "max"), "that term has no branches")
+    branches = (piece.args[0], -piece.args[0]) if piece.op == "abs" else piece.args
+    goals = (replace(sequent.fact.formula, {piece: branch}) for branch in branches)
+    require(piece in sequent.fact.poly.atoms, "that term is not an atom of the goal")
+    return each(sequent.context, goals)
 
 
 class Series(NamedTuple):

@@ -132,7 +132,9 @@ class Graph:
     def advance(self, node: Node, path: tuple[Node, ...] = ()) -> None:
         """Do one piece of work on an open node."""
         if node.options is None:
-            node.options = list(_options(first_moves(node.goal), node))
+            node.options = list(
+                _options(first_moves(node.goal, node.history[-1] if node.history else ""), node)
+            )
             if lesson := self.lessons.get(node.shape):
                 node.options.append(Option(Move(lesson, 0, 0.5)))
         else:
@@ -160,7 +162,7 @@ class Graph:
             found = next(move.slices, False)
             if isinstance(found, Step):
                 node.proof = found
-            option.estimate = option.estimate * 1.03 if found is None else math.inf
+            option.estimate = option.estimate * 1.05 if found is None else math.inf
         else:
             if option.applied is None:
                 option.applied = self._applied(node.goal.sequent, move.plan, (*node.history, move.plan.rule))

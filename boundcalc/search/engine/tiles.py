@@ -23,23 +23,22 @@ def tilings(goal: Goal) -> Iterator[Attempt]:
     if goal.ease < math.inf:
         yield Attempt(
             _tiled(goal, 30 if goal.ease > 0.5 and len(goal.names) == 1 else MAX_DEPTH),
-            goal.size * goal.ease * (2 if goal.has_taylor_model else 1),
+            goal.size * goal.ease * (6 if goal.has_taylor_model else 1),
         )
 
 
 def _tiled(goal: Goal, max_depth: int) -> Iterator[Step | None]:
     count = len(goal.poly.free)
     size, precision = goal.poly.term.size, 192
-    order = (
-        (4 if size < 40 else 2 if size < 80 else 1) if count == 1 else 2 if count == 2 and size < 200 else 1
-    )
+    order = 1 if count > 2 or size > 100 or goal.has_taylor_model else 4 if count == 1 and size < 30 else 2
+    per_slice = max(1, min(SLICE, 1500 // (size * order * (count + 1))))
     with ctx.workprec(precision):
         tiling = Tiling(goal.sequent, order)
     cuts: list[Term] = []
     waiting: list[tuple[Ranges, bool, int]] = [(tiling.whole, False, 0)]
     while waiting and len(cuts) < MAX_BOXES:
         with ctx.workprec(precision):
-            for _ in range(SLICE):
+            for _ in range(per_slice):
                 if not waiting:
                     break
                 ranges, on_face, depth = waiting.pop()

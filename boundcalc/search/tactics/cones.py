@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, islice
-from typing import Any
 
 import numpy as np
 from flint import fmpq_mat
@@ -12,7 +11,7 @@ from flint import fmpq_mat
 from ...kernel.certificate import EVIDENT, Step
 from ...kernel.cones import MAX_COORDINATES, Cone, whole_cone
 from ...kernel.interval import NEGATIVE, NIL, POSITIVE
-from ...kernel.poly import UNIT, Monomial
+from ...kernel.poly import UNIT, Monomial, Poly
 from ...kernel.ring import Ring
 from ...kernel.sequent import Sequent, fully
 from ...kernel.signs import Fact
@@ -22,8 +21,10 @@ from ..engine.goal import Goal
 from .atoms import range_facts
 
 _MOST_CUTS, _MAX_DEPTH = 1500, 30
+_MOST_RELAXED_CUTS = 12  # where a root or a logarithm was set free, the goal has mostly become false
 _MOST_CHOICES = 40  # of coordinates for one group of atoms
 _COEFFICIENTS_PER_SLICE = 600
+_LOPSIDED = 1 << 20  # one coordinate this much larger than the others is next to a corner
 _ONE = Fact(UNIT, POSITIVE)
 _SCRAMBLE = np.random.default_rng(0).integers(1 << 50, size=MAX_COORDINATES)  # hashes a row of exponents
 
@@ -48,8 +49,9 @@ def by_coefficients(goal: Goal) -> Iterator[Step | None]:
     if not all(need.evident for need in needs):
         return
     whole, sizes = whole_cone(sequent.fact, groups, facts), [len(group) for group in groups]
-    for choose in () if _fails_inside(whole) else (_by_neighbours, _by_trial):
-        for cuts in _cuts(whole, sizes, choose):
+    exact = is_algebraic(sequent.fact.poly) and not any(fact.signs == NIL for fact in facts)
+    for choose in (_by_neighbours, _by_trial) if exact else (_by_neighbours,):
+        for cuts in _cuts(whole, sizes, choose, _MOST_CUTS if exact else _MOST_RELAXED_CUTS):
             proof = Step("coefficients", (*args, *(cuts or ())), (EVIDENT,) * len(needs))
             yield Step("reduce", (), (proof,)) if cuts else None
 
@@ -99,6 +101,11 @@ def related(wanted: Fact, facts: Sequence[Fact]) -> list[Fact]:
     return [fact for fact in usable if not wanted.poly.free or not atoms.isdisjoint(fact.poly.atoms)]
 
 
+def is_algebraic(poly: Poly) -> bool:
+    """Whether nothing is lost by taking its atoms as independent unknowns."""
+    return all(atom.op == "var" or not atom.free for atom in poly.atoms)
+
+
 def is_polynomial(fact: Fact) -> bool:
     return all(power > 0 for monomial in fact.poly.parts for _, power in monomial)
 
@@ -131,7 +138,7 @@ def _coordinates(unknowns: list[Monomial], linear: list[Fact]) -> list[Fact] | N
     return best
 
 
-def _cuts(whole: Cone, sizes: list[int], choose: Chooser) -> Iterator[list[Term] | None]:
+def _cuts(whole: Cone, sizes: list[int], choose: Chooser, most: int) -> Iterator[list[Term] | None]:
     """Yields None after each slice of work, and then the cuts if they settle every cone."""
     owners = [group for group, size in enumerate(sizes) for _ in range(size)]
     pairs = [(i, j) for i, j in combinations(range(len(owners)), 2) if owners[i] == owners[j]]
@@ -146,7 +153,7 @@ def _cuts(whole: Cone, sizes: list[int], choose: Chooser) -> Iterator[list[Term]
         if cone.settled:
             cuts.append(TRUE)
             continue
-        if len(cuts) > _MOST_CUTS or depth > _MAX_DEPTH or _fails_inside(cone):
+        if len(cuts) > most or depth > _MAX_DEPTH or _fails_inside(cone):
             return
         i, j = choose(cone, corners, pairs)
         cuts.append(num(i) + num(j))
@@ -158,12 +165,16 @@ def _cuts(whole: Cone, sizes: list[int], choose: Chooser) -> Iterator[list[Term]
 
 
 def _fails_inside(cone: Cone) -> bool:
-    """Where every coordinate is 1. A true goal can fail here, since its atoms were set free."""
+    """Whether the goal fails at the centre, where every coordinate is 1, or next to a corner.
 
-    def centre(polynomial: Any) -> Any:
-        return sum(polynomial.coeffs())
-
-    return centre(cone.goal[0]) < 0 and all(s == NIL or centre(p) >= 0 for p, s in cone.facts)
+    A true goal can fail here, since its atoms were set free and its equations only rule cones out.
+    """
+    polynomial = cone.goal[0]
+    count = polynomial.context().nvars()
+    for point in ([1] * count, *([1 if i != k else _LOPSIDED for i in range(count)] for k in range(count))):
+        if polynomial(*point) < 0 and all(signs == NIL or fact(*point) > 0 for fact, signs in cone.facts):
+            return True
+    return False
 
 
 def _by_neighbours(cone: Cone, corners: Floats, pairs: list[Pair]) -> Pair:

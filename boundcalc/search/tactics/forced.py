@@ -25,7 +25,13 @@ def forced_move(goal: Goal) -> Move | None:
     if formula is FALSE:
         return _tidying(goal)
     shortcut = combinations.as_written(goal) or _homogenising(goal)
-    return shortcut or _tidying(goal) or sums.following_up(goal) or _reduction(goal)
+    return (
+        shortcut
+        or _tidying(goal)
+        or sums.following_up(goal)
+        or pieces.both_branches(goal)
+        or _reduction(goal)
+    )
 
 
 def fallbacks(goal: Goal, forced: Move) -> list[Move]:

@@ -54,7 +54,7 @@ def looks_false(goal: Goal) -> bool:
     )
 
 
-def first_moves(goal: Goal) -> Iterator[Move | Later | Attempt]:
+def first_moves(goal: Goal, last_rule: str) -> Iterator[Move | Later | Attempt]:
     formula, context = goal.sequent.goal, goal.context
     if formula.op == "converges":
         yield from sums.convergence(goal)
@@ -72,10 +72,10 @@ def first_moves(goal: Goal) -> Iterator[Move | Later | Attempt]:
     elif goal.poly.constant is not None:
         yield move(goal.size, "have", FALSE)
     else:
-        yield from _for_relation(goal)
+        yield from _for_relation(goal, last_rule)
 
 
-def _for_relation(goal: Goal) -> Iterator[Move | Later | Attempt]:
+def _for_relation(goal: Goal, last_rule: str) -> Iterator[Move | Later | Attempt]:
     poly, size = goal.poly, goal.size
     if not goal.cloud.size:
         yield move(size / 2, "have", FALSE)
@@ -89,7 +89,8 @@ def _for_relation(goal: Goal) -> Iterator[Move | Later | Attempt]:
             yield move(size, "cases", rel(poly.term, ">=", 0))
         return
     yield from tilings(goal)
-    yield from _algebra(goal)
+    if last_rule != "reduce":  # these clear denominators themselves, and so were tried on the goal before
+        yield from _algebra(goal)
     if goal.is_analytic:
         yield goal.later(taylor.moves, size * (0.1 if goal.bounded(goal.names[0]) else 0.6))
     if any(atom.op in ("sin", "cos") for atom in inner_atoms(poly)):
@@ -143,21 +144,23 @@ def _for_relation(goal: Goal) -> Iterator[Move | Later | Attempt]:
 
 def _algebra(goal: Goal) -> Iterator[Later | Attempt]:
     """The methods for polynomials, which take every other atom as an unknown of its own."""
+    size, many = goal.size, len(goal.names) > 2
     if len(goal.ties) > 1:
-        yield Attempt(combinations.linear(goal), goal.size * 0.3)
-    atoms = {
-        atom for poly in (goal.poly, *(fact.poly for fact in goal.ties)) for atom in poly.atoms if atom.free
-    }
-    periodic = all(atom.op in ("sin", "cos") for atom in goal.poly.atoms if atom.free)
-    if periodic or all(atom.op in ("var", "add", "mul") for atom in atoms):
-        yield goal.later(homogenising.moves, goal.size * 0.1)
-        if goal.signs != NIL:
-            yield Attempt(cones.by_coefficients(goal), goal.size * (0.15 if len(goal.names) > 2 else 0.5))
-        yield Attempt(combinations.nonlinear(goal), goal.size * (0.3 if len(goal.names) > 2 else 0.8))
-    elif len(goal.names) > 1:
-        if goal.signs != NIL:
-            yield Attempt(cones.by_coefficients(goal), goal.size * 1.2)
-        yield Attempt(combinations.nonlinear(goal), goal.size * 1.5)
+        yield Attempt(combinations.linear(goal), size * 0.5)
+    polys = goal.simplified(goal.poly), *(fact.poly for fact in goal.ties)
+    kinds = {atom.op for poly in polys for atom in poly.atoms if atom.free}
+    if kinds <= {"var"}:
+        yield goal.later(homogenising.moves, size * 0.1)
+        by_cones, by_squares = (0.15, 0.3) if many else (0.3, 0.8)
+    elif {atom.op for atom in polys[0].atoms if atom.free} <= {"sin", "cos"}:
+        by_cones, by_squares = 3, 0.5
+    elif kinds <= {"var", "add", "mul"} and len(goal.names) > 1:
+        by_cones, by_squares = 1, 1.5
+    else:
+        by_cones, by_squares = 2, 3
+    if goal.signs != NIL:
+        yield Attempt(cones.by_coefficients(goal), size * by_cones)
+    yield Attempt(combinations.nonlinear(goal), size * by_squares)
 
 
 def _products(goal: Goal) -> Iterator[Move]:

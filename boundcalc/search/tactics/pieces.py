@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ...kernel.interval import NIL, NONNEGATIVE, NONZERO, POSITIVE
-from ...kernel.poly import UNIT, Poly
+from ...kernel.interval import NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
+from ...kernel.poly import UNIT, Poly, atom_poly, coefficient
 from ...kernel.signs import Fact
 from ...kernel.terms import Term
 from ..engine.goal import Goal, Move, factors_of, inner_atoms, move
@@ -31,6 +31,18 @@ def _open_test(goal: Goal, atom: Term) -> Fact | None:
         if signs & ~test.signs and signs & POSITIVE:
             mixed = [f for f in factors_of(test.poly, odd=True) if goal.context.sign(f) & NONZERO == NONZERO]
             return Fact(mixed[0], NONNEGATIVE) if len(mixed) == 1 and test.signs & NIL else test
+    return None
+
+
+def both_branches(goal: Goal) -> Move | None:
+    """|a| <= c says exactly that a <= c and -a <= c, so nothing need be assumed. Likewise min and max."""
+    f = goal.poly
+    for atom in (a for a in f.atoms if a.op in ("abs", "min", "max") and a.free):
+        weight = coefficient(f, atom)
+        alone = atom not in inner_atoms(f - weight * atom_poly(atom)) and atom not in inner_atoms(weight)
+        side = NONNEGATIVE if atom.op == "min" else NONPOSITIVE
+        if alone and goal.signs & ~NIL == POSITIVE and goal.context.shows(Fact(weight, side)):
+            return move(1, "each_branch", atom)
     return None
 
 

@@ -85,6 +85,8 @@ def _telescopings(goal: Goal, total: Term) -> Iterator[tuple[Plan, Term, float]]
     inside, body, k = goal.context.within(total)
     summand, cloud = inside.normal(body), cloud_of(inside, body.free)
     for tail in dict.fromkeys(tails(inside, summand, k)):
+        if cloud.read(tail - substitute(tail, {k.value: k + 1}) - summand.term).signs & NONZERO == NONZERO:
+            continue  # seen on the samples, before any algebra
         with suppress(Undecided):
             gap = inside.normal(tail - substitute(tail, {k.value: k + 1})) - summand
             reading = cloud.of(gap)
