@@ -17,6 +17,7 @@ from .engine.prover import Prover
 from .inquiry import Inquiry, Task, guarded
 from .proving import admissible_points
 from .refute.hunt import Hunt
+from .refute.minima import at_minima
 from .refute.witness import Point
 
 
@@ -27,6 +28,9 @@ def refuting(inquiry: Inquiry, quick: bool) -> Task:
             tried.append(point)
             yield from guarded(_refuted_at(inquiry, point))
         yield None
+        if count == 4 and not quick:
+            for point in guarded(at_minima(inquiry.hunt)):
+                yield None if point is None else inquiry.checked("refuted", point)
         if count == 12:
             yield from _at_zeros(inquiry)
     if not quick and any(n.op == "sum" and n.args[3] is INF for n in subterms(inquiry.claim.statement)):

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from itertools import islice
+from contextlib import suppress
+from itertools import count, islice
 
 import numpy as np
 
@@ -14,6 +12,7 @@ from ..kernel.certificate import Judgement
 from ..kernel.claim import Claim
 from ..kernel.errors import Rejected
 from .budget import Budget, OutOfBudget
+from .collector import fewer_collections
 from .engine.prover import Guide
 from .inquiry import Inquiry, Task, accepted, guarded
 from .outcome import Outcome
@@ -23,7 +22,9 @@ from .refuting import refuting, undefining
 from .survey import Regions, by_boxes, by_cases
 
 OPENING = ((1, 8), (1, 12), (2, 20))  # slices for the hunt, then for the prover: most claims end in these
-PROVER_SHARE = 20  # its slices for each one of the hunt's, from then on
+# From then on, the prover's slices for each of the hunt's. The hunt finds most of what it will early.
+EARLY_ROUNDS, EARLY_SHARE, LATE_SHARE = 12, 8, 30
+LAST_ROUNDS = 20  # in which a refutation may still turn up, once the claim is known to be undefined
 
 
 def decide(claim: Claim, budget: Budget) -> Outcome:
@@ -56,16 +57,25 @@ def _deciding(inquiry: Inquiry, guide: Guide | None, believed: bool) -> Task:
     for hunting, searching in OPENING:
         yield from islice(hunt, hunting)
         yield from islice(prover, searching)
-    tasks = [(hunt, 1), (guarded(undefining(inquiry)), 1), (prover, PROVER_SHARE)]
-    tasks += [] if believed else [(guarded(_surveying(inquiry)), 1)]
-    while tasks:
-        for task, turns in list(tasks):
-            done = 0
-            for outcome in islice(task, turns):
+    tasks = [
+        hunt,
+        guarded(undefining(inquiry)),
+        prover,
+        *([] if believed else [guarded(_surveying(inquiry))]),
+    ]
+    rounds_left = LAST_ROUNDS
+    for round_number in count():
+        share = EARLY_SHARE if round_number < EARLY_ROUNDS else LATE_SHARE
+        for task in list(tasks):
+            turns, done = share if task is prover else 1, 0
+            for outcome in () if inquiry.undefined and task is prover else islice(task, turns):
                 done += 1
                 yield outcome
-            if done < turns or (inquiry.undefined and task is prover):
-                tasks.remove((task, turns))
+            if done < turns:
+                tasks.remove(task)
+        rounds_left -= bool(inquiry.undefined)
+        if not tasks or not rounds_left:
+            return
 
 
 def _surveying(inquiry: Inquiry) -> Task:
@@ -78,7 +88,7 @@ def _surveying(inquiry: Inquiry) -> Task:
 
 def _outcome(inquiry: Inquiry, task: Task) -> Outcome:
     try:
-        with np.errstate(all="ignore"), watched(inquiry.watch), _fewer_collections():
+        with np.errstate(all="ignore"), watched(inquiry.watch), fewer_collections():
             for outcome in guarded(task):
                 if outcome:
                     return outcome
@@ -106,14 +116,3 @@ def _regions(inquiry: Inquiry) -> Regions:
     if not inquiry.prover or not all(root.proof for root in inquiry.prover.roots[:-1]):
         return [], []
     return inquiry.surveyed or by_cases(inquiry.prover.roots[-1])
-
-
-@contextmanager
-def _fewer_collections() -> Iterator[None]:
-    """A search makes many small objects and keeps most, so collecting them often is wasted time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(max(thresholds[0], 100_000) if thresholds[0] else 0)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)

@@ -47,9 +47,9 @@ class Later(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """A search of its own, which yields None after each slice of work and then, if it can, a proof."""
+    """A search of its own. After each slice of work it yields the share done, or None; then any proof."""
 
-    slices: Iterator[Step | None]
+    slices: Iterator[Step | float | None]
     estimate: float
 
 
@@ -172,7 +172,8 @@ class Goal:
         """The difficulty of a polynomial, as it will be once it is reduced."""
         if len(poly) > 150:  # not worth factoring to find out
             return self.difficulty(poly)
-        if self.context.sign(poly) | NIL in (POSITIVE | NIL, NEGATIVE | NIL, NIL):
+        side = self.cloud.seen(poly) & NONZERO
+        if side != NONZERO and self.context.sign(poly, side | NIL) & NONZERO != NONZERO:
             return 0.2
         parts = factors_of(self.simplified(poly), odd=True)
         return combined(self.difficulty(f) for f in parts if self.context.sign(f) & NONZERO == NONZERO)

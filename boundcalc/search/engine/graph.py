@@ -162,7 +162,11 @@ class Graph:
             found = next(move.slices, False)
             if isinstance(found, Step):
                 node.proof = found
-            option.estimate = option.estimate * 1.05 if found is None else math.inf
+            if found is False or node.proof:
+                option.estimate = math.inf
+            else:
+                on_course = isinstance(found, float) and found * (option.spent + 30) > option.spent
+                option.estimate *= 0.97 if on_course else 1.06
         else:
             if option.applied is None:
                 option.applied = self._applied(node.goal.sequent, move.plan, (*node.history, move.plan.rule))

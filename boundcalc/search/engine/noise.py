@@ -86,7 +86,7 @@ class Noisy(Batch):
             met = self.plain.truth(formula)
             if formula.op in ("<", ">", "!=") or np.count_nonzero(met) == self.size:
                 return met
-        reading = self.read(_gap(formula))
+        reading = self.read(gap_of(formula))
         gap, slack = reading.value, np.where(np.isfinite(reading.noise), reading.noise, 0)
         if formula.op in ("==", "!="):
             return abs(gap) <= slack if formula.op == "==" else abs(gap) > 0
@@ -100,14 +100,14 @@ class Noisy(Batch):
             margins, noises = np.array([self.margin(part) for part in formula.args]).transpose(1, 0, 2)
             pick = (np.argmin if formula.op == "and" else np.argmax)(margins + noises, axis=0)
             return margins[pick, np.arange(self.size)], noises[pick, np.arange(self.size)]
-        reading = self.read(_gap(formula))
+        reading = self.read(gap_of(formula))
         a, b = (abs(self._rows(side)[0]) for side in formula.args)
         gap, scale = reading.value, a + b + (np.minimum(a, b) == 0)
         gap = -abs(gap) if formula.op == "==" else abs(gap) if formula.op == "!=" else gap
         return gap / scale, reading.noise / scale
 
 
-def _gap(relation: Term) -> Term:
+def gap_of(relation: Term) -> Term:
     """The side that should be larger, minus the other."""
     left, right = relation.args[:: -1 if relation.op[0] == "<" else 1]
     return left if right is ZERO else left - right

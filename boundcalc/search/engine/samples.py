@@ -67,6 +67,10 @@ class Cloud(Noisy):
     def signs(self, poly: Poly) -> int:
         return self.of(poly).signs
 
+    def seen(self, poly: Poly) -> int:
+        """Its signs if it has been read already, and otherwise none."""
+        return self._readings[poly.term].signs if poly.term in self._readings else 0
+
     def side(self, poly: Poly) -> int:
         """1 or -1 if the polynomial seems never to take the other sign, else 0."""
         return {POSITIVE: 1, NEGATIVE: -1}.get(self.signs(poly) & ~NIL, 0)

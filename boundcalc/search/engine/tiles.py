@@ -27,7 +27,7 @@ def tilings(goal: Goal) -> Iterator[Attempt]:
         )
 
 
-def _tiled(goal: Goal, max_depth: int) -> Iterator[Step | None]:
+def _tiled(goal: Goal, max_depth: int) -> Iterator[Step | float]:
     count = len(goal.poly.free)
     size, precision = goal.poly.term.size, 192
     order = 1 if count > 2 or size > 100 or goal.has_taylor_model else 4 if count == 1 and size < 30 else 2
@@ -53,7 +53,7 @@ def _tiled(goal: Goal, max_depth: int) -> Iterator[Step | None]:
                 cuts.append(rel(var(name), "<=", num(at)))
                 waiting += [(half, on_face, depth + 1) for half in reversed(tiling.halves(ranges, name, at))]
         if waiting:
-            yield None
+            yield 1 - sum(0.5**depth for *_, depth in waiting)
     if not waiting:
         yield Step("boxes", (num(order), num(precision), *cuts))
 

@@ -24,7 +24,8 @@ from .cones import is_polynomial, limits, related, smallest_roots
 
 _MOST_FACTORS = 3  # hypotheses in one product
 _MOST_PRODUCTS, _MOST_ENTRIES = 300, 5000  # columns of a linear program; entries of all Gram matrices
-_ENTRIES_PER_SLICE = 60
+# A semidefinite program cannot be paused, so it is paid for in slices beforehand, while other tactics run.
+_SLICES_TO_LOAD, _ENTRIES_PER_SLICE = 4, 60
 
 Factors = tuple[Fact, ...]
 
@@ -82,7 +83,7 @@ def nonlinear(goal: Goal) -> Iterator[Step | None]:
         found = _by_products(sequent, products, cofactors) if facts else None
         yield None
         if not found and wanted.signs != NIL:
-            yield from [None] * (grading.entries(products, degree) // _ENTRIES_PER_SLICE)
+            yield from [None] * (_SLICES_TO_LOAD + grading.entries(products, degree) // _ENTRIES_PER_SLICE)
             bases = {p: grading.basis(p, degree) for p in products if not _is_equation(p)}
             ideal = [(p[0], m) for p in products if _is_equation(p) for m in cofactors(p[0])]
             found = _by_squares(sequent, bases, ideal)

@@ -34,7 +34,7 @@ Chooser = Callable[
 ]  # from a cone and its corners, the coordinates to compare
 
 
-def by_coefficients(goal: Goal) -> Iterator[Step | None]:
+def by_coefficients(goal: Goal) -> Iterator[Step | float]:
     """Cuts the domain into cones until no coefficient is negative (successive difference substitution).
 
     Nesbitt's inequality, cleared of denominators, has none once a <= b <= c is written as a, a + u and
@@ -52,8 +52,10 @@ def by_coefficients(goal: Goal) -> Iterator[Step | None]:
     exact = is_algebraic(sequent.fact.poly) and not any(fact.signs == NIL for fact in facts)
     for choose in (_by_neighbours, _by_trial) if exact else (_by_neighbours,):
         for cuts in _cuts(whole, sizes, choose, _MOST_CUTS if exact else _MOST_RELAXED_CUTS):
-            proof = Step("coefficients", (*args, *(cuts or ())), (EVIDENT,) * len(needs))
-            yield Step("reduce", (), (proof,)) if cuts else None
+            if isinstance(cuts, float):
+                yield cuts
+            else:
+                yield Step("reduce", (), (Step("coefficients", (*args, *cuts), (EVIDENT,) * len(needs)),))
 
 
 def _domain(goal: Goal) -> tuple[list[list[Fact]], list[Fact]] | None:
@@ -138,8 +140,8 @@ def _coordinates(unknowns: list[Monomial], linear: list[Fact]) -> list[Fact] | N
     return best
 
 
-def _cuts(whole: Cone, sizes: list[int], choose: Chooser, most: int) -> Iterator[list[Term] | None]:
-    """Yields None after each slice of work, and then the cuts if they settle every cone."""
+def _cuts(whole: Cone, sizes: list[int], choose: Chooser, most: int) -> Iterator[list[Term] | float]:
+    """Yields the share that is done after each slice of work, and then the cuts if they settle every cone."""
     owners = [group for group, size in enumerate(sizes) for _ in range(size)]
     pairs = [(i, j) for i, j in combinations(range(len(owners)), 2) if owners[i] == owners[j]]
     cuts: list[Term] = []
@@ -149,7 +151,7 @@ def _cuts(whole: Cone, sizes: list[int], choose: Chooser, most: int) -> Iterator
         done += (40 + len(cone.goal[0])) * (len(pairs) if choose is _by_trial else 1)
         while done > _COEFFICIENTS_PER_SLICE:
             done -= _COEFFICIENTS_PER_SLICE
-            yield None
+            yield 1 - 0.5**depth - sum(0.5**depth for *_, depth in waiting)
         if cone.settled:
             cuts.append(TRUE)
             continue

@@ -154,7 +154,7 @@ def eliminations(goal: Goal) -> Iterator[Move]:
 
 def moves(goal: Goal) -> Iterator[Move | Later]:
     yield goal.later(eliminations, goal.size * 0.6)
-    yield Later(lambda: _changes(goal, _in_goal(goal), 0.95), goal.size * 0.65)
+    yield Later(lambda: _changes(goal, _in_goal(goal), 0.95), goal.size * 0.85)
 
 
 def straightenings(goal: Goal) -> Iterator[Move]:

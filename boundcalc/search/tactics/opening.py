@@ -138,7 +138,7 @@ def _for_relation(goal: Goal, last_rule: str) -> Iterator[Move | Later | Attempt
     yield goal.later(dominance.moves, size * (0.6 if len(poly.free) == 1 else 0.8))
     yield goal.later(estimates.in_hypotheses, size * 0.9)
     yield goal.later(splits.moves, size * 1.0)
-    yield goal.later(atoms.generalisations, size * 1.1)
+    yield goal.later(atoms.generalisations, size * 1.7)
     yield goal.later(estimates.moves, size * 1.2)
 
 
@@ -155,7 +155,7 @@ def _algebra(goal: Goal) -> Iterator[Later | Attempt]:
     elif {atom.op for atom in polys[0].atoms if atom.free} <= {"sin", "cos"}:
         by_cones, by_squares = 3, 0.5
     elif kinds <= {"var", "add", "mul"} and len(goal.names) > 1:
-        by_cones, by_squares = 1, 1.5
+        by_cones, by_squares = 1, 0.6
     else:
         by_cones, by_squares = 2, 3
     if goal.signs != NIL:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -26,10 +26,13 @@ from ...kernel.terms import (
     var,
 )
 from ..engine.goal import Goal, Later, Move, Plan, chain, combined, inner_atoms, move, step
-from ..engine.samples import cloud_of
+from ..engine.samples import Cloud, cloud_of
 from .atoms import named
 from .identities import series
 from .tails import integral_test, tails
+
+_SPOILS = {"sum_at_most": NEGATIVE, "sum_at_least": POSITIVE}  # signs of the telescoping term less the sum's
+_HELPS = {1: ["sum_at_least"], -1: ["sum_at_most"], 0: list(_SPOILS)}  # by how the goal moves with the sum
 
 
 def _sums(poly: Poly) -> list[Term]:
@@ -79,33 +82,42 @@ def _is_weighty(poly: Poly) -> bool:
     return any(atom.op in ("sum", "loggamma", "pow", "exp") for atom in inner_atoms(poly))
 
 
-def _telescopings(goal: Goal, total: Term) -> Iterator[tuple[Plan, Term, float]]:
-    """`(step, the bound, the difficulty of the terms)` for the comparisons that look right term by term."""
+def _telescopings(
+    goal: Goal, total: Term, rules: list[str], after: Callable[[Term], Poly | None]
+) -> Iterator[tuple[Plan, float]]:
+    """Comparisons that look right term by term, each with the difficulty of what it leaves.
+
+    `after` gives the goal with a bound in place of the sum, or None if that seems false.
+    """
     _, index, low, high = total.args
     inside, body, k = goal.context.within(total)
     summand, cloud = inside.normal(body), cloud_of(inside, body.free)
     for tail in dict.fromkeys(tails(inside, summand, k)):
-        if cloud.read(tail - substitute(tail, {k.value: k + 1}) - summand.term).signs & NONZERO == NONZERO:
-            continue  # seen on the samples, before any algebra
+        fall = tail - substitute(tail, {k.value: k + 1})
+        seen = cloud.read(fall - summand.term).signs
+        end = ZERO if high is INF else substitute(tail, {k.value: high + 1})
         with suppress(Undecided):
-            gap = inside.normal(tail - substitute(tail, {k.value: k + 1})) - summand
-            reading = cloud.of(gap)
-            if (
-                np.isnan(reading.value[cloud.values[k.value] < 30]).any()
-                and high is not INF
-                or reading.signs & NONZERO == NONZERO
-            ):
+            if all(seen & _SPOILS[rule] for rule in rules):
                 continue
-            effort = Goal(Sequent(inside, TRUE)).effort(gap)
-            end = ZERO if high is INF else substitute(tail, {k.value: high + 1})
-            bound = substitute(tail, {k.value: low}) - end
-            for rule, wrong in (("sum_at_most", NEGATIVE), ("sum_at_least", POSITIVE)):
-                if not reading.signs & wrong:
-                    plan = step(rule, total, substitute(tail, {k.value: index}))
-                    if effort > 3 and (by_integral := integral_test(inside, summand, k, tail, rule)):
-                        yield plan._replace(then=(by_integral, None)), bound, effort / 2
-                    else:
-                        yield plan, bound, effort
+            if (left := after(substitute(tail, {k.value: low}) - end)) is None:
+                continue
+            reading = cloud.of(gap := inside.normal(fall) - summand)
+            if high is not INF and np.isnan(reading.value[cloud.values[k.value] < 30]).any():
+                continue
+            for rule in (rule for rule in rules if not reading.signs & _SPOILS[rule]):
+                plan = step(rule, total, substitute(tail, {k.value: index}))
+                effort = Goal(Sequent(inside, TRUE)).effort(gap)
+                if effort > 3 and (by_integral := integral_test(inside, summand, k, tail, rule)):
+                    plan, effort = plan._replace(then=(by_integral, None)), effort / 2
+                yield plan, combined([goal.effort(left), effort])
+
+
+def _surviving(goal: Goal, cloud: Cloud, total: Term, bound: Term) -> Poly | None:
+    weaker = replace(goal.poly.term, {total: bound})
+    if cloud.read(weaker).signs & NONZERO & ~goal.signs:
+        return None
+    left = goal.context.normal(weaker)
+    return None if cloud.contradicts(goal.sequent.fact._replace(poly=left)) else left
 
 
 def _direction(goal: Goal, total: Term) -> int:
@@ -119,7 +131,7 @@ def _comparisons(goal: Goal, skipped: int = 0) -> Iterator[Move | Later]:
     """Keeps the first few terms of a sum as they are, and bounds the rest."""
     context, total = goal.context, _sums(goal.poly)[-1]
     body, index, low, high = total.args
-    wrong = {1: "sum_at_most", -1: "sum_at_least", 0: ""}[_direction(goal, total)]
+    direction = _direction(goal, total)
     start = context.normal(low + skipped).term
     rest, head = make("sum", body, index, start, high), make("sum", body, index, low, start - 1)
     long_enough = TRUE if high is INF else rel(high, ">=", start - 1)
@@ -127,33 +139,24 @@ def _comparisons(goal: Goal, skipped: int = 0) -> Iterator[Move | Later]:
     before = [] if high is INF or context.plainly_true(long_enough) else [step("cases", negate(long_enough))]
     before += [step("cut", total, start)] if skipped else []
     offered = False
-    for comparison, bound, effort in _telescopings(goal, rest) if cloud.size else ():
-        with suppress(Undecided):
-            left = context.normal(replace(goal.poly.term, {total: head + bound}))
-            if comparison.rule != wrong and not cloud.contradicts(goal.sequent.fact._replace(poly=left)):
-                offered = True
-                yield Move(
-                    chain(*before, comparison), combined([goal.effort(left), effort]) + skipped / 4, 0.7
-                )
+    found = _telescopings(goal, rest, _HELPS[direction], lambda b: _surviving(goal, cloud, total, head + b))
+    for comparison, estimate in found if cloud.size else ():
+        offered = True
+        yield Move(chain(*before, comparison), estimate + skipped / 4, 0.7)
     if skipped < 32:
         more = partial(_comparisons, goal, 2 * skipped or 1)
         yield Later(more, goal.size * ((0.8 if offered else 0.3) + skipped / 20))
-    if not skipped and high is not INF:
-        yield from _by_remainder(goal, total, wrong)
+    if direction and not skipped and high is not INF:
+        yield from _by_remainder(goal, total, _HELPS[-direction])
 
 
-def _by_remainder(goal: Goal, total: Term, wrong: str) -> Iterator[Move]:
+def _by_remainder(goal: Goal, total: Term, rules: list[str]) -> Iterator[Move]:
     """The sum is a known series less its tail, so a bound on the tail bounds the sum."""
     context, (body, index, low, high) = goal.context, total.args
     beyond, whole = (make("sum", body, index, start, INF) for start in (high + 1, low))
     if (series := context.series(beyond)) and _sums(context.normal(series)):
-        for comparison, bound, effort in _telescopings(goal, beyond):
-            with suppress(Undecided):
-                left = context.normal(replace(goal.poly.term, {total: whole - bound}))
-                if comparison.rule == wrong and not goal.cloud.contradicts(
-                    goal.sequent.fact._replace(poly=left)
-                ):
-                    yield Move(comparison, combined([goal.effort(left), effort]), 0.7)
+        found = _telescopings(goal, beyond, rules, lambda b: _surviving(goal, goal.cloud, total, whole - b))
+        yield from (Move(comparison, estimate, 0.7) for comparison, estimate in found)
 
 
 def convergence(goal: Goal) -> Iterator[Move]:

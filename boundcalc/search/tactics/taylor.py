@@ -115,10 +115,10 @@ def _towards_infinity(goal: Goal, span: Interval, zeros: list[arb]) -> Iterator[
         )
     elif span.low > 0 and x.value not in goal.context.integers:
         u = goal.new_variable("u")
-        yield move(goal.size * 1.2, "name", rel(u, "==", 1 / x), rel(u, ">", 0), rel(x, "==", 1 / u))
+        yield move(goal.size * 1.5, "name", rel(u, "==", 1 / x), rel(u, ">", 0), rel(x, "==", 1 / u))
 
 
-def _modelled(sequent: Sequent, contact: Contact, reduced: bool) -> Iterator[Step | None]:
+def _modelled(sequent: Sequent, contact: Contact, reduced: bool) -> Iterator[Step | float]:
     f, (name,) = sequent.fact.poly.term, sequent.fact.poly.free
     wanted = POSITIVE if contact.leading > 0 else NEGATIVE
     sizes = contact.multiplicity, 1 if wanted == POSITIVE else -1, _ORDER, _PRECISION
@@ -144,7 +144,7 @@ def _modelled(sequent: Sequent, contact: Contact, reduced: bool) -> Iterator[Ste
                 waiting += [(half, depth + 1) for half in reversed(halves(piece, args[-1]))]
         if waiting and (done := done + f.size + 50) > _NODES_PER_SLICE:
             done = 0
-            yield None
+            yield 1 - sum(0.5**depth for _, depth in waiting)
     left = vanishing(sequent, *args[:3])
     if all(need.evident for need in left):
         proof = Step("taylor", tuple(args), (EVIDENT,) * len(left))
