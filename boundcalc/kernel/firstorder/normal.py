@@ -75,8 +75,8 @@ class Normaliser:
             return make(formula.op, *map(self.formula, formula.args))
         if formula.op == "forall":
             return self._renamed(formula)
-        if formula.op not in RELATIONS:
-            return formula
+        if formula.op == "converges":
+            return make("converges", self._renamed(formula.args[0]))
         poly, op = self.normal(gap(formula)), upright(formula)
         if poly.constant is not None:
             return TRUE if COMPARE[op](poly.constant, 0) else FALSE

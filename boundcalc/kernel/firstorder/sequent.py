@@ -134,11 +134,13 @@ class Sequent:
         if goal.op in ("and", "or"):
             return (all if goal.op == "and" else any)(Sequent(scope, part).plain for part in goal.args)
         with suppress(Undecided):
-            if goal.op != "forall":
+            if goal.op in RELATIONS:
                 return self.scope.algebra.shows(goal)
-            alike = (f for f in (*scope.notes, *scope.facts) if f.op == "forall" and _is_like(f, goal))
+            alike = (f for f in (*scope.notes, *scope.facts) if f.op == goal.op and _is_like(f, goal))
             if any(scope.algebra.formula(known) is scope.algebra.formula(goal) for known in alike):
                 return True
+            if goal.op == "converges":
+                return False
             index = fresh(readable(goal.args[1]), scope.names | goal.free)
             return Sequent(scope.entering(goal, index), body_at(goal, index)).plain
         return False

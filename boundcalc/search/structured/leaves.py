@@ -149,7 +149,9 @@ def _with_signs(path: Path, reach: int) -> Path:
     """With the sign of each sum and product in view whose terms all have one."""
     written = [total for term in (path.goal, *_premises(path, reach)) for total in totals(term)]
     expanded = [t for t in finite_sums(written) if len(path.algebra.normal(t)) > 1]
-    for total in dict.fromkeys([*_in_view(path, reach), *expanded]):
+    names = outer_variables(path.goal) if reach > NEAR else frozenset()
+    valued = [total for total, value in path.algebra.values.items() if names & outer_variables(value)]
+    for total in dict.fromkeys([*_in_view(path, reach), *expanded, *valued]):
         if total.op in ("sum", "prod") and total not in path.allowance.used:
             path = _with_sign(path, total)
     return path

@@ -17,7 +17,7 @@ import numpy as np
 from ...kernel.context import assuming, simplify
 from ...kernel.errors import Undecided
 from ...kernel.firstorder import Scope
-from ...kernel.firstorder.formulas import TOTALS, gap, is_real
+from ...kernel.firstorder.formulas import TOTALS, body_at, gap, in_range, is_real
 from ...kernel.ground import holds
 from ...kernel.terms import (
     BINDERS,
@@ -61,9 +61,10 @@ class Models:
         facts = connected(scope, goal)
         self.lengths = _lengths(scope, goal, facts)
         hypotheses = []
-        for fact in facts:
+        self.ground(goal, self.lengths)
+        for fact in sorted(facts, key=lambda fact: fact.op == "forall" and is_real(fact)):
             with suppress(*FAILURES):
-                hypotheses.append(self.ground(fact, self.lengths))
+                hypotheses.append(self._hypothesis(fact))
         names = all_of(hypotheses).free | {"_"}
         if len(names) > MAX_UNKNOWNS:
             raise Undecided("too many unknowns to sample")
@@ -80,6 +81,18 @@ class Models:
             node.op in ("==", "!=") and node is not goal and node.args[0].op != "sum" for node in formulas
         )
         self.exact = len(hypotheses) == len(facts) and not (may_coincide and any(m.free for m in self._names))
+
+    def _hypothesis(self, fact: Term) -> Term:
+        """One about all reals is taken at each argument that its functions have been given."""
+        if fact.op != "forall" or not is_real(fact):
+            return self.ground(fact, self.lengths)
+        places = [
+            (m.args[0], m.args.index(fact.args[1])) for m in applications(fact) if fact.args[1] in m.args
+        ]
+        values = {m.args[place]: None for symbol, place in places for m in self._names if m.args[0] is symbol}
+        if not values or len(values) > MAX_TERMS or in_range(fact, fact.args[1]):
+            raise Undecided("the range is not finite")
+        return all_of(self._hypothesis(body_at(fact, value)) for value in values)
 
     def ground(self, term: Term, indices: Indices) -> Term:
         """A scalar term, given the values of the indices."""

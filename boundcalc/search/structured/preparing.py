@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ...kernel.firstorder.formulas import TOTALS, is_quantified
-from ...kernel.firstorder.polynomials import of_atom
 from ...kernel.terms import INF, ZERO, Term, make, rel
 from .matching import instantiated
 from .paths import LEMMA, TERMWISE, Path
@@ -130,28 +129,29 @@ def _lined_up(path: Path, among_facts: bool = True) -> Path:
 
 
 def _in_terms_of(path: Path, total: Term, other: Term) -> Path | None:
+    """Only if `other` ends first, or at the same place and begins first, so that this goes in no circle."""
     algebra, (low, high), (first, last) = path.algebra, range_of(total), range_of(other)
     later = algebra.normal(first - low)
-    if INF in (high, last):
-        sooner = of_atom(INF) if last is not INF else later.scaled(0)
-        if high is not INF:
-            return None
-        if not later and sooner:
-            return rewritten(path, "split", total, last + 1)
-    else:
-        sooner = algebra.normal(high - last)
-    if total.op == "sum" and high is not INF and later.constant is not None and sooner.constant is not None:
+    if last is INF:
+        return rewritten(path, "split", total, first) if high is INF and algebra.order.shows(later) else None
+    sooner = None if high is INF else algebra.normal(high - last)
+    if total.op == "sum" and sooner is not None and None not in (later.constant, sooner.constant):
         if (sooner.constant, -later.constant) < (0, 0):
             return None
-        inside = first if later.constant > 0 else low
-        return rewritten(path, "relimit", total, first, last) or (
-            rewritten(path, "relimit", total, inside, last) if inside is not first else None
+        moved = rewritten(path, "relimit", total, first, last)
+        if moved or later.constant >= 0:
+            return moved
+        # The terms before its own first have no value, so both keep to the range that they share.
+        return (
+            rewritten(path, "relimit", total, low, last)
+            if sooner
+            else rewritten(path, "relimit", other, low, last)
         )
-    if path.allowance.depth < TERMWISE and sooner.constant is None:
+    if path.allowance.depth < TERMWISE and (sooner is None or sooner.constant is None):
         return None
-    if not later and algebra.order.shows(sooner):
+    if not later and (sooner is None or algebra.order.shows(sooner)):
         return rewritten(path, "split", total, algebra.normal(last + 1).term)
-    if not sooner and algebra.order.shows(later):
+    if sooner is not None and not sooner and algebra.order.shows(later):
         return rewritten(path, "split", total, first)
     return None
 

@@ -24,6 +24,7 @@ from .leaves import by_scalars
 from .models import Models
 from .paths import PLAIN, Allowance, Path
 from .preparing import prepared
+from .shapes import counted_variables, unknowns
 
 WORK_PER_GOAL = 6  # a new scalar goal draws its samples, which takes as long as two slices
 WORK_FOR_MODELS = 20
@@ -163,6 +164,13 @@ class Search:
                 args = [self.viewed(algebra, arg) for arg in node.args]
                 self._views[key] = make(node.op, *args) if args else node
         return self._views[key]
+
+    @lazy
+    def mere_lengths(self) -> frozenset[str]:
+        """The variables that stand in limits and subscripts only, such as a dimension."""
+        whole = self.root.algebra.order.integers
+        formulas = [self.claim.statement, *(f for f in self.hypotheses if unknowns(f) or not f.free <= whole)]
+        return whole.difference(*map(counted_variables, formulas))
 
     @lazy
     def _written_indices(self) -> list[Term]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +11,9 @@ from ...kernel.firstorder.formulas import BEYOND_SCALARS, TOTALS, body_at
 from ...kernel.firstorder.leaves import Abstraction
 from ...kernel.firstorder.normal import Normaliser
 from ...kernel.firstorder.polynomials import UNIT, Monomial, Polynomial
-from ...kernel.terms import INF, ZERO, Term, make, replace, subterms
+from ...kernel.terms import BINDERS, INF, ZERO, Term, make, replace, subterms
+
+MAX_PARTS = 3  # in a linear combination that is sought
 
 
 class Range(NamedTuple):
@@ -114,3 +116,37 @@ def slope(algebra: Normaliser, term: Term, unknown: Term) -> Polynomial:
 def has_running_total(total: Term) -> bool:
     """Whether its terms hold a total whose range moves with the index."""
     return any(total.args[1].value in end.free for inner in totals(total.args[0]) for end in inner.args[2:])
+
+
+@lru_cache(maxsize=1 << 12)
+def symbols(term: Term) -> frozenset[Term]:
+    return frozenset(member.args[0] for member in applications(term))
+
+
+def counted_variables(term: Term) -> frozenset[str]:
+    """Those that occur other than in a limit or a subscript. A constant term of a sum counts its limits."""
+    if term.op == "apply":
+        return frozenset()
+    if term.op in BINDERS:
+        parts = term.args[0].args if term.args[0].op == "add" else term.args[:1]
+        is_counting = term.op == "sum" and not all(map(applications, parts))
+        return counted_variables(term.args[0]) | (
+            term.args[2].free | term.args[3].free if is_counting else set()
+        )
+    return frozenset().union(*map(counted_variables, term.args)) if term.args else term.free
+
+
+def combinations_of(
+    poly: Polynomial, others: list[tuple[Term, Polynomial]], index: Term, most: int = MAX_PARTS
+) -> Iterator[list[tuple[Polynomial, Term]]]:
+    """Multiples of the others that add up to `poly`, with coefficients that do not depend on the index."""
+    groups = split_by(poly, index)
+    if not groups:
+        yield []
+        return
+    first = max(groups, key=bool)
+    for place, (written, other) in enumerate(others if most else ()):
+        if own := split_by(other, index).get(first):
+            c = groups[first] / own
+            rests = combinations_of(poly - c * other, others[:place] + others[place + 1 :], index, most - 1)
+            yield from ([(c, written), *rest] for rest in rests)

@@ -34,7 +34,7 @@ class Teller:
     """Tells one numbered line. Each method words one rule, and goes on with what the rule leaves."""
 
     def __init__(self, number: str, spelling: Spelling) -> None:
-        self.passage, self.spelt = Passage(number, Notation(Claim(FALSE))), spelling
+        self.passage, self.spelt = Passage(number, Notation(Claim(FALSE), stays_whole=False)), spelling
 
     def say(self, *words: Line) -> None:
         self.passage.say(*words)
@@ -150,7 +150,7 @@ class Teller:
         ]
         if names:
             self.say("write ", listing(names))
-        self.passage.notation = Notation(claim)
+        self.passage.notation = Notation(claim, stays_whole=False)
         scalar = ScalarTask(sequent, task.step.children[0])
         self.passage.prove(Goal(scalar, self.passage.statement(scalar), "in these terms" if names else ""))
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ....kernel.certificate import Step
+from ....kernel.sorts import scalar_sort
 from ....kernel.terms import FALSE
 from ..leaves import by_wider_scalars
 from ..paths import DIRECT, TERMWISE, Path
+from ..shapes import totals
 from . import cases, chaining, classical, induction, norms, series, termwise
 from .series import convergence as convergence
 
@@ -17,7 +19,9 @@ Tactic = Callable[[Path], Step | None]
 _TACTICS: tuple[tuple[Tactic, int], ...] = (
     (termwise.as_written, DIRECT),
     (norms.triangle, TERMWISE),
+    (chaining.eliminated, TERMWISE),
     (induction.if_sequential, 1),
+    (induction.below_an_integral, 1),
     (chaining.cleared, 1),
     (termwise.merged, TERMWISE),
     (by_wider_scalars, DIRECT),
@@ -42,4 +46,6 @@ _TACTICS: tuple[tuple[Tactic, int], ...] = (
 def suited_to(path: Path) -> list[Tactic]:
     if path.goal is FALSE:
         return [chaining.contradiction]
+    if scalar_sort(path.gap.term) and totals(path.gap.term):  # the scalar search knows more of such sums
+        return [by_wider_scalars]
     return [tactic for tactic, least in _TACTICS if path.allowance.depth >= least]

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from itertools import islice
 
 from ....kernel.certificate import Step
-from ....kernel.firstorder.formulas import body_at, gap, is_real, upright
-from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom, of_monomial
+from ....kernel.firstorder.formulas import gap, is_real, upright
+from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom
 from ....kernel.functions import exp, log
-from ....kernel.terms import INF, RELATIONS, ZERO, Term, conjuncts, make, negate, rel, var
+from ....kernel.terms import RELATIONS, Term, make, negate, rel, var
 from ..paths import DIRECT, LEMMA, Allowance, Path
 from ..preparing import ground_facts
-from ..shapes import applications, finite_sums, range_of, split_by, summand, totals, unknowns
+from ..shapes import finite_sums, symbols, totals, unknowns
+from .summing import Lemma, summable_facts, sums_of
 
 MAX_TRIES = 5  # facts subtracted from one goal, of those that the samples allow
 
@@ -20,37 +21,41 @@ MAX_TRIES = 5  # facts subtracted from one goal, of those that the samples allow
 UNDONE = var("_undone")  # in an allowance, marks that a function has been undone
 
 
-class Lemma(NamedTuple):
-    """A relation, with the rule and argument that give it unless it is a fact already."""
-
-    relation: Term
-    rule: str = ""
-    argument: Term = ZERO
-
-
 def subtracted(path: Path) -> Step | None:
     """Cancel a part of the goal with a fact, or with the sum of a fact over its range."""
     found = [
-        (len(path.gap - multiplier * path.algebra.normal(gap(lemma.relation))), place, lemma, multiplier)
-        for place, lemma in enumerate(_lemmas(path))
+        (lemma, multiplier)
+        for lemma in _lemmas(path)
         if lemma.relation not in path.allowance.used
         for multiplier in multipliers_for(path, lemma.relation)
     ]
-    allowed = (
-        entry
-        for entry in sorted(found, key=lambda entry: entry[:2])
-        if is_promising(path, entry[2].relation, entry[3])
-    )
-    for _, (_, _, lemma, multiplier) in zip(range(MAX_TRIES), allowed, strict=False):
-        known = path.then(lemma.rule, lemma.argument, main=Allowance(DIRECT)) if lemma.rule else path
-        rest = known and known.then("subtract", lemma.relation, multiplier.term)
-        if rest and (proof := rest.finish(path.allowance.after(lemma.relation, *_mirror(lemma)))):
-            return proof
+    found.sort(key=lambda pair: len(path.gap - pair[1] * path.algebra.normal(gap(pair[0].relation))))
+    allowed = (pair for pair in found if is_promising(path, pair[0].relation, pair[1]))
+    return next(filter(None, (_less(path, *pair, cost=1) for pair in islice(allowed, MAX_TRIES))), None)
+
+
+def eliminated(path: Path) -> Step | None:
+    """If one fact is all that is known of a sequence in the goal's sums, put its bound for that sequence.
+
+    From Q[t + 1] <= Q[t] - 2*eta[t]*r[t], the sum of r[t] is at most that of (Q[t] - Q[t + 1])/(2*eta[t]).
+    There is no other way on, so this is no guess.
+    """
+    facts = summable_facts(path) if finite_sums(path.gap.atoms) else []
+    for fact in facts:
+        others = {symbol for other in facts if other is not fact for symbol in symbols(other)}
+        own = (symbols(fact) - others) & symbols(path.gap.term)
+        for lemma, is_weighted in sums_of(path, fact) if own else ():
+            rest = path.gap - path.algebra.normal(gap(lemma.relation))
+            is_gone = is_weighted and not own <= symbols(rest.term)
+            if is_gone and is_promising(path, lemma.relation, UNIT):
+                return _less(path, lemma, UNIT, cost=0)
     return None
 
 
-def _mirror(lemma: Lemma) -> list[Term]:
-    return [lemma.argument] if lemma.rule == "add_up" else []
+def _less(path: Path, lemma: Lemma, multiplier: Polynomial, cost: int) -> Step | None:
+    known = path.then(lemma.rule, lemma.argument, main=Allowance(DIRECT)) if lemma.rule else path
+    rest = known and known.then("subtract", lemma.relation, multiplier.term)
+    return rest and rest.finish(path.allowance.after(lemma.relation, lemma.source, cost=cost))
 
 
 def is_promising(path: Path, fact: Term, multiplier: Polynomial) -> bool:
@@ -82,41 +87,12 @@ def _lemmas(path: Path) -> Iterator[Lemma]:
             yield Lemma(fact)
             small, large = fact.args if fact.op in ("<", "<=") else fact.args[::-1]
             if small.op == "sqrt" and fact.op not in ("==", "!="):
-                yield Lemma(squared := rel(small.args[0], "<=", large**2), "have", squared)
+                yield Lemma(squared := rel(small.args[0], "<=", large**2), "have", squared, fact)
     for atom in path.gap.atoms:
         if atom.op == "log" and totals(atom):
             yield Lemma(tangent := rel(atom, "<=", atom.args[0] - 1), "have", tangent)
-    for fact in path.scope.facts:
-        if (
-            fact.op == "forall"
-            and not is_real(fact)
-            and fact.args[3] is not INF
-            and fact not in path.allowance.used
-        ):
-            for part in conjuncts(fact.args[0]):
-                if part.op in RELATIONS and part.op != "!=":
-                    yield from _summed(path, make("forall", part, *fact.args[1:]))
-
-
-def _summed(path: Path, fact: Term) -> Iterator[Lemma]:
-    """The sum of a fact; and its sums with the weights that cancel a term of one of the goal's sums."""
-    index, span = path.search.index(path.scope, fact), range_of(fact)
-    relation, inside = body_at(fact, index), path.scope.entering(fact, index).algebra
-    poly, op = inside.normal(gap(relation)), "==" if relation.op == "==" else ">="
-    if len(poly) < 2:
-        return
-    weights = [UNIT]
-    for total in finite_sums(path.gap.atoms):
-        term = summand(path.algebra, total, span, index)
-        for monomial in inside.normal(term).parts if term else ():
-            for own in split_by(poly, index):
-                if own and set(own) < set(monomial) and any(applications(atom) for atom, _ in own):
-                    weights.append(of_monomial(monomial) / of_monomial(own))
-    for weight in dict.fromkeys(weights):
-        each = inside.normal((weight * poly).term).compared(op)
-        pointwise = span.over("forall", each, index)
-        sums = (side if side is ZERO else span.over("sum", side, index) for side in each.args)
-        yield Lemma(make(each.op, *sums), "add_up", pointwise)
+    for fact in summable_facts(path):
+        yield from (lemma for lemma, _ in sums_of(path, fact))
 
 
 def cleared(path: Path) -> Step | None:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ....kernel.certificate import Step
+from ....kernel.context import assuming
 from ....kernel.firstorder import apply
 from ....kernel.firstorder.formulas import body_at, gap, is_real, upright
 from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom
+from ....kernel.sorts import scalar_sort
 from ....kernel.terms import (
     BINDERS,
     INF,
@@ -76,9 +78,10 @@ def _on_one_of(path: Path, limits: list[Term]) -> Step | None:
 
 
 def _concluded(path: Path, statement: Term) -> Step | None:
-    if statement is not path.goal and (rest := path.then("subtract", statement, UNIT.term)):
-        return rest.finish(path.allowance.at_most(TERMWISE))
-    return path.finish(path.allowance.at_most(DIRECT))
+    rest = None if statement is path.goal else path.then("subtract", statement, UNIT.term)
+    return (
+        rest.finish(path.allowance.at_most(TERMWISE)) if rest else path.finish(path.allowance.at_most(DIRECT))
+    )
 
 
 def by_induction(path: Path, lemma: Term, rule: str, allowance: Allowance) -> Path | None:
@@ -162,6 +165,7 @@ def _statements(path: Path, limit: Term) -> Iterator[Term]:
     if path.goal.op == "==":
         return
     poly, algebra = path.gap, path.algebra
+    yield from _with_slack(path, limit)
     last_terms = {t: body_at(t, t.args[3]) for t in finite_sums(poly.atoms) if limit.value in t.args[3].free}
     last = algebra.normal(replace(poly.those(lambda m: any(a in last_terms for a, _ in m)).term, last_terms))
     following = algebra.normal(limit + 1).term
@@ -183,6 +187,21 @@ def _statements(path: Path, limit: Term) -> Iterator[Term]:
                 _moved(potential.term, recurrent, start, end) + _completion(path, potential, poly).term
             )
             yield (poly - kept).compared(upright(path.goal))
+
+
+def _with_slack(path: Path, limit: Term) -> Iterator[Term]:
+    """A product below a constant B leaves the step nothing to work with, so take B*m/(m + c) in its place.
+
+    Above a constant, it is B*(m + c)/m. The first factor fixes c.
+    """
+    products = [side for side in path.goal.args if side.op == "prod" and side.args[3] is limit]
+    bound = next((side for side in path.goal.args if limit.value not in side.free), None)
+    if products and bound:
+        total, start = products[0], products[0].args[2]
+        is_below = (total is path.goal.args[0]) == (path.goal.op in ("<", "<="))
+        ratio = bound / body_at(total, start) if is_below else body_at(total, start) / bound
+        growth = (limit + path.algebra.normal(start * (ratio - 1)).term) / limit
+        yield rel(total, "<=", bound / growth) if is_below else rel(total, ">=", bound * growth)
 
 
 def _completion(path: Path, potential: Polynomial, poly: Polynomial) -> Polynomial:
@@ -238,4 +257,29 @@ def with_invariants(path: Path) -> Step | None:
                 lemma = span.over("forall", rel(make("apply", symbol, index), op, ZERO), index)
                 if known := by_induction(path, lemma, "induct", Allowance(DIRECT)):
                     return known.finish(path.allowance.after(symbol, cost=0))
+    return None
+
+
+def below_an_integral(path: Path) -> Step | None:
+    """If f falls, and S[t] is the running total, the sum of a[t]*f(S[t]) is below its integral."""
+    from ...integrals.antiderivatives import Integrator
+
+    for total in filter(has_running_total, finite_sums(path.gap.atoms)):
+        (body, index, low, high), x = total.args, fresh("x", path.scope.names)
+        running = next(inner for inner in totals(body) if index.value in inner.args[3].free)
+        curve = path.algebra.normal(replace(body, {running: x}) / body_at(running, index)).term
+        if running.args[2:] != (low, index) or not scalar_sort(curve) or index.value in curve.free:
+            continue
+        setting = assuming([rel(x, ">", 0), *filter(scalar_sort, path.scope.facts)])
+        primitive = Integrator(setting, x).primitive(curve)
+        if primitive and total not in path.allowance.used:
+            m = fresh("m", path.scope.names | x.free)
+            reached = substitute(primitive, {x.value: make("sum", *running.args[:3], m)})
+            bound = rel(
+                make("sum", body, index, low, m), "<=", reached - substitute(primitive, {x.value: ZERO})
+            )
+            lemma = Range(low, high).over("forall", bound, m)
+            known = by_induction(path, lemma, "induct", Allowance(TERMWISE))
+            known = known and known.then("instance", lemma, high)
+            return known and known.finish(path.allowance.after(total))
     return None

@@ -17,7 +17,7 @@ from ...engine.graph import FAILURES
 from ..models import FEWEST_FAILURES
 from ..paths import Path
 from ..preparing import ground_facts
-from ..shapes import Range, applications, finite_sums, slope, split_by, summand, totals
+from ..shapes import Range, applications, finite_sums, outer_variables, slope, split_by, summand, totals
 
 MAX_CONSTRAINTS, MAX_CANDIDATES = 6, 12
 TOLERANCE = 1e-9  # of the size of the parts, below which a negative term is taken for rounding
@@ -89,7 +89,12 @@ class Merger:
             if is_usable and totals(fact) and ZERO is not fact.args[0] and fact not in path.allowance.used:
                 merged = self.merged(path.algebra.normal(gap(fact)))
                 found += [Constraint(merged, fact.op == "==", fact)] if merged.term else []
-        count = [Constraint(Merged(UNIT, -self.span.count(path.algebra)), True)]
+        length = self.span.count(path.algebra)
+        is_counted = (
+            not length.term.free
+            or not length.term.free <= path.search.mere_lengths - outer_variables(path.gap.term)
+        )
+        count = [Constraint(Merged(UNIT, -length), True)] if is_counted else []
         wanted = {member.args[0] for member in applications(path.gap.term)}
         found.sort(key=lambda c: -len({m.args[0] for m in applications(c.merged.term.term)} & wanted))
         related = [c for c in found if any(m.args[0] in wanted for m in applications(c.merged.term.term))]

@@ -6,15 +6,12 @@ from collections.abc import Iterator
 
 from ....kernel.certificate import Step
 from ....kernel.firstorder.formulas import body_at
-from ....kernel.firstorder.polynomials import Polynomial, of_monomial
+from ....kernel.firstorder.polynomials import of_monomial
 from ....kernel.terms import ONE, Term, make, num, product, replace, total, var
 from ..paths import TERMWISE, Path
 from ..preparing import ground_facts
-from ..shapes import factors, finite_sums, range_of, split_by, totals
+from ..shapes import combinations_of, factors, finite_sums, range_of, split_by, totals
 from .multipliers import Merger
-
-MAX_PARTS = 3  # into which one vector is cut
-
 
 GUESSED = var("_cut")  # in an allowance, marks that a vector has been cut: the first cut is free
 
@@ -81,30 +78,12 @@ def _using(path: Path) -> Step | None:
 def _cuts(merger: Merger, vector: Term, others: list[Term]) -> Iterator[Term]:
     normal = merger.inside.algebra.normal
     poly = normal(vector)
-    for parts in _combinations(merger, poly, [(u, normal(u)) for u in others], MAX_PARTS):
+    for parts in combinations_of(poly, [(u, normal(u)) for u in others], merger.index):
         if len(parts) > 1:
-            yield total(parts)
+            yield total(u if c.term is ONE else c.term * u for c, u in parts)
     groups = split_by(poly, merger.index)
     if len(groups) > 1:
         yield total((c * of_monomial(monomial)).term for monomial, c in groups.items())
     for inner in finite_sums(factors(vector)):
         index = merger.path.search.index(merger.inside, inner)
         yield range_of(inner).over("sum", replace(vector, {inner: body_at(inner, index)}), index)
-
-
-def _combinations(
-    merger: Merger, poly: Polynomial, others: list[tuple[Term, Polynomial]], most: int
-) -> Iterator[list[Term]]:
-    """Multiples of the others that add up to `poly`. Each is chosen to cancel its first moving monomial."""
-    groups = split_by(poly, merger.index)
-    if not groups:
-        yield []
-        return
-    first = max(groups, key=bool)
-    for place, (written, other) in enumerate(others if most else ()):
-        if own := split_by(other, merger.index).get(first):
-            c = groups[first] / own
-            for rest in _combinations(
-                merger, poly - c * other, others[:place] + others[place + 1 :], most - 1
-            ):
-                yield [written if c.term is ONE else c.term * written, *rest]
