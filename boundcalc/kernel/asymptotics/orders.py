@@ -188,6 +188,8 @@ class Writer:
 
 
 def _times(factor: Term, term: Term) -> Term:
+    if term.op == "div" and term.args[0] is ONE:
+        return factor / term.args[1]
     return term if factor is ONE else factor if term is ONE else factor * term
 
 

@@ -56,6 +56,7 @@ def check_step(judgement: Judgement, method: Method, op: str, conditions: int) -
 def by_antiderivative(on: Range, primitive: Term) -> Step:
     value, strict = on.rise(_term(primitive))
     conditions = on.outside(*has_value(value), strict=strict), on.inside(*on.slope(primitive, "=="))
+    value = on.simplified(value)
     return Step(on.equal_to(value), conditions, value)
 
 
@@ -77,7 +78,7 @@ def by_comparison(on: Range, lower: Term, upper: Term) -> Step:
     require(on.is_proper or not is_open, "the integral may diverge")
     inside = on.inside(*facts or [rel(0, "==", 0)])
     whole = on.inside(*has_value(on.body) if is_open else [], rel(0, "==", 0), closed=True)
-    return Step(on.between(*bounds), (on.outside(*has_value(*bounds), strict=strict), inside, whole))
+    return Step(on.between(*map(on.simplified, bounds)), (on.outside(*has_value(*bounds), strict=strict), inside, whole))
 
 
 @inference

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+from contextlib import suppress
 
 from ..asymptotics.germs import near
 from ..asymptotics.setting import Setting, is_asymptotic, restated
@@ -10,7 +11,7 @@ from ..calculus import continuous, defined, derivative, smooth
 from ..claim import Claim, is_whole
 from ..errors import Undecided, require
 from ..meaning import Kinds
-from ..operators import BETWEEN
+from ..operators import BETWEEN, TERM
 from ..sequent import Sequent
 from ..sorts import range_kind, scalar_sort
 from ..terms import INF, ZERO, Term, all_of, fresh, make, rel, replace, substitute, subterms
@@ -94,6 +95,13 @@ class Range:
         if (limit := germs.limit(there)) in (INF, -INF):
             raise Undecided("the antiderivative has no finite limit")
         return limit, True
+
+    def simplified(self, term: Term) -> Term:
+        """A term that is shown to be defined, or its normal form if that is shorter."""
+        with suppress(Undecided):
+            if scalar_sort(term) == TERM:
+                return min(self.setting.context.normal(term).term, term, key=lambda form: form.size)
+        return term
 
     @property
     def is_proper(self) -> bool:

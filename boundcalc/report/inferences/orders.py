@@ -53,7 +53,7 @@ def _proof_rows(judgement: Judgement) -> Rows:
     if explicit.statement is not judgement.claim.statement:
         rows.append(("that is", [tidied(explicit.statement), _quantifiers(reading, explicit.statement)]))
     if reading.K.value in explicit.variables:
-        rows.append(("where", [reading.K, " is at least 1, and at least each constant that is assumed"]))
+        rows.append(("where", [reading.K, " is at least 1, and serves as the constant in each hypothesis"]))
     if reading.approach.moving:
         rows.append(("when", _near(reading, explicit.statement)))
     return rows

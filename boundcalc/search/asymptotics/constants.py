@@ -16,6 +16,7 @@ from ...kernel.calculus import defined
 from ...kernel.certificate import Judgement
 from ...kernel.errors import Undecided
 from ...kernel.inferences.orders import Choice
+from ...kernel.sequent import Sequent
 from ...kernel.terms import ONE, ZERO, Term, make, num, rel, var
 from ...kernel.terms import product as times
 from ...numerics.batch import Floats
@@ -92,7 +93,7 @@ def shapes(reading: Reading, base: Choice) -> Iterator[Choice]:
 
 def _is_positive(reading: Reading, form: Term) -> bool:
     with suppress(Undecided):
-        return all(reading.fixed.plainly_true(fact) for fact in (*defined(form), rel(form, ">", 0)))
+        return all(Sequent(reading.fixed, fact).evident for fact in (*defined(form), rel(form, ">", 0)))
     return False
 
 
