@@ -27,6 +27,7 @@ T = TypeVar("T")
 LEMMA_WORK = 150  # for a side condition, which is easy if it is true
 CHECK_WORK = 3  # what one expansion or one batch of samples costs
 MOST_LEMMAS = 6
+_WORK_PER_PULSE = 1 / 40  # the kernel's loops call back about this often in a unit of work
 FAILURES = (Rejected, Undecided, Undefined, RecursionError)
 
 
@@ -34,7 +35,8 @@ def attempted(claim: Claim, budget: Budget, method: Callable[[], Judgement | str
     """Runs a method within the budget. It gives an accepted judgement, or the reason why it has none."""
 
     def watch() -> None:
-        if time.monotonic() > budget.deadline + GRACE:
+        budget.spend(_WORK_PER_PULSE)
+        if time.monotonic() > budget.deadline + GRACE or budget.work < -LEMMA_WORK:
             raise OutOfBudget
 
     try:

@@ -37,7 +37,7 @@ class Samples(Noisy):
         if node.op != "integral":
             return super().visit(node, args)
         value, error = self._integral(node)
-        return value + np.array([[0], [1], [-1]]) * (error + 1e-13 * abs(value)) / 100
+        return value + np.array([[0], [1], [-1]]) * (error + 1e-13 * abs(value)) / 10
 
     def _integral(self, node: Term) -> tuple[Floats, Floats]:
         body, index, low, high = node.args

@@ -21,7 +21,7 @@ from ..integration.ranges import Range, has_value
 from ..integration.values import enclosure
 from ..operators import TERM
 from ..sorts import sort_of
-from ..terms import INF, ONE, ZERO, Term, make, rel, total
+from ..terms import INF, ONE, ZERO, Term, make, rel, substitute, total
 from . import inference
 from .reductions import check_needed
 
@@ -78,7 +78,10 @@ def by_comparison(on: Range, lower: Term, upper: Term) -> Step:
     require(on.is_proper or not is_open, "the integral may diverge")
     inside = on.inside(*facts or [rel(0, "==", 0)])
     whole = on.inside(*has_value(on.body) if is_open else [], rel(0, "==", 0), closed=True)
-    return Step(on.between(*map(on.simplified, bounds)), (on.outside(*has_value(*bounds), strict=strict), inside, whole))
+    return Step(
+        on.between(*map(on.simplified, bounds)),
+        (on.outside(*has_value(*bounds), strict=strict), inside, whole),
+    )
 
 
 @inference
@@ -143,6 +146,19 @@ def by_reversal(on: Range) -> Step:
 @inference
 def reversal(judgement: Judgement) -> None:
     check_step(judgement, by_reversal, "integral", 0)
+
+
+def by_scaling(on: Range, scale: Term) -> Step:
+    on.check_terms(_term(scale), with_index=False)
+    low, high = (on.simplified(end / scale) if end in on.finite else end for end in (on.low, on.high))
+    scaled = make("integral", substitute(on.body, {on.x.value: scale * on.x}), on.x, low, high)
+    return Step(on.rewritten(scale * scaled), (on.outside(rel(scale, ">", 0)),))
+
+
+@inference
+def scaling(judgement: Judgement) -> None:
+    """The change of variable x = c*u, for c > 0."""
+    check_step(judgement, by_scaling, "integral", 1)
 
 
 def by_linearity(on: Range, weights: Term, bodies: Term) -> Step:

@@ -169,6 +169,10 @@ def _reversal(argument: Argument, judgement: Judgement, on: Range) -> None:
     argument.say("Exchange the ends of ", tidied(on.node), ".")
 
 
+def _scaling(argument: Argument, judgement: Judgement, on: Range) -> None:
+    argument.say("In ", tidied(on.node), ", put ", tidied(judgement.evidence[1] * on.x), " for ", on.x, ".")
+
+
 def _linearity(argument: Argument, judgement: Judgement, on: Range) -> None:
     argument.say("Within the range, ", tidied(judgement.cites[2].claim.statement), ".")
 
@@ -184,6 +188,7 @@ _STEPS = {
         _staircase,
         _cut,
         _reversal,
+        _scaling,
         _linearity,
     )
 }

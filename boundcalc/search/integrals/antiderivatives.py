@@ -21,6 +21,7 @@ from ...kernel.terms import HALF, PI, Term, fresh, make, num, rel, replace, subs
 _SUBSTITUTIONS = 2  # nested changes of variable
 _LARGEST = 150  # nodes in an integrand that is still worth working on
 _HIGHEST_POWER = 12
+_MOST_STEPS = 60  # parts that one search looks at, through all its substitutions
 
 
 class Integrator:
@@ -28,8 +29,10 @@ class Integrator:
 
     def __init__(self, inside: Context, x: Term, depth: int = _SUBSTITUTIONS) -> None:
         self.inside, self.x, self.depth = inside, x, depth
+        self.steps: Iterator[int] = iter(())
 
     def primitive(self, body: Term) -> Term | None:
+        self.steps = iter(range(1, _MOST_STEPS))
         with suppress(Undecided):
             found = self.integral(self.inside.normal(body))
             return None if found is None else found.term
@@ -50,7 +53,7 @@ class Integrator:
         return self.x.value not in poly.free
 
     def _monomial(self, monomial: Monomial) -> Poly | None:
-        if from_powers(monomial).term.size > _LARGEST:
+        if not next(self.steps, 0) or from_powers(monomial).term.size > _LARGEST:
             return None
         for rule in (self._power, self._exponential, self._fraction, self._by_parts):
             with suppress(Undecided):
@@ -155,11 +158,16 @@ class Integrator:
         return None
 
     def _substituted(self, poly: Poly) -> Poly | None:
+        powers = (n.args[1].value for n in subterms(poly.term) if n.op == "pow" and n.args[1].op == "num")
+        if any(max(abs(k.p), k.q) > _HIGHEST_POWER for k in powers):
+            return None
         u = fresh("u", self.inside.variables | poly.free)
         for inner in self._inner_functions(poly) if self.depth else ():
             with suppress(Undecided):
                 for context, body in self._in_terms_of(poly, inner, u):
-                    found = Integrator(context, u, self.depth - 1).integral(context.normal(body))
+                    other = Integrator(context, u, self.depth - 1)
+                    other.steps = self.steps
+                    found = other.integral(context.normal(body))
                     if found is not None:
                         return self.inside.normal(substitute(found.term, {u.value: inner}))
         return None

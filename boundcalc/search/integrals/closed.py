@@ -47,8 +47,8 @@ def enclosures(node: Term, budget: Budget) -> Iterator[Move]:
         yield Move("integrals.numerical", by_enclosure, (*map(num, ends), num(precision)))
 
 
-def truth(formula: Term, budget: Budget, quick: bool = False) -> bool | None:
-    for precision, _ in _ACCURACIES[:1] if quick else _ACCURACIES[::2]:
+def truth(formula: Term, budget: Budget) -> bool | None:
+    for precision, _ in _ACCURACIES[::2]:
         spend(budget, _NUMERICAL_WORK)
         try:
             with ctx.workprec(precision):
@@ -57,6 +57,14 @@ def truth(formula: Term, budget: Budget, quick: bool = False) -> bool | None:
         except FAILURES:
             break
     return None
+
+
+def may_fail(formula: Term, budget: Budget) -> bool:
+    """Whether a first enclosure shows it false, or cannot be had."""
+    spend(budget, _NUMERICAL_WORK)
+    with suppress(*FAILURES), ctx.workprec(_ACCURACIES[0][0]):
+        return Closed().truth(formula) is False
+    return True
 
 
 def by_opposite(claim: Claim, budget: Budget, prove: Decider) -> Judgement | None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...kernel.calculus import derivative
 from ...kernel.inferences.integrals import by_comparison
-from ...kernel.integration.ranges import Range
+from ...kernel.integration.ranges import Range, has_value
 from ...kernel.interval import NIL
 from ...kernel.poly import NOUGHT, quotient
 from ...kernel.terms import (
@@ -32,7 +32,7 @@ from ...kernel.terms import (
 from ...numerics.decimals import rounded
 from ...numerics.short import exactly
 from ..budget import Budget
-from ..reducing import FAILURES, settling, spend
+from ..reducing import FAILURES, LEMMA_WORK, limited, proof, settling, spend
 from ..sampling import can_sample, sampled
 from .antiderivatives import Integrator
 from .integrands import inside_of, on_one_branch
@@ -59,7 +59,7 @@ class Comparisons:
         found: dict[int, list[Term]] = {side: [] for side in (-1, 1)}
         wanted = {side: self._sensitive(side) for side in found}
         for side in found:
-            if not wanted[side] and on.is_proper:
+            if not wanted[side] and self._is_proper():
                 found[side].append(INF if side > 0 else -INF)
         for primitive in self._primitives():
             for side, others in ((-1, found[1]), (1, found[-1])):
@@ -72,6 +72,11 @@ class Comparisons:
                             (other, primitive)[::side],
                             self.tests.get(primitive) or self.tests.get(other),
                         )
+
+    def _is_proper(self) -> bool:
+        on = self.on
+        ends = all_of(has_value(*(substitute(on.body, {on.x.value: end}) for end in on.finite)))
+        return on.is_proper and proof(on.setting.lemma(ends), limited(self.budget, LEMMA_WORK)) is not None
 
     def _sensitive(self, side: int) -> list[Term]:
         """The relations that moving the integral far that way would break."""
@@ -175,7 +180,7 @@ class Comparisons:
         if op == "sqrt" and args[0].op == "add":
             yield total(make("sqrt", part) for part in args[0].args)
         if op in ("sin", "cos", "tanh", "atan", "erf", "erfc"):
-            yield from (args[0], ONE, -ONE, ZERO)
+            yield from (args[0], ONE, -ONE, -args[0], ZERO)
         if op == "log":
             yield from (args[0] - 1, 1 - 1 / args[0], 2 * make("sqrt", args[0]))
         if op == "exp":

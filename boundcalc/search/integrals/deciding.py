@@ -18,13 +18,13 @@ from ...kernel.inferences.reductions import is_closed
 from ...kernel.integration.ranges import Range
 from ...kernel.interval import NIL
 from ...kernel.poly import add, from_powers
-from ...kernel.terms import INF, ONE, ZERO, Term, make, num, rel, substitute, subterms
+from ...kernel.terms import HALF, INF, ONE, ZERO, Term, make, num, rel, substitute, subterms, var
 from .. import routing
 from ..budget import Budget, OutOfBudget
 from ..reducing import FAILURES, LEMMA_WORK, by_cases, failing_at, limited, proof
 from ..sampling import Samples, can_sample, exact_points, sampled, short_points
 from .antiderivatives import Integrator
-from .closed import by_opposite, divergence, enclosures, find_fault, truth
+from .closed import by_opposite, divergence, enclosures, find_fault, may_fail, truth
 from .comparisons import Comparisons
 from .integrands import inside_of, kinks_of, on_one_branch
 from .steps import Move, carried_out, totals
@@ -50,7 +50,8 @@ def failure(claim: Claim, budget: Budget) -> Judgement | None:
         if found := divergence(claim, budget):
             return found
         return by_opposite(claim, budget, solved) if truth(claim.statement, budget) is False else None
-    for point in _suspects(claim) if claim.theories <= {"integrals"} else ():
+    suspects = _suspects(claim) if claim.theories <= {"integrals"} else ()
+    for point in islice((p for p in suspects if may_fail(substitute(claim.statement, p), budget)), 3):
         if found := failing_at(claim, point, limited(budget, _POINT_WORK)):
             return found
     return None
@@ -175,16 +176,39 @@ def _rewritings(on: Range) -> Iterator[Move]:
                 return
         groups = inside.normal(on.body).collected(on.x.value)
         weights, bodies = [c.term for c in groups.values()], [from_powers(m).term for m in groups]
-        if weights != [ONE] and (len(groups) > 1 or weights[0].free):
+        is_simpler = (
+            len(groups) > 1
+            or weights[0].free
+            or (on.node.free and not bodies[0].free - on.x.free and on.body.free - on.x.free)
+        )
+        if is_simpler:
             yield Move(
                 "integrals.linearity", rules.by_linearity, (make("tuple", *weights), make("tuple", *bodies))
             )
+    yield from _scalings(on)
     for other in totals(on.claim):
         if other.op == "integral" and other.args[2:] == on.node.args[2:] and other is not on.node:
             body = substitute(other.args[0], {other.args[1].value: on.x})
             if on.body.op != "add" or on.body.args[-1] is not -body:
                 parts = make("tuple", ONE, ONE), make("tuple", body, on.body - body)
                 yield Move("integrals.linearity", rules.by_linearity, parts)
+
+
+def _scalings(on: Range) -> Iterator[Move]:
+    """x = c*u, where that leaves the other variables only as factors."""
+    context = on.setting.context
+    names = [var(name) for name in sorted(on.node.free)]
+    for scale in dict.fromkeys([*on.finite, *names, *(v**k for v in names for k in (-1, HALF, -HALF))]):
+        with suppress(*FAILURES):
+            if scale.free and on.setting.knows(scale, ">"):
+                positive = (
+                    [rel(on.x, ">", 0)] if on.low is not -INF and on.setting.knows(on.low, ">=") else []
+                )
+                body = context.assume(*positive).normal(substitute(on.body, {on.x.value: scale * on.x}))
+                moving = [from_powers(monomial).free - on.x.free for monomial in body.collected(on.x.value)]
+                if not any(moving) and not any(context.normal(end / scale).free for end in on.finite):
+                    yield Move("integrals.scaling", rules.by_scaling, (scale,))
+                    return
 
 
 def _cut_at_crossing(on: Range, budget: Budget, depth: int) -> Judgement | None:

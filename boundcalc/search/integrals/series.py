@@ -19,7 +19,7 @@ from ..budget import Budget
 from ..outcome import Outcome
 from ..reducing import FAILURES, attempted, failing_at, limited
 from ..sampling import short_points
-from .closed import by_opposite, divergence, enclosures, find_fault, truth
+from .closed import by_opposite, divergence, enclosures, may_fail, truth
 from .integrands import inside_of
 from .steps import Move, carried_out, totals
 
@@ -44,9 +44,7 @@ def _failure(claim: Claim, budget: Budget) -> Judgement | None:
             by_opposite(claim, budget, _solved) if truth(claim.statement, budget) is False else None
         )
     for point in islice(short_points(claim), _POINTS):
-        statement = substitute(claim.statement, point)
-        is_faulty = any(map(find_fault, totals(Claim(statement))))
-        is_suspect = is_faulty or truth(statement, budget, quick=True) is False
+        is_suspect = may_fail(substitute(claim.statement, point), budget)
         if is_suspect and (found := failing_at(claim, point, limited(budget, _POINT_WORK))):
             return found
     return None
