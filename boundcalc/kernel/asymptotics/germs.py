@@ -225,7 +225,8 @@ class Germs:
             if not condition.free and holds(condition) is False:
                 raise Undefined(node, condition)
             self.need(condition)
-        return self.context.normal(term)
+        poly = self.context.normal(term)
+        return NOUGHT if poly.free and self.context.sign(poly) == NIL else poly
 
     def need(self, fact: Term) -> None:
         if not (Sequent(self.context, fact).evident or (not fact.free and holds(fact))):

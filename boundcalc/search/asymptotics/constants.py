@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from flint import fmpq
 
-from ...kernel.asymptotics.orders import SOFT, uses
+from ...kernel.asymptotics.orders import SOFT, UP_TO_CONSTANTS, uses
 from ...kernel.asymptotics.readings import Reading
 from ...kernel.calculus import defined
 from ...kernel.certificate import Judgement
@@ -143,6 +143,8 @@ def with_constant(
     has_constant = reading.C.value in scaled(base, reading.C).explicit(reading).statement.free
     measured = _measured(reading, base, budget) if has_constant else []
     choices = [scaled(shape, num(m)) for shape, most in measured for m in _multiples(most)]
+    if not choices and uses(reading.claim.statement, UP_TO_CONSTANTS):  # a negative side needs a small one
+        choices = [scaled(base, num(1, m)) for m in (1, 2, 4, 100)]
     choices = choices if has_constant else [base]
     order = choices[:]
 
