@@ -1,4 +1,4 @@
-"""`audit`: checks the papers' scalar proof steps afresh, and fills in the findings from that run."""
+"""`audit`: checks the papers' proof steps afresh, and fills in the findings from that run."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from ..catalogue.registry import papers
 from ..catalogue.steps import PAPERS, step_notes
 from ..kernel.errors import InputError
 from ..report.audit import family_report, overview_report
-from ..report.audit_rows import CheckedFinding, CheckedStep
+from ..report.audit_rows import FindingRow, StepRow
 from ..report.model import Line, Report, Styled, joined
 from ..report.result import Result
 from ..syntax import parse_any
@@ -31,6 +31,14 @@ WORK, FAMILY_WORK = 250, 1000  # units for each step; one family has few enough 
 _PROBE_STEPS = 8  # a probe proves several claims, so it gets the budget of this many steps
 _MOST_JOBS = 8
 _UNKNOWN = Styled("(unknown in this run)", "warn")
+
+
+class CheckedStep(StepRow, Result):
+    """One row of an audit. `standing` is met, contradicted or open. `result` is from `check` or `solve`."""
+
+
+class CheckedFinding(FindingRow, Result):
+    """A finding, with the numbers and witnesses of this run, and the steps that it rests on."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -68,11 +76,11 @@ class Audit(Result, Sequence[CheckedStep]):
 
 
 def audit(family: str | None = None, *, work: int | None = None, jobs: int | None = None) -> Audit:
-    """Check the scalar proof steps of every paper, or of one family in detail, and report the findings.
+    """Check the proof steps of every paper, or of one family in detail, and report the findings.
 
     Each step gets `work` units of a millisecond or two, by default 250, or 1000 for one family; a step that
-    needs more is left unknown. `jobs` steps run at once, by default one for each core. No theorem is proved
-    this way: the probabilistic parts of the proofs are not checked.
+    needs more is left unknown. `jobs` steps run at once, by default one for each core. Each step is checked
+    from its stated hypotheses; the arguments that join the steps are not.
 
     >>> report = audit("ucb")
     >>> report["ucb-example-choice"].verdict, report.findings[0].summary

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..catalogue import Bound, catalog
-from ..catalogue.telescoping import Analysis, analyse, t
 from ..kernel.certificate import Certificate
 from ..kernel.claim import Claim
 from ..kernel.errors import InputError
@@ -15,6 +14,7 @@ from ..kernel.terms import Term, substitute
 from ..report.model import Report
 from ..report.schedule import schedule_report
 from ..search import Budget
+from ..solver.schedules import Analysis, analyse, t
 from ..syntax import Condition, Formula, Problem, parse_formula, read_expression, read_name
 from ..syntax.elaborate.lets import assignments, listed
 from ..syntax.elaborate.names import may_vary

@@ -10,6 +10,7 @@ from flint import fmpq
 
 from ..kernel.errors import InputError
 from ..kernel.lazy import lazy
+from ..kernel.lock import exclusive_methods
 from ..kernel.terms import INF, Term, all_of, conjuncts, num, substitute, var
 from ..syntax import (
     Condition,
@@ -32,6 +33,7 @@ from .source import Source
 from .values import DIGITS, Values, certify
 
 
+@exclusive_methods
 class Bound:
     """A formula, the side conditions that each use checks, and the assumptions that no number can check.
 

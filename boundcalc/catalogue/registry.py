@@ -8,6 +8,7 @@ from functools import cache
 from importlib import import_module
 
 from ..kernel.errors import InputError
+from ..kernel.lock import exclusive_methods
 from ..syntax import Definition
 from .bound import Bound
 from .paper import Paper
@@ -33,6 +34,7 @@ def _imported(family: str) -> Paper:
     return found
 
 
+@exclusive_methods
 class Catalog(Mapping[str, Bound]):
     """The bounds of the papers, by id. They are attributes too, so that the REPL completes them.
 

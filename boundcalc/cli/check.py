@@ -63,7 +63,8 @@ def _check_derivation(args: argparse.Namespace) -> Result:
 
 def _check_claim(args: argparse.Namespace) -> Result:
     from ..api.check import check
-    from ..report.result import Extended, Text
+    from ..api.extended import Extended
+    from ..report.result import Text
 
     result = check(args.statement, **problem_keywords(args), **kind_keywords(args))
     save_certificate(result.certificate, args.certificate)

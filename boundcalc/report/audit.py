@@ -8,17 +8,17 @@ from collections.abc import Sequence
 from ..catalogue import Bound
 from ..catalogue.findings import KINDS
 from ..catalogue.paper import Paper
-from .audit_rows import CheckedFinding, CheckedStep, kind_label
+from .audit_rows import FindingRow, StepRow, kind_label
 from .bounds import LEGEND, NOT_OPENED, condition_rows, mark
 from .model import Block, Fields, Items, Line, Paragraph, Report, Section, Styled, Table, joined, status
 
 _COUNTED = ("proved", "refuted", "solved", "unknown")
-_SCOPE = "Only scalar steps are checked, so no theorem is proved here. "
+_SCOPE = "Each step is checked from its stated hypotheses; the arguments that join them are not. "
 _PRINTED = f'{NOT_OPENED} "Printed" means as written restatements give it. '
 
 
 def overview_report(
-    papers: Sequence[Paper], steps: Sequence[CheckedStep], findings: Sequence[CheckedFinding], work: int
+    papers: Sequence[Paper], steps: Sequence[StepRow], findings: Sequence[FindingRow], work: int
 ) -> Report:
     rows: list[list[Line]] = []
     for paper in papers:
@@ -43,7 +43,7 @@ def overview_report(
 
 
 def family_report(
-    papers: Sequence[Paper], steps: Sequence[CheckedStep], findings: Sequence[CheckedFinding], work: int
+    papers: Sequence[Paper], steps: Sequence[StepRow], findings: Sequence[FindingRow], work: int
 ) -> Report:
     (paper,) = papers
     by_name = {step.name: step for step in steps}
@@ -70,7 +70,7 @@ def family_report(
     return Report(_headline(f"{paper.family}: ", steps), blocks)
 
 
-def _bound_section(bound: Bound, steps: Sequence[CheckedStep]) -> Section:
+def _bound_section(bound: Bound, steps: Sequence[StepRow]) -> Section:
     rows = [
         ("is", bound.words),
         *condition_rows(bound.conditions),
@@ -81,24 +81,24 @@ def _bound_section(bound: Bound, steps: Sequence[CheckedStep]) -> Section:
     )
 
 
-def _steps(steps: Sequence[CheckedStep]) -> Fields:
+def _steps(steps: Sequence[StepRow]) -> Fields:
     rows: list[tuple[Line, Line]] = []
     for step in steps:
         rows += [(status(step.verdict.upper()), step.line()), *step.rows()]
     return Fields(rows)
 
 
-def _column(step: CheckedStep) -> str:
+def _column(step: StepRow) -> str:
     return {"none": "solved", "undefined": "refuted", "vacuous": "refuted", "error": "unknown"}.get(
         step.verdict, step.verdict
     )
 
 
-def _is_interrupted(steps: Sequence[CheckedStep]) -> bool:
+def _is_interrupted(steps: Sequence[StepRow]) -> bool:
     return any(step.failure == "interrupted" for step in steps)
 
 
-def _headline(subject: str, steps: Sequence[CheckedStep]) -> Line:
+def _headline(subject: str, steps: Sequence[StepRow]) -> Line:
     counts = Counter(step.standing for step in steps)
     unknown, wrong = len(steps) - counts["met"] - counts["contradicted"], counts["contradicted"]
     tally: list[Line] = [
@@ -111,12 +111,12 @@ def _headline(subject: str, steps: Sequence[CheckedStep]) -> Line:
     return [Styled("AUDIT", "strong"), f"  {subject}{len(steps)} steps: ", joined(tally)]
 
 
-def _refuted(steps: Sequence[CheckedStep]) -> str:
+def _refuted(steps: Sequence[StepRow]) -> str:
     refuted = [step.notes.is_mutant for step in steps if step.verdict == "refuted"]
     return f"Of the {len(refuted)} refuted steps, {sum(refuted)} were made false on purpose, as controls. "
 
 
-def _troubles(steps: Sequence[CheckedStep], work: int) -> list[Block]:
+def _troubles(steps: Sequence[StepRow], work: int) -> list[Block]:
     blocks: list[Block] = [
         Paragraph([status(step.verdict.upper()), "  ", step.line(), step.failure and f": {step.failure}"])
         for step in steps

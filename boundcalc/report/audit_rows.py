@@ -9,15 +9,15 @@ from typing import Any
 from ..catalogue.findings import FALSE, NO_ERROR, Finding
 from ..catalogue.steps import StepNotes
 from ..syntax import Problem
-from .claims import definitions, point, stated
+from .claims import definitions, stated
 from .model import Block, Items, Line, Paragraph, Report, Section, Styled, joined, status
 from .render.text import plain_line
-from .result import Result
+from .verdicts import witness_line
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class CheckedStep(Result):
-    """One row of an audit. `standing` is met, contradicted or open. `result` is from `check` or `solve`."""
+class StepRow:
+    """What is known of a checked step, and how it is shown."""
 
     name: str
     verdict: str  # or, for an inversion, its status
@@ -35,7 +35,7 @@ class CheckedStep(Result):
 
     @property
     def witness_line(self) -> Line:
-        return point({name: value.term for name, value in (self.witness or {}).items()})
+        return witness_line(self.result.outcome) if self.witness else ""
 
     def line(self) -> Line:
         """The name, and whatever keeps a failure from being misread."""
@@ -82,13 +82,13 @@ class CheckedStep(Result):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class CheckedFinding(Result):
-    """A finding, with the numbers and witnesses of this run, and the steps that it rests on."""
+class FindingRow:
+    """What a run found of a finding, and how it is shown."""
 
     finding: Finding
     summary_line: Line
     detail_lines: Callable[[], Sequence[Line]]
-    steps: Sequence[CheckedStep]
+    steps: Sequence[StepRow]
     in_detail: bool  # whether the details were worked out with the audit
 
     @property

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..catalogue.telescoping import Analysis
 from ..kernel.terms import ZERO, Term
+from ..solver.schedules import Analysis
 from ..syntax import Problem
 from .claims import labelled, point
 from .model import Fields, Line, Math, Report, Styled, joined, status

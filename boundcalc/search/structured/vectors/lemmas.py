@@ -12,17 +12,17 @@ from ....kernel.claim import Claim
 from ....kernel.inferences.vectors import premise
 from ....kernel.meaning.kinds import Kinds, name_of
 from ....kernel.sequent import Sequent
-from ....kernel.terms import ONE, ZERO, Term, make, var
+from ....kernel.terms import ONE, ZERO, Term, var
 from ....kernel.vectors.abstraction import abstract
 from ....kernel.vectors.laws import LAWS
 from ...budget import Budget, OutOfBudget
 from ...engine.graph import Graph
 from ...engine.prover import Prover
 from ...inquiry import WORK_PER_SLICE, guarded
+from ..ranges import Ranges, for_each
 
 BRIEFLY, AT_LENGTH = 25, 150  # slices of the scalar search: for a side condition, and for the claim itself
 
-Ranges = tuple[tuple[Term, ...], ...]  # the index and limits of each binder around a term, outermost first
 Attempt = Callable[[Claim], Judgement | None]
 
 
@@ -33,12 +33,6 @@ def lemma(claim: Claim, statement: Term, hypotheses: Iterable[Term] | None = Non
     )
     names = {name_of(node) for node in Kinds(found).nodes if node.op in ("var", "apply", "set")}
     return replace(found, integers=claim.integers & names, random=Kinds(claim).random & names)
-
-
-def for_each(formula: Term, ranges: Ranges) -> Term:
-    for limits in reversed(ranges):
-        formula = make("forall", formula, *limits)
-    return formula
 
 
 def by_law(

@@ -13,7 +13,7 @@ from ....kernel.poly import NOUGHT, UNIT, Poly, cancelled, quotient
 from ....kernel.sorts import scalar_sort
 from ....kernel.terms import BINDERS, Term, make, num, replace, var
 from ....kernel.vectors.combinations import combination
-from .lemmas import Ranges
+from ..ranges import Ranges, needed
 
 _MOST_NORMS = 9  # every subset of up to three of them is tried for each
 _MOST_SIDES = 3
@@ -31,12 +31,7 @@ def occurrences(term: Term, ranges: Ranges = ()) -> Iterator[tuple[Term, Ranges]
     """Each norm, squared norm and inner product, with the binders around it that it depends on."""
     is_square = term.op == "pow" and term.args[0].op == "norm" and term.args[1] is num(2)
     if is_square or term.op in ("norm", "inner"):
-        needed, names = [], set(term.free)
-        for limits in reversed(ranges):
-            if limits[0].value in names:
-                needed.append(limits)
-                names |= limits[1].free | limits[2].free
-        yield term, tuple(reversed(needed))
+        yield term, needed(ranges, term)
     if term.op in BINDERS:
         yield from occurrences(term.args[0], (*ranges, term.args[1:]))
     for arg in () if term.op in BINDERS else term.args[0].args if is_square else term.args:

@@ -16,7 +16,7 @@ from ....kernel.meaning.kinds import Kinds, label_of
 from ....kernel.poly import quotient
 from ....kernel.terms import ONE, RELATIONS, Term, all_of, conjuncts, make, num, rel, replace, subterms, total
 from ....kernel.vectors.combinations import Combination, combination, spelled
-from .lemmas import Ranges
+from ..ranges import Ranges
 from .norms import Linear, Use, occurrences
 
 

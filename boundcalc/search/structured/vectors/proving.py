@@ -14,9 +14,10 @@ from ....kernel.terms import BINDERS, Term, all_of, conjuncts, make, num, produc
 from ....kernel.vectors.abstraction import abstract
 from ...budget import Budget
 from ...engine.graph import FAILURES
+from ..ranges import for_each
 from . import potentials
 from .gram import by_multipliers
-from .lemmas import AT_LENGTH, BRIEFLY, by_abstraction, by_law, by_scalars, concluded, for_each, helped, lemma
+from .lemmas import AT_LENGTH, BRIEFLY, by_abstraction, by_law, by_scalars, concluded, helped, lemma
 from .norms import Use, is_quadratic, occurrences, uses
 
 Rounds = Callable[[Claim, Budget], Iterator[Judgement | None]]

@@ -19,7 +19,7 @@ from ..kernel.context import simplify
 from ..kernel.errors import Undecided, Undefined
 from ..kernel.terms import ONE, ZERO, Term, make, num, rel, substitute, total, var
 from ..search import Budget, Outcome, decide, prove
-from ..solver.algebra import Unsupported, expression, written
+from ..search.algebra import Unsupported, expression, written
 from ..syntax import parse_term
 
 t = var("t")
