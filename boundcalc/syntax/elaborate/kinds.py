@@ -179,8 +179,10 @@ def random_in(
     if not declared:
         found |= _inferred(statements, hypotheses, totals, nodes)
     found |= {key for key in keys if any(is_listed(name, {*found, *known}) for name in inside.get(key, ()))}
-    for total, names in totals if not declared and not lenient else ():
-        if names and not names & found:
+    for total, names in totals if not declared else ():
+        if lenient and not names & found:
+            found |= names
+        elif names and not names & found:
             raise InputError(
                 f"ambiguous: nothing in {plain(total)[:80]} is random, since the statement also has"
                 f" {', '.join(sorted(names))} outside; list the random names in `random`"

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
@@ -56,6 +56,12 @@ class Notation:
     indices: set[str] = field(default_factory=set)  # bound somewhere
     twins: set[str] = field(default_factory=set)  # written in two ways that LaTeX prints differently
     ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # for a sum that states none
+    inside: dict[str, set[str]] = field(default_factory=dict)  # the stems in each opaque template
+
+    def copy(self) -> Notation:
+        """One to which a reading may add vectors, matrices, sets and ranges of its own."""
+        grown = {name: set(getattr(self, name)) for name in ("vectors", "matrices", "random", "sets")}
+        return replace(self, ranges=dict(self.ranges), **grown)  # type: ignore[arg-type]
 
 
 @dataclass

@@ -1,0 +1,123 @@
+"""The notation of a paper, from how its formulas use each name."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from ...kernel.errors import InputError
+from ...kernel.terms import Term, subterms
+from ..read.tree import Node, core_of, items_of, walk
+from .arrays import key_of
+from .kinds import vectors_in
+from .reading import READERS, meaning
+from .scope import Mode, Notation, Scope
+from .signatures import family_of
+from .symbols import CONSTANTS, member_of, symbol_of
+
+_VALUES_PER_CALL = 4  # a name that is a value more often than this for each call is no function by default
+_SCALAR_FUNCTIONS = ("log", "sqrt", "ceil", "floor", "min", "max", "<", "<=", ">", ">=")
+
+
+def paper_scope(notation: Notation) -> Scope:
+    return Scope(READERS, Mode.PAPER, notation, forgiven=(InputError,), has_arrays=True)
+
+
+def infer_notation(trees: Iterable[Node]) -> Notation:
+    r"""`f(x)` or `f : X \to Y` makes f a function, `\|x\|` or `x \in \mathbb R^d` makes x a vector, and so on.
+
+    A letter that is a vector or a matrix in one formula and a number in another is left to each formula.
+    """
+    notation = Notation()
+    calls: Counter[str] = Counter()
+    values: Counter[str] = Counter()
+    looks: dict[str, set[str]] = {}
+    numbers: set[str] = set()
+    reals: set[str] = set()
+    for tree in trees:
+        scope = paper_scope(Notation())
+        terms = list(_terms(tree, scope))
+        evidence = scope.evidence
+        calls.update(evidence.called)
+        values.update(evidence.bare)
+        for name, seen in evidence.spellings.items():
+            looks.setdefault(name, set()).update(seen)
+        nodes = [node for term in terms for node in subterms(term, inside_binders=True)]
+        numbers.update(_numbers(nodes))
+        reals.update(node.args[1].value for node in nodes if node.op == "integral")
+        notation.vectors |= scope.notation.vectors | vectors_in(terms, set(), declared=False, lenient=True)
+        notation.matrices |= scope.notation.matrices
+        notation.sets |= scope.notation.sets
+        notation.integers |= whole_names(nodes)
+        notation.random.update(
+            key for n in nodes if n.op in ("expect", "variance") and (key := key_of(n.args[0]))
+        )
+        notation.indices |= CONSTANTS.keys() & {*evidence.ranges}.union(*evidence.members.values())
+        _note_declarations(tree, scope, notation)
+    notation.functions.update(
+        name for name, count in calls.items() if values[name] <= _VALUES_PER_CALL * count
+    )
+    notation.scalars.update(values)
+    notation.twins.update(name for name, seen in looks.items() if len(seen) > 1)
+    notation.matrices -= numbers
+    notation.vectors -= numbers | notation.matrices
+    notation.vectors = {name for name in notation.vectors if not name[0].isupper() and name[0] != "`"}
+    notation.integers -= reals
+    return notation
+
+
+def _terms(tree: Node, scope: Scope) -> Iterator[Term]:
+    """The meaning of the tree or, failing that, of its parts."""
+    try:
+        yield meaning(tree, scope)
+    except InputError:
+        for part in tree.parts if tree.kind in ("chain", "list", "quantified", "implication") else ():
+            yield from _terms(part, scope)
+
+
+def whole_names(nodes: Iterable[Term]) -> set[str]:
+    """The variables that count: the indices and lone limits of sums, and those said to be integers."""
+    found = set()
+    for node in nodes:
+        if node.op in ("sum", "prod", "maximum", "minimum", "forall") and node.args[2].op not in (
+            "set",
+            "open",
+            "closed",
+        ):
+            ends = [part for end in node.args[2:] for part in (end.args if end.op == "add" else (end,))]
+            found |= {end.value for end in (node.args[1], *ends) if end.op == "var"}
+        elif node.op == "==" and node.args[0].op == "floor" and node.args[0].args[0] is node.args[1]:
+            found |= node.args[1].free if node.args[1].op == "var" else set()
+    return found
+
+
+def _numbers(nodes: Iterable[Term]) -> Iterator[str]:
+    """The names that stand where only a number can."""
+    for node in nodes:
+        if node.op in ("div", "pow"):
+            parts = node.args[1:] if node.op == "div" else node.args
+        else:
+            parts = (
+                node.args[1:]
+                if node.op in ("sum", "prod", "integral")
+                else node.args
+                if node.op in _SCALAR_FUNCTIONS
+                else ()
+            )
+        yield from filter(None, map(key_of, parts))
+
+
+def _note_declarations(tree: Node, scope: Scope, notation: Notation) -> None:
+    r"""`f : X \to Y` and `X \sim P`."""
+    for node in walk(tree):
+        if node.kind not in ("colons", "chain") or (symbol := symbol_of(node.parts[0])) is None:
+            continue
+        after = node.parts[1]
+        if node.kind == "colons" and after.kind == "chain" and after.joints[0].text in ("to", r"\mapsto"):
+            notation.functions.add(family_of(symbol, scope))
+        is_drawn = node.joints[0].text == r"\sim" and core_of(items_of(after)[0]).kind not in (
+            "number",
+            "frac",
+        )
+        if is_drawn and (member := member_of(symbol, scope)):
+            notation.random.add(member.stem)

@@ -1,0 +1,105 @@
+"""The formulas of a paper, each read by itself so that terms from different lines can be pooled.
+
+Nobody is there to ask, so what is not understood becomes opaque, and a text with two usual readings gets both.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import combinations, islice
+
+from ...kernel.claim import Claim
+from ...kernel.errors import InputError
+from ...kernel.terms import Term, make, subterms
+from ..read.tree import Node
+from .arrays import VECTOR, is_listed, key_of
+from .flattening import flat_names as flat_names
+from .flattening import flatten as flatten
+from .kinds import random_in, vectors_in
+from .notation import infer_notation as infer_notation
+from .notation import paper_scope, whole_names
+from .reading import MAX_PASSES, extent, meaning
+from .scope import Notation as Notation
+from .scope import Scope
+
+MAX_READINGS = 8  # each may cost a search for a proof
+_MAX_TRIES = 24  # some choices fail, or change nothing
+
+
+def readings(tree: Node, notation: Notation) -> list[Term]:
+    r"""The terms or formulas that a tree may stand for, likeliest first. Raises `InputError` if there is none.
+
+    >>> from boundcalc.syntax import plain
+    >>> from boundcalc.syntax.read.parser import parse
+    >>> [plain(term) for term in readings(parse(r"\log(1 + x_t)^2"), Notation())]
+    ['log(1 + x[t])^2', 'log((1 + x[t])^2)']
+    """
+    return [terms[0] for terms in joint_readings([tree], notation)]
+
+
+def joint_readings(trees: Sequence[Node], notation: Notation, most: int = MAX_READINGS) -> list[list[Term]]:
+    """A term for each tree, for each way of settling their doubts alike: `H(t+1)` is a product in all or none."""
+    found: list[list[Term]] = []
+    errors: list[InputError] = []
+    doubts: dict[Hashable, int] = {}
+
+    def read(flipped: Iterable[Hashable]) -> None:
+        try:
+            terms = _read(trees, notation, dict.fromkeys(flipped, 1), doubts)
+        except InputError as error:
+            errors.append(error)
+        else:
+            found.extend([terms] if terms not in found else [])
+
+    read(())
+    asked = list(doubts)
+    flips = (flipped for count in range(1, len(asked) + 1) for flipped in combinations(asked, count))
+    for flipped in islice(flips, _MAX_TRIES):
+        if len(found) >= most:
+            break
+        read(flipped)
+    if not found:
+        raise errors[0]
+    return found
+
+
+def _read(
+    trees: Sequence[Node], notation: Notation, choices: dict[Hashable, int], doubts: dict[Hashable, int]
+) -> list[Term]:
+    own = notation.copy()
+    for _ in range(MAX_PASSES):
+        scope = paper_scope(own)
+        scope.choices, scope.asked = choices, doubts
+        known = extent(own)
+        terms = [meaning(tree, scope) for tree in trees]
+        _learn(scope)
+        if extent(own) == known:
+            break
+    # What an opaque term is, and what it holds, is a fact about its template wherever that stands.
+    notation.vectors.update(name for name, kind in scope.kinds.items() if kind == VECTOR and name[0] == "`")
+    notation.random.update(name for name in own.random if name[0] == "`")
+    notation.inside.update(scope.evidence.inside)
+    return terms
+
+
+def _learn(scope: Scope) -> None:
+    for index in scope.evidence.unranged:
+        if len(stated := scope.evidence.ranges[index]) == 1:
+            scope.notation.ranges.setdefault(index, next(iter(stated)))
+
+
+def claim_of(statement: Term, hypotheses: Iterable[Term], notation: Notation) -> Claim:
+    """The claim, with the names that its formulas and the notation show to be integers, random or vectors."""
+    hypotheses = tuple(dict.fromkeys(hypotheses))
+    formulas = [statement, *hypotheses]
+    whole = make("and", *formulas)
+    nodes = list(subterms(whole, inside_binders=True))
+    keys = set(filter(None, map(key_of, nodes)))
+    integers = (whole.free & notation.integers) | (whole_names(nodes) & whole.free)
+    has_norms = any(node.op in ("norm", "inner") for node in nodes)
+    known = {key for key in keys if is_listed(key, notation.vectors)} if has_norms else set()
+    vectors = vectors_in(formulas, known, declared=False, lenient=True)
+    has_measures = any(node.op in ("expect", "variance", "prob") for node in nodes)
+    listed = notation.random if has_measures else set()
+    random = random_in([statement], hypotheses, listed, False, notation.inside, lenient=True)
+    return Claim(statement, hypotheses, frozenset(integers), random, vectors)
