@@ -24,7 +24,7 @@ def paper_scope(notation: Notation) -> Scope:
 
 
 def infer_notation(trees: Iterable[Node]) -> Notation:
-    r"""`f(x)` or `f : X \to Y` makes f a function, `\|x\|` or `x \in \mathbb R^d` makes x a vector, and so on.
+    r"""`f(x)` or `f : X \to Y` makes f a function, `\|x\|` or `x \in \mathbb R^d` a vector.
 
     A letter that is a vector or a matrix in one formula and a number in another is left to each formula.
     """

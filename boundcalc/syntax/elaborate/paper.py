@@ -1,6 +1,6 @@
 """The formulas of a paper, each read by itself so that terms from different lines can be pooled.
 
-Nobody is there to ask, so what is not understood becomes opaque, and a text with two usual readings gets both.
+Nobody can be asked, so what is not understood becomes opaque, and a text with two usual readings gets both.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ _MAX_TRIES = 24  # some choices fail, or change nothing
 
 
 def readings(tree: Node, notation: Notation) -> list[Term]:
-    r"""The terms or formulas that a tree may stand for, likeliest first. Raises `InputError` if there is none.
+    r"""What a tree may stand for, likeliest first. Raises `InputError` if it has no reading.
 
     >>> from boundcalc.syntax import plain
     >>> from boundcalc.syntax.read.parser import parse
@@ -38,7 +38,7 @@ def readings(tree: Node, notation: Notation) -> list[Term]:
 
 
 def joint_readings(trees: Sequence[Node], notation: Notation, most: int = MAX_READINGS) -> list[list[Term]]:
-    """A term for each tree, for each way of settling their doubts alike: `H(t+1)` is a product in all or none."""
+    """A term for each tree, for each way of settling their doubts: `H(t+1)` is a product in all or none."""
     found: list[list[Term]] = []
     errors: list[InputError] = []
     doubts: dict[Hashable, int] = {}
