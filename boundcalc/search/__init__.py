@@ -3,6 +3,7 @@
 from .budget import Budget
 from .outcome import Outcome
 from .routing import decide, prove, refute
+from .shortening import shortened
 from .verdicts import judge
 
-__all__ = ["Budget", "Outcome", "decide", "judge", "prove", "refute"]
+__all__ = ["Budget", "Outcome", "decide", "judge", "prove", "refute", "shortened"]

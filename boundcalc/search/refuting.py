@@ -50,14 +50,16 @@ def _refuted_at(inquiry: Inquiry, point: Point) -> Task:
 
 
 def _at_zeros(inquiry: Inquiry) -> Task:
-    """Samples miss a tie, a lone admissible point and a narrow dip. Each lies where something vanishes."""
+    """Samples miss an equality, a lone admissible point and a narrow dip: places where a term vanishes."""
     claim = inquiry.claim
-    ties = [node for node in subterms(claim.statement) if node.op in ("<", ">", "!=")]
-    ties += [node for node in subterms(all_of(claim.hypotheses)) if node.op in ("<=", ">=") and node.size > 5]
+    edges = [node for node in subterms(claim.statement) if node.op in ("<", ">", "!=")]
+    edges += [
+        node for node in subterms(all_of(claim.hypotheses)) if node.op in ("<=", ">=") and node.size > 5
+    ]
     sums = [rel(node, "==", 0) for node in subterms(claim.statement) if node.op == "add" and node.free]
     context = inquiry.hunt.context
     places = chain(
-        *(guarded(_failing_places(context, make("!=", *tie.args))) for tie in ties[:4]),
+        *(guarded(_failing_places(context, make("!=", *tie.args))) for tie in edges[:4]),
         (place for zero in sums[:8] if not (place := context.assume(zero)).absurd),
     )
     for place in islice(places, 16):

@@ -1,4 +1,4 @@
-"""A sequent as the search sees it, and the moves that it may try on one."""
+"""A sequent as the search sees it, and the tactics that it may try on one."""
 
 from __future__ import annotations
 
@@ -20,9 +20,8 @@ from ...kernel.sequent import Sequent
 from ...kernel.signs import PRECISION, Fact
 from ...kernel.taylor import has_series
 from ...kernel.terms import Term, fresh, subterms
-from .samples import Cloud, cloud_of
-
-TIE, SPREAD, BEND = 0.9, 1.8, 0.85
+from .samples import Samples, samples_of
+from .weights import WEIGHTS
 
 
 class Plan(NamedTuple):
@@ -32,23 +31,28 @@ class Plan(NamedTuple):
     args: tuple[Term, ...] = ()
     then: tuple[Plan | None, ...] = ()
 
+    @property
+    def rules(self) -> set[str]:
+        return {self.rule}.union(*(plan.rules for plan in self.then if plan))
 
-class Move(NamedTuple):
+
+class Tactic(NamedTuple):
     plan: Plan
     estimate: float  # of the difficulty of all that it leaves
     penalty: float = 1.0  # a factor on that difficulty, once it is known
 
 
-class Later(NamedTuple):
-    """Moves that cost something to think of, kept until the cheaper ones look no better."""
+class Deferred(NamedTuple):
+    """Tactics that cost something to think of, kept until the cheaper ones look no better."""
 
-    moves: Callable[[], Iterable[Move | Later | Attempt]]
+    tactics: Callable[[], Iterable[Tactic | Deferred | Attempt]]
     estimate: float
 
 
 class Attempt(NamedTuple):
     """A search of its own. After each slice of work it yields the share done, or None; then any proof."""
 
+    rule: str  # that its proof rests on
     slices: Iterator[Step | float | None]
     estimate: float
 
@@ -62,14 +66,14 @@ def chain(*plans: Plan) -> Plan:
     return plans[0]._replace(then=(chain(*plans[1:]),)) if len(plans) > 1 else plans[0]
 
 
-def move(estimate: float, rule: str, *args: Term, penalty: float = 1.0) -> Move:
-    return Move(Plan(rule, args), estimate, penalty)
+def tactic(estimate: float, rule: str, *args: Term, penalty: float = 1.0) -> Tactic:
+    return Tactic(Plan(rule, args), estimate, penalty)
 
 
 def combined(estimates: Iterable[float]) -> float:
     """The difficulty of several goals: the hardest is where an attempt is likeliest to fail."""
     ordered = sorted(estimates, reverse=True)
-    return 0.2 + sum(ordered[:1]) + 0.3 * sum(ordered[1:])
+    return WEIGHTS.fixed_cost + sum(ordered[:1]) + WEIGHTS.lesser_goals * sum(ordered[1:])
 
 
 class Goal:
@@ -80,9 +84,9 @@ class Goal:
         self.renamed: set[Poly] = set()  # the changes of variable already thought of
 
     @property
-    def cloud(self) -> Cloud:
-        """Not kept here: a long search has thousands of goals, and a cloud can take a megabyte."""
-        return cloud_of(self.context, self.sequent.goal.free)
+    def samples(self) -> Samples:
+        """Not kept here: a long search has thousands of goals, and samples can take a megabyte."""
+        return samples_of(self.context, self.sequent.goal.free)
 
     @property
     def poly(self) -> Poly:
@@ -97,8 +101,8 @@ class Goal:
         return sorted(self.poly.free)
 
     @lazy
-    def ties(self) -> list[Fact]:
-        """The facts that are more than a constant limit on one variable."""
+    def constraints(self) -> list[Fact]:
+        """The facts that are more than a constant limit on one variable: x + y <= 1, but not x <= 1."""
         return [
             fact
             for fact in self.context.facts
@@ -108,11 +112,12 @@ class Goal:
 
     @lazy
     def size(self) -> float:
+        """Its difficulty, as it stands or once it is reduced. Estimates of tactics are multiples of this."""
         if self.poly.constant is None:
             reduced = self.simplified(self.poly)
             return min(self.difficulty(self.poly), self.difficulty(reduced) if reduced.free else math.inf)
-        ties = [fact.poly for fact in self.ties]
-        return max((difficulty(tie, ties) for tie in ties), default=1.0)
+        constraints = [fact.poly for fact in self.constraints]
+        return max((difficulty(constraint, constraints) for constraint in constraints), default=1.0)
 
     @lazy
     def ease(self) -> float:
@@ -120,22 +125,29 @@ class Goal:
         names = self.poly.free | self.context.variables
         if not self.signs & POSITIVE or self.signs & NEGATIVE or not 0 < len(names) <= 6:
             return math.inf
-        reading = self.cloud.of(self.poly)
+        reading = self.samples.of(self.poly)
         sizes = np.sort(np.abs(reading.value[np.isfinite(reading.value)]))
         least = sizes[0] / sizes[len(sizes) // 2] if len(sizes) else 1
         # Samples seldom land on a point of contact, so a near miss counts as half a hit.
-        tightness = 9 if not least > 1e-7 or reading.signs & NIL else 4 if least < 1e-3 else 1
+        tightness = (
+            WEIGHTS.at_contact
+            if not least > WEIGHTS.contact_margin or reading.signs & NIL
+            else WEIGHTS.near_contact
+            if least < WEIGHTS.near_margin
+            else 1
+        )
         if any(atom.op == "sum" and not all(map(self.bounded, atom.free)) for atom in self.poly.atoms):
             return math.inf
         unbounded = sum(not self.bounded(name) for name in names)
-        return (0.12, 0.25, 0.5, 0.8, 1.2, 1.6)[len(names) - 1] * (1 + 9 * unbounded) * tightness
+        return (
+            WEIGHTS.boxes_by_dimension[len(names) - 1] * (1 + WEIGHTS.per_unbounded * unbounded) * tightness
+        )
 
     @property
     def outlook(self) -> float:
-        # With no samples to steer by, every move looks good and few are.
-        if not self.cloud.size:
-            return self.size * 1.5
-        return self.size * min(0.3 if self.has_taylor_model else 1, self.ease)
+        if not self.samples.size:
+            return self.size * WEIGHTS.without_samples
+        return self.size * min(WEIGHTS.with_taylor_model if self.has_taylor_model else 1, self.ease)
 
     @lazy
     def is_analytic(self) -> bool:
@@ -153,14 +165,16 @@ class Goal:
         with ctx.workprec(PRECISION):
             return all(box.enclose(base).signs == POSITIVE for base in _must_be_positive(self.poly))
 
-    def later(self, moves: Callable[[Goal], Iterable[Move | Later | Attempt]], estimate: float) -> Later:
-        return Later(partial(moves, self), estimate)
+    def deferred(
+        self, tactics: Callable[[Goal], Iterable[Tactic | Deferred | Attempt]], estimate: float
+    ) -> Deferred:
+        return Deferred(partial(tactics, self), estimate)
 
     def given(self, *formulas: Term) -> Goal:
         return Goal(Sequent(self.context.assume(*formulas), self.sequent.goal), self.typed)
 
     def difficulty(self, poly: Poly) -> float:
-        return difficulty(poly, [fact.poly for fact in self.ties])
+        return difficulty(poly, [fact.poly for fact in self.constraints])
 
     def simplified(self, poly: Poly) -> Poly:
         try:
@@ -172,16 +186,16 @@ class Goal:
         """The difficulty of a polynomial, as it will be once it is reduced."""
         if len(poly) > 150:  # not worth factoring to find out
             return self.difficulty(poly)
-        side = self.cloud.seen(poly) & NONZERO
+        side = self.samples.seen(poly) & NONZERO
         if side != NONZERO and self.context.sign(poly, side | NIL) & NONZERO != NONZERO:
-            return 0.2
+            return WEIGHTS.fixed_cost
         parts = factors_of(self.simplified(poly), odd=True)
         return combined(self.difficulty(f) for f in parts if self.context.sign(f) & NONZERO == NONZERO)
 
     def bounded(self, name: str) -> bool:
         """By its range, or to all appearances by the other hypotheses."""
-        column = self.cloud.values[name]
-        seemingly = len(column) > 8 and np.abs(column).max() < 50
+        column = self.samples.values[name]
+        seemingly = len(column) > 8 and np.abs(column).max() < WEIGHTS.seemingly_bounded
         return self.context.ranges.get(name, LINE).bounded or bool(seemingly)
 
     def is_troublesome(self, name: str, direction: int) -> bool:
@@ -190,13 +204,13 @@ class Goal:
         end = span.high if direction > 0 else span.low
         if not end.is_finite():
             return True
-        column, reading = self.cloud.values[name], self.cloud.of(self.poly)
+        column, reading = self.samples.values[name], self.samples.of(self.poly)
         values = np.abs(reading.value)
         edge = direction * column >= np.max(direction * column)
         known = np.sort(values[values == values])
         typical = known[len(known) // 2] if len(known) else math.nan
         is_open = span.high_open if direction > 0 else span.low_open
-        return bool(is_open or not np.all(values[edge] > 1e-5 * typical))
+        return bool(is_open or not np.all(values[edge] > WEIGHTS.vanishing_end * typical))
 
     def new_variable(self, stem: str) -> Term:
         return fresh(stem, self.context.variables | self.sequent.goal.free)
@@ -233,15 +247,17 @@ def inner_atoms(poly: Poly) -> tuple[Term, ...]:
     return tuple(found)
 
 
-def difficulty(poly: Poly, ties: list[Poly]) -> float:
-    """A guess at how hard it is to show that `poly` has a sign, under hypotheses that tie variables."""
+def difficulty(poly: Poly, constraints: list[Poly]) -> float:
+    """A guess at how hard it is to show that `poly` has a sign, under hypotheses that couple variables."""
     if not poly.free:
-        return 0.5
-    tied = [tie for tie in ties if tie.free & poly.free]
-    count = len(poly.free) + len(frozenset().union(*(tie.free for tie in tied)) - poly.free) / 2
-    heavy = sorted((weight(tie) - 1 for tie in tied), reverse=True)
-    total = weight(poly) + TIE * sum(w / 2**i for i, w in enumerate(heavy))
-    return float(total**BEND * SPREAD ** (count - 1))
+        return WEIGHTS.closed_goal
+    coupled = [constraint for constraint in constraints if constraint.free & poly.free]
+    count = (
+        len(poly.free) + len(frozenset().union(*(constraint.free for constraint in coupled)) - poly.free) / 2
+    )
+    heavy = sorted((weight(constraint) - 1 for constraint in coupled), reverse=True)
+    total = weight(poly) + WEIGHTS.per_constraint * sum(w / 2**i for i, w in enumerate(heavy))
+    return float(total**WEIGHTS.size_exponent * WEIGHTS.per_variable ** (count - 1))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -251,16 +267,20 @@ def weight(poly: Poly) -> float:
         tuple((a, k % 1 if a.op in ("var", "add") else k) for a, k in m if is_hard(a, k)) for m in poly.parts
     }
     shapes = {tuple(pair for pair in monomial if pair[0].free) for monomial in poly.parts}
-    total = 0.6 + 0.35 * len(shapes) ** 0.7 + 0.9 * sum(1 + 0.5 * (len(kind) - 1) for kind in kinds if kind)
-    total += 0.9 * len({atom.args[0] for atom in poly.atoms if is_power(atom)})
+    total = (
+        WEIGHTS.base
+        + WEIGHTS.per_term * len(shapes) ** WEIGHTS.term_exponent
+        + WEIGHTS.per_atom_kind * sum(1 + WEIGHTS.per_cofactor * (len(kind) - 1) for kind in kinds if kind)
+    )
+    total += WEIGHTS.per_variable_power * len({atom.args[0] for atom in poly.atoms if is_power(atom)})
     for atom in inner_atoms(poly):
         if atom.free and atom.op != "var":
             nested = atom not in poly.atoms
             inner_parts = [node for node in subterms(atom) if node.free]
             total += (
-                (0.3 if atom.op == "add" else 1.0) * (1 + nested)
-                + 0.06 * len(inner_parts)
-                + 3 * (atom.op == "sum")
+                (WEIGHTS.per_denominator if atom.op == "add" else 1.0) * (1 + nested)
+                + WEIGHTS.per_argument_node * len(inner_parts)
+                + WEIGHTS.per_sum * (atom.op == "sum")
             )
     return float(total)
 

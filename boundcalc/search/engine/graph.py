@@ -1,6 +1,6 @@
-"""Best-first search of the and-or graph of sequents and moves.
+"""Best-first search of the and-or graph of sequents and tactics.
 
-The best move is the one that leaves the least difficulty; work already sunk into it counts against it.
+The best tactic is the one that leaves the least difficulty; work already sunk into it counts against it.
 """
 
 from __future__ import annotations
@@ -17,22 +17,12 @@ from ...kernel.rules import apply, completed
 from ...kernel.sequent import Sequent
 from ...kernel.signs import Fact
 from ...kernel.terms import RELATIONS, Term
-from ..tactics import fallbacks, first_moves, forced_move, looks_false
-from .goal import Attempt, Goal, Later, Move, Plan, combined
+from ..tactics import fallbacks, first_tactics, looks_false, safe_tactic
+from .goal import Attempt, Deferred, Goal, Plan, Tactic, combined
+from .weights import WEIGHTS
 
 FAILURES = (Rejected, Undecided, Undefined, RecursionError)
 MAX_DEPTH = 60
-# These rules can go on for ever without progress, so each further use on a path costs more.
-REPEATS = {
-    "induct": 3.0,
-    "contrapose": 1.5,
-    "drop": 1.15,
-    "cases": 1.06,
-    "name": 1.08,
-    "split": 1.12,
-    "compare": 1.12,
-}
-GREED, PATIENCE, STUCK = 2.5, 10.0, 0.4
 
 
 class Node:
@@ -47,7 +37,7 @@ class Node:
         elif looks_false(self.goal):
             self.estimate = math.inf
         else:
-            self.estimate = self.goal.outlook if sequent.goal.op in RELATIONS else 4.0
+            self.estimate = self.goal.outlook if sequent.goal.op in RELATIONS else WEIGHTS.compound_goal
         self.first_sight = self.estimate
 
     @property
@@ -76,23 +66,29 @@ class Applied(NamedTuple):
 
 
 class Option:
-    def __init__(self, move: Move | Later | Attempt) -> None:
-        self.move = move
-        self.estimate = move.estimate
+    def __init__(self, tactic: Tactic | Deferred | Attempt) -> None:
+        self.tactic = tactic
+        self.estimate = tactic.estimate
         self.spent = 0
         self.applied: Applied | None = None
 
     @property
     def priority(self) -> float:
-        return GREED * math.log(self.estimate + 1) + math.log(1 + self.spent / PATIENCE)
+        return WEIGHTS.greed * math.log(self.estimate + 1) + math.log(1 + self.spent / WEIGHTS.patience)
 
     def promise(self, node: Node) -> float:
-        """Moves not yet thought of are no reason to think better of a goal than at first sight."""
+        """Tactics not yet thought of are no reason to think better of a goal than at first sight."""
         return (
             self.estimate
-            if self.applied or isinstance(self.move, Attempt)
+            if self.applied or isinstance(self.tactic, Attempt)
             else max(self.estimate, node.first_sight)
         )
+
+    @property
+    def rules(self) -> set[str]:
+        if isinstance(self.tactic, Deferred):
+            return set()
+        return self.tactic.plan.rules if isinstance(self.tactic, Tactic) else {self.tactic.rule}
 
     @property
     def open(self) -> list[Node]:
@@ -100,18 +96,19 @@ class Option:
 
 
 class Graph:
-    def __init__(self, typed: tuple[Term, ...]) -> None:
+    def __init__(self, typed: tuple[Term, ...], avoided: frozenset[str] = frozenset()) -> None:
         self.typed = typed
-        self.lessons: dict[Fact | None, Plan] = {}  # what proved a goal, to try first on its like
+        self.avoided = avoided  # rules that a proof must do without
+        self.plans: dict[Fact | None, Plan] = {}  # what proved a goal, to try first on its like
         self.nodes: dict[tuple[object, Term], Node] = {}
 
-    def _tidy(self, node: Node) -> None:
-        """Takes a forced move at once, so that a goal is judged by what it comes to."""
+    def _take_safe_tactic(self, node: Node) -> None:
+        """Takes a safe tactic at once, so that a goal is judged by what it comes to."""
         if not node.proof and not node.dead:
             with suppress(*FAILURES):
-                if forced := forced_move(node.goal):
-                    node.options = [option := Option(forced), *map(Option, fallbacks(node.goal, forced))]
-                    option.applied = self._applied(node.goal.sequent, forced.plan, node.history)
+                if safe := safe_tactic(node.goal):
+                    node.options = [option := Option(safe), *map(Option, fallbacks(node.goal, safe))]
+                    option.applied = self._applied(node.goal.sequent, safe.plan, node.history)
                     self._update(node, option)
                     node.estimate = node.first_sight = 0.0 if node.proof else option.estimate
 
@@ -119,7 +116,7 @@ class Graph:
         key = sequent.given, sequent.goal
         if key not in self.nodes:
             self.nodes[key] = node = Node(Goal(sequent, self.typed), history)
-            self._tidy(node)
+            self._take_safe_tactic(node)
         return self.nodes[key]
 
     def dismantle(self) -> None:
@@ -133,10 +130,10 @@ class Graph:
         """Do one piece of work on an open node."""
         if node.options is None:
             node.options = list(
-                _options(first_moves(node.goal, node.history[-1] if node.history else ""), node)
+                _options(first_tactics(node.goal, node.history[-1] if node.history else ""), node)
             )
-            if lesson := self.lessons.get(node.shape):
-                node.options.append(Option(Move(lesson, 0, 0.5)))
+            if plan := self.plans.get(node.shape):
+                node.options.append(Option(Tactic(plan, 0, WEIGHTS.reused_plan)))
         else:
             option = min(node.options, key=lambda o: o.priority)
             option.spent += 1
@@ -148,30 +145,38 @@ class Graph:
         node.visits += 1
         # However easy it looks, a goal that has resisted this long is not.
         best = max(
-            min((o.promise(node) for o in node.options), default=math.inf), STUCK * math.sqrt(node.visits)
+            min((o.promise(node) for o in node.options), default=math.inf),
+            WEIGHTS.stuck * math.sqrt(node.visits),
         )
         node.estimate = 0.0 if node.proof else best
 
     def _pursue(self, node: Node, option: Option, path: tuple[Node, ...]) -> None:
-        move = option.move
-        if isinstance(move, Later):
-            assert node.options is not None
-            node.options += _options(move.moves(), node)
+        tactic = option.tactic
+        if self.avoided and self.avoided & option.rules:
             option.estimate = math.inf
-        elif isinstance(move, Attempt):
-            found = next(move.slices, False)
+        elif isinstance(tactic, Deferred):
+            assert node.options is not None
+            node.options += _options(tactic.tactics(), node)
+            option.estimate = math.inf
+        elif isinstance(tactic, Attempt):
+            found = next(tactic.slices, False)
             if isinstance(found, Step):
                 node.proof = found
             if found is False or node.proof:
                 option.estimate = math.inf
             else:
-                on_course = isinstance(found, float) and found * (option.spent + 30) > option.spent
-                option.estimate *= 0.97 if on_course else 1.06
+                on_course = (
+                    isinstance(found, float)
+                    and found * (option.spent + WEIGHTS.attempt_horizon) > option.spent
+                )
+                option.estimate *= WEIGHTS.attempt_on_course if on_course else WEIGHTS.attempt_stalling
         else:
             if option.applied is None:
-                option.applied = self._applied(node.goal.sequent, move.plan, (*node.history, move.plan.rule))
+                option.applied = self._applied(
+                    node.goal.sequent, tactic.plan, (*node.history, tactic.plan.rule)
+                )
                 if _repeats(option, node):
-                    raise Rejected("another move has led to the same goals")
+                    raise Rejected("another tactic has led to the same goals")
             elif (waiting := option.open) and not any(n.dead or n in path for n in waiting):
                 self.advance(max(waiting, key=lambda n: n.estimate), path)
             self._update(node, option)
@@ -179,12 +184,12 @@ class Graph:
                 option.estimate = math.inf
 
     def _update(self, node: Node, option: Option) -> None:
-        assert option.applied and isinstance(option.move, Move)
+        assert option.applied and isinstance(option.tactic, Tactic)
         waiting = option.open
         node.proof = node.proof or (None if waiting else option.applied.proof)
         if not waiting and node.shape and node.visits:
-            self.lessons[node.shape] = option.move.plan
-        option.estimate = option.move.penalty * combined(n.estimate for n in waiting)
+            self.plans[node.shape] = option.tactic.plan
+        option.estimate = option.tactic.penalty * combined(n.estimate for n in waiting)
 
     def _applied(self, sequent: Sequent, plan: Plan, history: tuple[str, ...]) -> Applied:
         plan = plan._replace(args=completed(plan.rule, sequent, plan.args))
@@ -200,21 +205,25 @@ class Graph:
 
 
 def _repeats(option: Option, node: Node) -> bool:
-    assert isinstance(option.move, Move)
+    assert isinstance(option.tactic, Tactic)
     left = set(option.open)
     for other in node.options or () if left else ():
-        if other is not option and isinstance(other.move, Move) and set(other.open) == left:
-            other.move = other.move._replace(penalty=min(other.move.penalty, option.move.penalty))
+        if other is not option and isinstance(other.tactic, Tactic) and set(other.open) == left:
+            other.tactic = other.tactic._replace(penalty=min(other.tactic.penalty, option.tactic.penalty))
             return True
     return False
 
 
-def _options(moves: Iterable[Move | Later | Attempt], node: Node) -> Iterator[Option]:
+def _options(tactics: Iterable[Tactic | Deferred | Attempt], node: Node) -> Iterator[Option]:
     try:
-        for move in moves:
-            if isinstance(move, Move) and not any(move.plan.then) and move.plan.rule in REPEATS:
-                again = REPEATS[move.plan.rule] ** node.history.count(move.plan.rule)
-                move = Move(move.plan, move.estimate * again, move.penalty * again)
-            yield Option(move)
+        for tactic in tactics:
+            if (
+                isinstance(tactic, Tactic)
+                and not any(tactic.plan.then)
+                and tactic.plan.rule in WEIGHTS.repeats
+            ):
+                again = WEIGHTS.repeats[tactic.plan.rule] ** node.history.count(tactic.plan.rule)
+                tactic = Tactic(tactic.plan, tactic.estimate * again, tactic.penalty * again)
+            yield Option(tactic)
     except FAILURES:
         return

@@ -20,11 +20,11 @@ from .noise import Noisy, Reading
 
 SIZE, REACH = 320, 16.0
 _SPOILT = 1e-5
-_REMEMBERED = 128  # subterms, at 8 kB each; without a limit the clouds are half of all memory
+_REMEMBERED = 128  # subterms, at 8 kB each; without a limit the samples are half of all memory
 _REMEMBERED_READINGS = 512  # at 5 kB each; the samples of a common domain, such as x > 0, stay for good
 
 
-class Cloud(Noisy):
+class Samples(Noisy):
     """Points that seem to lie in a context. Use it under `np.errstate(all="ignore")`."""
 
     def __init__(self, context: Context, names: frozenset[str]) -> None:
@@ -99,9 +99,12 @@ class Cloud(Noisy):
 
 
 @lru_cache(maxsize=64)
-def _cloud(context: Context, names: frozenset[str]) -> Cloud:
-    return Cloud(context, names)
+def _samples(context: Context, names: frozenset[str]) -> Samples:
+    return Samples(context, names)
 
 
-def cloud_of(context: Context, names: Iterable[str]) -> Cloud:
-    return _cloud(context, context.variables | frozenset(names))
+def samples_of(context: Context, names: Iterable[str]) -> Samples:
+    return _samples(context, context.variables | frozenset(names))
+
+
+Cloud, cloud_of = Samples, samples_of

@@ -15,15 +15,22 @@ from ...kernel.interval import Interval
 from ...kernel.terms import TRUE, Term, num, rel, var
 from ...numerics.short import dyadic
 from .goal import Attempt, Goal
+from .weights import WEIGHTS
 
 SLICE, MAX_BOXES, MAX_DEPTH = 12, 60_000, 70
 
 
 def tilings(goal: Goal) -> Iterator[Attempt]:
+    """Halves the domain until an enclosure shows the sign on each box.
+
+    exp(x) > x + 0.4 on [0, 1] takes two. It never ends where the sides touch, as for exp(x) >= 1 + x at 0,
+    unless that point is a corner from which the function plainly rises.
+    """
     if goal.ease < math.inf:
         yield Attempt(
+            "boxes",
             _tiled(goal, 30 if goal.ease > 0.5 and len(goal.names) == 1 else MAX_DEPTH),
-            goal.size * goal.ease * (6 if goal.has_taylor_model else 1),
+            goal.size * goal.ease * (WEIGHTS.boxes_beside_taylor if goal.has_taylor_model else 1),
         )
 
 

@@ -15,7 +15,7 @@ from ...kernel.errors import Undecided, Undefined
 from ...kernel.terms import Term, conjuncts, subterms
 from ...numerics.short import exact_term, exactly, roundings
 from ..engine.noise import gap_of
-from ..engine.samples import cloud_of
+from ..engine.samples import samples_of
 from .hunt import Hunt
 from .witness import Point
 
@@ -37,7 +37,7 @@ def at_minima(hunt: Hunt) -> Iterator[Point | None]:
     names = sorted(claim.statement.free - claim.integers)
     if not names or any(node.op == "sum" for node in subterms(claim.statement)):
         return
-    samples = cloud_of(hunt.context, hunt.names)
+    samples = samples_of(hunt.context, hunt.names)
     sizes = np.abs(np.array([samples.values[name] for name in names]))
     ordinary = ((sizes < _ORDINARY) & (sizes > 1 / _ORDINARY)).all(axis=0)
     for relation in (part for part in conjuncts(claim.statement) if part.op in ("<", "<=", ">", ">=")):

@@ -1,6 +1,6 @@
-"""What to try on a goal. Nothing here is trusted: a bad move only wastes time."""
+"""What to try on a goal. Nothing here is trusted: a bad tactic only wastes time."""
 
-from .forced import fallbacks, forced_move
-from .opening import first_moves, looks_false
+from .opening import first_tactics, looks_false
+from .safe import fallbacks, safe_tactic
 
-__all__ = ["fallbacks", "first_moves", "forced_move", "looks_false"]
+__all__ = ["fallbacks", "first_tactics", "safe_tactic", "looks_false"]

@@ -15,7 +15,8 @@ from ...kernel.poly import Monomial, Poly, atom_poly, coefficient, constant, fro
 from ...kernel.signs import Fact
 from ...kernel.terms import Term, all_of, num, rel, replace
 from ...numerics.short import dyadic, simplest
-from ..engine.goal import Goal, Later, Move, chain, inner_atoms, step
+from ..engine.goal import Deferred, Goal, Tactic, chain, inner_atoms, step
+from ..engine.weights import WEIGHTS
 
 
 def named(goal: Goal, atom: Term, stem: str = "v") -> tuple[Term, Term]:
@@ -62,7 +63,7 @@ def _laws(atom: Term) -> list[Term]:
     return FUNCTIONS[atom.op].laws(atom, *atom.args) if atom.op in FUNCTIONS else []
 
 
-def unfoldings(goal: Goal) -> Iterator[Move | Later]:
+def unfoldings(goal: Goal) -> Iterator[Tactic | Deferred]:
     """Floors and Lambert's W become variables under their laws; gamma functions give way to their bounds."""
     lawful = [atom for atom in reversed(_everywhere(goal)) if _laws(atom)]
     for atom in lawful[:1]:
@@ -70,30 +71,35 @@ def unfoldings(goal: Goal) -> Iterator[Move | Later]:
         definition, facts = named(goal, atom, "k" if atom.op in ("floor", "ceil") else "w")
         laws = (replace(law, {atom: definition.args[0]}) for law in _laws(atom))
         plan = chain(step("recall", atom), step("name", definition, all_of([facts, *laws])))
-        yield Move(plan, goal.size * (0.4 if exact else 1.3), 0.6 if exact else 1.1)
+        yield Tactic(
+            plan,
+            goal.size * (WEIGHTS.exact_law if exact else WEIGHTS.bounding_law),
+            WEIGHTS.law_penalty if exact else WEIGHTS.lossy_penalty,
+        )
     if any(atom in goal.poly.atoms for atom in lawful):
-        yield goal.later(_bounded_by_laws, goal.size * 0.5)
+        yield goal.deferred(_bounded_by_laws, goal.size * WEIGHTS.bounds_by_laws)
 
 
-def _bounded_by_laws(goal: Goal) -> Iterator[Move]:
+def _bounded_by_laws(goal: Goal) -> Iterator[Tactic]:
     """Puts for each such atom the first of its bounds under which the goal survives."""
     rest, steps = goal.poly, []
     for atom in (atom for atom in goal.poly.atoms if atom.free and _laws(atom)):
         share = coefficient(rest, atom)
         for gap in (goal.context.fact(law).poly for law in _laws(atom) if law.op != "=="):
             multiple = quotient(share, coefficient(gap, atom))
-            if goal.cloud.side(multiple) > 0 and not goal.cloud.signs(rest - multiple * gap) & NEGATIVE:
+            if goal.samples.side(multiple) > 0 and not goal.samples.signs(rest - multiple * gap) & NEGATIVE:
                 rest -= multiple * gap
                 steps += [step("recall", atom), step("split", rel((multiple * gap).term, ">=", 0))]
                 break
         else:
             return
-    yield Move(chain(*steps), goal.effort(rest) * 0.6, 0.6)
+    yield Tactic(chain(*steps), goal.effort(rest) * WEIGHTS.law_penalty, WEIGHTS.law_penalty)
 
 
-def generalisations(goal: Goal) -> Iterator[Move]:
+def generalisations(goal: Goal) -> Iterator[Tactic]:
+    """Forgets what an atom is but for its range: log(T)^2 + 1 >= 2*log(T) becomes v^2 + 1 >= 2*v."""
     for atom in _everywhere(goal)[::-1][:6]:
         if atom.op not in ("var", "add", "mul") and (
             len(goal.names) == 1 or len(atom.free) > 1 or atom.op not in ("log", "exp") or atom.size > 2
         ):
-            yield Move(step("name", *named(goal, atom)), goal.size, 1.15)
+            yield Tactic(step("name", *named(goal, atom)), goal.size, WEIGHTS.generalise_penalty)

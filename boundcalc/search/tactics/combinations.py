@@ -17,7 +17,7 @@ from ...kernel.rules.polynomials import written_signs
 from ...kernel.sequent import Sequent
 from ...kernel.signs import Fact
 from ...kernel.terms import FALSE, ONE, ZERO, Term, all_of, num, product, rel, subterms, total
-from ..engine.goal import Goal, Move, move
+from ..engine.goal import Goal, Tactic, tactic
 from ..programs import decomposition, multipliers
 from .atoms import range_facts
 from .cones import is_polynomial, limits, related, smallest_roots
@@ -25,12 +25,12 @@ from .cones import is_polynomial, limits, related, smallest_roots
 _MOST_FACTORS = 3  # hypotheses in one product
 _MOST_PRODUCTS, _MOST_ENTRIES = 300, 5000  # columns of a linear program; entries of all Gram matrices
 # A semidefinite program cannot be paused, so it is paid for in slices beforehand, while other tactics run.
-_SLICES_TO_LOAD, _ENTRIES_PER_SLICE = 4, 60
+_SLICES_TO_LOAD, _ENTRIES_PER_SLICE = 10, 60
 
 Factors = tuple[Fact, ...]
 
 
-def as_written(goal: Goal) -> Move | None:
+def as_written(goal: Goal) -> Tactic | None:
     """`(x - y)^2 + z*(x - 1)^2 >= 0` with z >= 0 is plain as typed, and hard once it is multiplied out."""
     formula = goal.sequent.goal
     typed = formula.args[formula.op[0] == "<"]
@@ -39,7 +39,7 @@ def as_written(goal: Goal) -> Move | None:
     leaves = (node for node in subterms(typed) if node.op in ("var", "exp", "abs", "sqrt", "pi", "e"))
     signs = {node: goal.context.sign(goal.context.normal(node)) for node in leaves}
     facts = all_of(rel(node, RELATION[s], 0) for node, s in signs.items() if s and s & NONZERO != NONZERO)
-    return None if written_signs(typed, facts) & ~goal.signs else move(1, "combination", ONE, typed, facts)
+    return None if written_signs(typed, facts) & ~goal.signs else tactic(1, "combination", ONE, typed, facts)
 
 
 def linear(goal: Goal) -> Iterator[Step | None]:

@@ -60,7 +60,7 @@ def by_coefficients(goal: Goal) -> Iterator[Step | float]:
 
 def _domain(goal: Goal) -> tuple[list[list[Fact]], list[Fact]] | None:
     """Groups of coordinates, and the hypotheses that those leave unsaid. None if an atom has no limit."""
-    facts = related(goal.sequent.fact, goal.ties)
+    facts = related(goal.sequent.fact, goal.constraints)
     unknowns = smallest_roots([goal.sequent.fact, *facts])
     if not 0 < len(unknowns) < MAX_COORDINATES or not is_polynomial(goal.sequent.fact):
         return None

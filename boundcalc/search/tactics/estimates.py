@@ -14,7 +14,8 @@ from ...kernel.poly import Poly, atom_poly, coefficient, exponent, quotient
 from ...kernel.sequent import Sequent
 from ...kernel.terms import HALF, PI, Term, make, num, rel, replace, subterms
 from ...numerics.short import exactly, simplest
-from ..engine.goal import Goal, Move, Plan, combined, difficulty, inner_atoms, move, step, typed_parts
+from ..engine.goal import Goal, Plan, Tactic, combined, difficulty, inner_atoms, step, tactic, typed_parts
+from ..engine.weights import WEIGHTS
 
 
 def _bounds(node: Term, tightest: Term | None) -> list[Term]:
@@ -75,10 +76,10 @@ def _candidates(goal: Goal) -> Iterator[Term]:
 
 def _tightest(goal: Goal, term: Term) -> Term | None:
     """A short number near the value of a term where the goal has least room."""
-    reading = goal.cloud.of(goal.poly)
+    reading = goal.samples.of(goal.poly)
     room = np.where(reading.positive, reading.value / reading.noise, np.inf)
     x = (
-        float(np.broadcast_to(goal.cloud.read(term).value, room.shape)[np.argmin(room)])
+        float(np.broadcast_to(goal.samples.read(term).value, room.shape)[np.argmin(room)])
         if room.size
         else np.nan
     )
@@ -108,23 +109,30 @@ def _weakened(goal: Goal, node: Term, bound: Term) -> Poly | None:
     return _with_bound(goal, goal.poly, node, bound)
 
 
-def in_hypotheses(goal: Goal) -> Iterator[Move]:
-    """Trades a hypothesis for a weaker, simpler one that is still enough."""
-    for fact in (fact for fact in goal.ties if fact.signs & POSITIVE):
+def in_hypotheses(goal: Goal) -> Iterator[Tactic]:
+    """Trades a hypothesis for a weaker, simpler one that is still enough.
+
+    kl(p, q) <= c gives 2*(p - q)^2 <= c, from which q <= p + sqrt(c/2) is algebra.
+    """
+    for fact in (fact for fact in goal.constraints if fact.signs & POSITIVE):
         for node in typed_parts(goal, "kl", "log", "exp")[:6]:
             for bound in _bounds(node, None)[:4] if node.free <= fact.poly.free else ():
                 with suppress(Undecided):
                     weaker = _with_bound(goal, fact.poly, node, bound)
-                    if weaker is None or goal.cloud.side(weaker - fact.poly) <= 0:
+                    if weaker is None or goal.samples.side(weaker - fact.poly) <= 0:
                         continue
                     traded = fact._replace(poly=weaker).formula
                     rest = Goal(Sequent(goal.context.without(fact.formula).assume(traded), goal.sequent.goal))
-                    if not rest.cloud.contradicts(goal.sequent.fact):
+                    if not rest.samples.contradicts(goal.sequent.fact):
                         gap = step("split", fact.formula)
                         plan = Plan("have", (traded,), (gap, step("drop", fact.formula)))
                         # The bound is classical, so if what is left is algebra the work is nearly done.
-                        ease = 0.4 if _is_algebraic(weaker) and _is_algebraic(goal.poly) else 0.8
-                        yield Move(
+                        ease = (
+                            WEIGHTS.weaken_to_algebra
+                            if _is_algebraic(weaker) and _is_algebraic(goal.poly)
+                            else WEIGHTS.weaken
+                        )
+                        yield Tactic(
                             plan, combined([rest.size, difficulty(weaker - fact.poly, [])]) * ease, ease
                         )
 
@@ -133,14 +141,14 @@ def _is_algebraic(poly: Poly) -> bool:
     return all(atom.op in ("var", "add", "min", "max", "abs") for atom in inner_atoms(poly) if atom.free)
 
 
-def _giving(goal: Goal, rest: Poly, cost: float) -> Iterator[Move]:
+def _giving(goal: Goal, rest: Poly, cost: float) -> Iterator[Tactic]:
     part = goal.poly - rest
-    if part and not goal.cloud.signs(rest) & NEGATIVE and goal.cloud.side(part) > 0:
+    if part and not goal.samples.signs(rest) & NEGATIVE and goal.samples.side(part) > 0:
         estimate = goal.effort(rest) + min(cost, goal.effort(part))
-        yield move(estimate, "split", rel(part.term, ">=", 0), penalty=1.1)
+        yield tactic(estimate, "split", rel(part.term, ">=", 0), penalty=WEIGHTS.lossy_penalty)
 
 
-def _dropping(goal: Goal) -> Iterator[Move]:
+def _dropping(goal: Goal) -> Iterator[Tactic]:
     """Drops the terms that hold an atom, or keeps one positive term against all the negative ones."""
     poly = goal.poly
     for atom in (a for a in poly.atoms if a.free):
@@ -152,7 +160,7 @@ def _dropping(goal: Goal) -> Iterator[Move]:
     if 1 < len(spare) <= 12:
         rest = poly
         for term in reversed(spare):
-            if not goal.cloud.signs(rest - term) & NEGATIVE:
+            if not goal.samples.signs(rest - term) & NEGATIVE:
                 rest -= term
         yield from _giving(goal, rest, 0)
     for atom in (a for a in poly.atoms if a.free and a.op != "var"):
@@ -166,12 +174,17 @@ def _dropping(goal: Goal) -> Iterator[Move]:
                     break
 
 
-def moves(goal: Goal) -> Iterator[Move]:
+def tactics(goal: Goal) -> Iterator[Tactic]:
+    """Replaces a function by a classical bound, if the samples say that the goal survives it.
+
+    For log(1 + x*y) <= x^2 + y^2 with x, y > 0, the bound log(u) <= u - 1 leaves x*y <= x^2 + y^2. The bound
+    is a goal of its own, so nothing here is taken on trust.
+    """
     yield from _dropping(goal)
     for node in list(dict.fromkeys(_candidates(goal)))[:10]:
         for bound in _bounds(node, _tightest(goal, node.args[0])):
-            if goal.cloud.read(node - bound).signs & NONZERO == NONZERO:
+            if goal.samples.read(node - bound).signs & NONZERO == NONZERO:
                 continue
             with suppress(Undecided):
                 if (rest := _weakened(goal, node, bound)) is not None:
-                    yield from _giving(goal, rest, goal.size / 2)
+                    yield from _giving(goal, rest, goal.size * WEIGHTS.classical_bound)

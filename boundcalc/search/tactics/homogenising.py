@@ -11,7 +11,9 @@ from ...kernel.ring import Ring
 from ...kernel.sequent import Sequent
 from ...kernel.signs import Fact
 from ...kernel.terms import all_of, num, rel
-from ..engine.goal import Goal, Move, chain, step
+from ..engine.goal import Goal, Tactic, chain, step
+from ..engine.samples import samples_of
+from ..engine.weights import WEIGHTS
 from .cones import is_polynomial
 
 _FEWEST_VARIABLES = 3  # with two, solving the hypothesis for one of them does as well
@@ -28,7 +30,7 @@ def _by_degree(poly: Poly) -> dict[Power, Poly]:
     return {degree: Poly(parts) for degree, parts in groups.items()}
 
 
-def moves(goal: Goal) -> Iterator[Move]:
+def tactics(goal: Goal) -> Iterator[Tactic]:
     """With a*b + b*c + c*a = 3, the goal a^2 + b^2 + c^2 >= 3 becomes a^2 + b^2 + c^2 >= a*b + b*c + c*a.
 
     The new goal holds at every scale, so the hypothesis is dropped.
@@ -45,7 +47,7 @@ def moves(goal: Goal) -> Iterator[Move]:
     if fact is None or (gap := _step(fact, rises)) is None:
         return
     sides, count = _by_degree(fact.poly), int(max(rises) / gap)
-    if not (side := unscaled.cloud.side(sides[max(sides)])):
+    if not (side := samples_of(unscaled.context, fact.poly.free).side(sides[max(sides)])):
         return
     ring = Ring([f, fact.poly])
     high, low = side * ring.of(sides[max(sides)]), -side * ring.of(sides[min(sides)])
@@ -54,17 +56,23 @@ def moves(goal: Goal) -> Iterator[Move]:
     cofactor = ring.restored((low**count * ring.of(f) - even) / ring.of(fact.poly))
     result, unit = ring.restored(even), ring.restored(low).term
     wider = Goal(Sequent(unscaled.sequent.given, Fact(result, goal.signs).formula))
-    if wider.cloud.contradicts(wider.sequent.fact) or (fact.signs != NIL and goal.cloud.side(cofactor) <= 0):
+    if wider.samples.contradicts(wider.sequent.fact) or (
+        fact.signs != NIL and goal.samples.side(cofactor) <= 0
+    ):
         return
     signs = [rel(unit, ">", 0), fact.formula, *([] if fact.signs == NIL else [rel(cofactor.term, ">=", 0)])]
     total = fact.poly.term * cofactor.term + result.term
     rewriting = step("combination", unit**count, total, all_of([*signs, wider.sequent.goal]))
-    yield Move(chain(step("reduce"), rewriting, step("drop", stated.formula)), goal.size / 4, 0.3)
+    yield Tactic(
+        chain(step("reduce"), rewriting, step("drop", stated.formula)),
+        goal.size * WEIGHTS.homogenise,
+        WEIGHTS.homogenise_penalty,
+    )
 
 
 def _scale(goal: Goal) -> Fact | None:
     """The one hypothesis that is not homogeneous, if it has terms of two degrees and the goal is rational."""
-    scales = [fact for fact in goal.ties if len(_by_degree(fact.poly)) != 1]
+    scales = [fact for fact in goal.constraints if len(_by_degree(fact.poly)) != 1]
     if len(scales) != 1 or len(scales[0].poly.free) < _FEWEST_VARIABLES or goal.signs & ~NIL != POSITIVE:
         return None
     sides = _by_degree(scales[0].poly)

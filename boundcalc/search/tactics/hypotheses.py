@@ -11,7 +11,8 @@ from ...kernel.poly import Poly, quotient
 from ...kernel.sequent import Sequent
 from ...kernel.signs import Fact
 from ...kernel.terms import rel, var
-from ..engine.goal import Goal, Later, Move, difficulty, move, weight
+from ..engine.goal import Deferred, Goal, Tactic, difficulty, tactic, weight
+from ..engine.weights import WEIGHTS
 from . import naming
 
 
@@ -20,29 +21,43 @@ def _removable(goal: Goal, fact: Fact) -> bool:
     return not goal.context.without(fact.formula).shows(fact)
 
 
-def contradictions(goal: Goal) -> Iterator[Move]:
+def contradictions(goal: Goal) -> Iterator[Tactic]:
     """For a domain that seems empty: the other hypotheses refute one of them."""
     for fact in goal.context.facts:
         if _removable(goal, fact):
-            rest = difficulty(fact.poly, [other.poly for other in goal.ties if other is not fact])
-            yield move(rest if fact in goal.ties else 2 * rest, "contrapose", fact.formula)
+            rest = difficulty(fact.poly, [other.poly for other in goal.constraints if other is not fact])
+            yield tactic(
+                rest if fact in goal.constraints else WEIGHTS.contradict_limit * rest,
+                "contrapose",
+                fact.formula,
+            )
     for name in sorted(goal.context.variables):
-        yield move(4, "forget", var(name))
+        yield tactic(WEIGHTS.last_resort, "forget", var(name))
 
 
-def contrapositives(goal: Goal) -> Iterator[Move]:
-    """Drops a hypothesis that the goal can do without, and otherwise argues against it."""
+def contrapositives(goal: Goal) -> Iterator[Tactic]:
+    """Drops a hypothesis that the goal can do without, and otherwise argues against it.
+
+    To get x <= 1 from x + exp(x) <= 2, assume x > 1, which is a plain limit, and show x + exp(x) > 2.
+    """
     bodies = [atom.args[0] for atom in goal.poly.atoms if atom.op == "sum"]
-    for fact in goal.ties:
+    for fact in goal.constraints:
         inductive = any(atom.op == "sum" and atom.args[0] in bodies for atom in fact.poly.atoms)
         if inductive or not _removable(goal, fact):
             continue
         wider = Goal(Sequent(goal.context.without(fact.formula), goal.sequent.goal))
-        if not wider.cloud.contradicts(goal.sequent.fact):
-            yield move(wider.size * 0.8, "drop", fact.formula, penalty=0.8 if len(fact.poly.free) == 1 else 1)
+        if not wider.samples.contradicts(goal.sequent.fact):
+            yield tactic(
+                wider.size * WEIGHTS.drop,
+                "drop",
+                fact.formula,
+                penalty=WEIGHTS.drop if len(fact.poly.free) == 1 else 1,
+            )
         elif fact.signs != NIL:
-            penalty = 1.05 if weight(fact.poly) > weight(goal.poly) else 1.4
-            yield move(goal.size * penalty, "contrapose", fact.formula, penalty=penalty)
+            penalty = (
+                WEIGHTS.contrapose_to_harder if weight(fact.poly) > weight(goal.poly) else WEIGHTS.contrapose
+            )
+            yield tactic(goal.size * penalty, "contrapose", fact.formula, penalty=penalty)
 
 
 def _multiples(goal: Goal, fact: Fact) -> Iterator[Poly]:
@@ -59,28 +74,32 @@ def _multiples(goal: Goal, fact: Fact) -> Iterator[Poly]:
             yield quotient(Poly(holding), lead)
 
 
-def _subtractions(goal: Goal) -> Iterator[Move]:
-    for fact in goal.ties:
+def _subtractions(goal: Goal) -> Iterator[Tactic]:
+    """Subtracts a multiple of a hypothesis that cancels a term of the goal, if the rest stays true.
+
+    Under x*y >= 1 and z >= 0, the goal x*y*z + 1 >= z less z*(x*y - 1) is 1 >= 0.
+    """
+    for fact in goal.constraints:
         if fact.signs == NONZERO:
             continue
         for multiplier in dict.fromkeys(_multiples(goal, fact)):
             with suppress(Undecided):
                 part = multiplier * fact.poly
                 rest = goal.poly - part
-                usable = fact.signs == NIL or goal.cloud.side(multiplier) > 0
-                if usable and not goal.cloud.signs(rest) & NEGATIVE:
+                usable = fact.signs == NIL or goal.samples.side(multiplier) > 0
+                if usable and not goal.samples.signs(rest) & NEGATIVE:
                     strict = fact.signs == POSITIVE == goal.context.sign(multiplier)
                     op = "==" if fact.signs == NIL else ">" if strict else ">="
-                    yield move(
+                    yield tactic(
                         goal.effort(rest) + goal.effort(multiplier),
                         "split",
                         rel(part.term, op, 0),
-                        penalty=1.1,
+                        penalty=WEIGHTS.lossy_penalty,
                     )
 
 
-def moves(goal: Goal) -> Iterator[Move | Later]:
-    if goal.ties:
+def tactics(goal: Goal) -> Iterator[Tactic | Deferred]:
+    if goal.constraints:
         yield from _subtractions(goal)
         yield from contrapositives(goal)
-        yield goal.later(naming.straightenings, goal.size * 1.1)
+        yield goal.deferred(naming.straightenings, goal.size * WEIGHTS.straightening)

@@ -15,13 +15,14 @@ from ...kernel.poly import NOUGHT, Monomial, Poly, factor, from_powers, quotient
 from ...kernel.rules import apply
 from ...kernel.rules.identities import series_of
 from ...kernel.terms import INF, ONE, ZERO, Term, make, num, rel, replace, substitute, subterms
-from ..engine.goal import Goal, Move, chain, inner_atoms, move, step, typed_parts
+from ..engine.goal import Goal, Tactic, chain, inner_atoms, step, tactic, typed_parts
+from ..engine.weights import WEIGHTS
 
 _MOST_ADDITIONS = 16
 _MOST_MULTIPLES = 12  # of the common angle in one that is expanded
 
 
-def angles(goal: Goal) -> Iterator[Move]:
+def angles(goal: Goal) -> Iterator[Tactic]:
     """Writes every sine and cosine by those of the angles that they have in common.
 
     sin(x)/sin(x/2) becomes 2*cos(x/2), and cos(x - y) + cos(x + y) becomes 2*cos(x)*cos(y).
@@ -38,7 +39,11 @@ def angles(goal: Goal) -> Iterator[Move]:
         steps.append(step("add_angles", *split))
         sequent = apply("add_angles", sequent, split)[-1]
     if steps:
-        yield Move(chain(*steps), min(goal.effort(sequent.fact.poly), goal.size) * 0.7, 0.7)
+        yield Tactic(
+            chain(*steps),
+            min(goal.effort(sequent.fact.poly), goal.size) * WEIGHTS.add_angles,
+            WEIGHTS.add_angles,
+        )
 
 
 def _waves(poly: Poly) -> list[Term]:
@@ -54,7 +59,7 @@ def _first_angle(angle: Poly, units: dict[Monomial, fmpq]) -> Poly:
     return Poly({monomial: c / multiple}) if 1 < multiple <= _MOST_MULTIPLES else NOUGHT
 
 
-def single_terms(goal: Goal) -> Iterator[Move]:
+def single_terms(goal: Goal) -> Iterator[Tactic]:
     """Bounds binomial(n, k) by 2^n, and x^k/k! by exp(x), if the goal then follows from a linear step."""
     bounds = [((ONE + ONE) ** node.args[0], node.args[1]) for node in typed_parts(goal, "binomial")]
     counts = [node.args[0] for node in typed_parts(goal, "factorial")]
@@ -66,12 +71,18 @@ def single_terms(goal: Goal) -> Iterator[Move]:
             *_, after = apply("series_term", goal.sequent, (value, index))
             formula = goal.sequent.goal
             weaker = replace(formula, {make("binomial", value.args[-1], index): value})
-            survives = weaker is not formula and not goal.cloud.contradicts(goal.context.fact(weaker))
+            survives = weaker is not formula and not goal.samples.contradicts(goal.context.fact(weaker))
             if after.context is not goal.context and (after.evident or survives):
-                yield move(goal.size * 0.2, "series_term", value, index, penalty=0.4)
+                yield tactic(
+                    goal.size * WEIGHTS.series,
+                    "series_term",
+                    value,
+                    index,
+                    penalty=WEIGHTS.series_term_penalty,
+                )
 
 
-def series(goal: Goal, total: Term) -> Iterator[Move]:
+def series(goal: Goal, total: Term) -> Iterator[Tactic]:
     """Knows a series by the ratio of its successive terms: x/(k + 1) is that of exp(x).
 
     A partial sum of binomial terms is also tilted, as in Chernoff's bound: for i <= d <= n,
@@ -100,9 +111,15 @@ def series(goal: Goal, total: Term) -> Iterator[Move]:
         for rule, times, whole in options:
             with suppress(Undecided):
                 left = goal.context.normal(replace(goal.poly.term, {total: times * whole}))
-                if not goal.cloud.contradicts(goal.sequent.fact._replace(poly=left)):
-                    yield move(
-                        min(goal.effort(left), goal.size * 0.2), rule, total, times, whole, shift, penalty=0.1
+                if not goal.samples.contradicts(goal.sequent.fact._replace(poly=left)):
+                    yield tactic(
+                        min(goal.effort(left), goal.size * WEIGHTS.series),
+                        rule,
+                        total,
+                        times,
+                        whole,
+                        shift,
+                        penalty=WEIGHTS.series_sum_penalty,
                     )
                     return
 

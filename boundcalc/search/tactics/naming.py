@@ -13,19 +13,20 @@ from ...kernel.poly import Poly, atom_poly, from_powers, quotient, whole_power
 from ...kernel.signs import Fact
 from ...kernel.terms import TRUE, Term, rel, replace, var
 from ..engine.goal import (
+    Deferred,
     Goal,
-    Later,
-    Move,
+    Tactic,
     difficulty,
     factors_of,
     inner_atoms,
-    move,
+    tactic,
     typed_parts,
     weight,
 )
+from ..engine.weights import WEIGHTS
 
 
-def _knots(context: Context, facts: list[Fact]) -> int:
+def _obstacles(context: Context, facts: list[Fact]) -> int:
     """How many times a hypothesis cannot be solved for one of its variables, or shares it with another."""
     shared = [name for fact in facts for name in fact.poly.free]
     unsolved = sum(isolate(context, fact, name) is None for fact in facts for name in sorted(fact.poly.free))
@@ -34,7 +35,12 @@ def _knots(context: Context, facts: list[Fact]) -> int:
 
 def _change(
     goal: Goal, part: Poly, name: str, new: Term, ceiling: float, bonus: float, only_fewer: bool
-) -> Move | None:
+) -> Tactic | None:
+    """Calls a part of the goal by a new name, and puts for one old variable what that gives.
+
+    With u = x/y, the goal x*log(x/y) >= x - y becomes u*log(u) >= u - 1. None if the result is harder than
+    `ceiling` times the goal or, with `only_fewer`, has as many variables.
+    """
     context = goal.context
     signs = context.sign(part)
     sign_known = signs & NONZERO != NONZERO and signs in RELATION
@@ -53,33 +59,33 @@ def _change(
         trial.signs.reduced(trial.fact(replace(f.formula, changes))) if name in f.poly.free else f
         for f in context.facts
     )
-    tied = [f for f in moved if len(f.poly.free) > 1 and not trial.shows(f)]
-    estimate = difficulty(result, [f.poly for f in tied]) * bonus
+    coupled = [f for f in moved if len(f.poly.free) > 1 and not trial.shows(f)]
+    estimate = difficulty(result, [f.poly for f in coupled]) * bonus
     if estimate > ceiling * goal.size:
         return None
     # Calculus is blind to a mere renaming, and is hindered by a hypothesis that can no longer be solved.
-    bonus *= 1.2 if len(result.free) >= len(goal.poly.free) > 1 else 1
-    bonus *= 1.15 ** max(len(part.free) - 2, 0)
-    bonus *= 1.2 ** (_knots(trial, tied) - _knots(context, goal.ties))
+    bonus *= WEIGHTS.mere_renaming if len(result.free) >= len(goal.poly.free) > 1 else 1
+    bonus *= WEIGHTS.per_extra_variable ** max(len(part.free) - 2, 0)
+    bonus *= WEIGHTS.per_obstacle ** (_obstacles(trial, coupled) - _obstacles(context, goal.constraints))
     integer = name in context.integers
     definition, inverse = rel(new, "==", part.term), rel(var(name), "==", solved.value.term)
-    return move(
-        estimate * bonus * (1.2 if integer else 1),
+    return tactic(
+        estimate * bonus * (WEIGHTS.lost_integer if integer else 1),
         "name",
         definition,
         facts,
         inverse,
-        penalty=max(bonus, 0.8),
+        penalty=max(bonus, WEIGHTS.least_naming_penalty),
     )
 
 
 def _changes(
     goal: Goal, parts: Iterable[Poly], ceiling: float, bonus: float = 1, only_fewer: bool = False
-) -> Iterator[Move]:
+) -> Iterator[Tactic]:
     new = goal.new_variable("u")
     for part in list(dict.fromkeys(parts))[:16]:
         part = part.primitive[1]
-        part = part.scaled(goal.cloud.side(part) or 1)
+        part = part.scaled(goal.samples.side(part) or 1)
         if part in goal.renamed or not part.free or part.term.op == "var":
             continue
         found = []
@@ -92,7 +98,7 @@ def _changes(
 
 
 def _in_goal(goal: Goal) -> Iterator[Poly]:
-    polys = [goal.poly, *(fact.poly for fact in goal.ties)]
+    polys = [goal.poly, *(fact.poly for fact in goal.constraints)]
     for atom in (a for poly in polys for a in inner_atoms(poly)[::-1] if a.free and a.op != "sum"):
         if atom.op == "add":
             yield atom.poly
@@ -140,23 +146,40 @@ def _straightening(goal: Goal) -> Iterator[Poly]:
                 yield quotient(x - low, high - low)
 
 
-def eliminations(goal: Goal) -> Iterator[Move]:
+def eliminations(goal: Goal) -> Iterator[Tactic]:
     """Names for the ratios, and for the arguments as the user wrote them, that do away with a variable."""
     if len(goal.names) > 1:
         arguments = (
             goal.context.normal(node.args[0]) for node in typed_parts(goal, "log", "exp", "sqrt")[:8]
         )
-        yield from _changes(goal, (part for part in arguments if len(part.free) > 1), 0.85)
+        yield from _changes(
+            goal, (part for part in arguments if len(part.free) > 1), WEIGHTS.most_after_argument
+        )
         # Ratios that remove as many variables lead to the same goal, and would only share out the effort.
-        ratios = sorted(_changes(goal, _ratios(goal), 0.9, only_fewer=True), key=lambda m: m.estimate)
-        yield from (Move(m.plan, m.estimate * 1.3**i, m.penalty * 1.3**i) for i, m in enumerate(ratios))
+        ratios = sorted(
+            _changes(goal, _ratios(goal), WEIGHTS.most_after_ratio, only_fewer=True), key=lambda m: m.estimate
+        )
+        yield from (
+            Tactic(m.plan, m.estimate * WEIGHTS.next_ratio**i, m.penalty * WEIGHTS.next_ratio**i)
+            for i, m in enumerate(ratios)
+        )
 
 
-def moves(goal: Goal) -> Iterator[Move | Later]:
-    yield goal.later(eliminations, goal.size * 0.6)
-    yield Later(lambda: _changes(goal, _in_goal(goal), 0.95), goal.size * 0.85)
+def tactics(goal: Goal) -> Iterator[Tactic | Deferred]:
+    yield goal.deferred(eliminations, goal.size * WEIGHTS.eliminations)
+    yield Deferred(
+        lambda: _changes(goal, _in_goal(goal), WEIGHTS.most_after_renaming), goal.size * WEIGHTS.renaming
+    )
 
 
-def straightenings(goal: Goal) -> Iterator[Move]:
-    yield from _changes(goal, _straightening(goal), 2.0, 1.1)
-    yield from _changes(goal, (f for fact in goal.ties for f in factors_of(fact.poly)), 1.5, 1.1)
+def straightenings(goal: Goal) -> Iterator[Tactic]:
+    """Changes of variable after which a coupled constraint is a constant limit: 0 < x < y as 0 < x/y < 1."""
+    yield from _changes(
+        goal, _straightening(goal), WEIGHTS.most_after_straightening, WEIGHTS.straightening_penalty
+    )
+    yield from _changes(
+        goal,
+        (f for fact in goal.constraints for f in factors_of(fact.poly)),
+        WEIGHTS.most_after_naming_factor,
+        WEIGHTS.straightening_penalty,
+    )

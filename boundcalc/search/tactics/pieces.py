@@ -6,7 +6,8 @@ from ...kernel.interval import NIL, NONNEGATIVE, NONPOSITIVE, NONZERO, POSITIVE
 from ...kernel.poly import UNIT, Poly, atom_poly, coefficient
 from ...kernel.signs import Fact
 from ...kernel.terms import Term
-from ..engine.goal import Goal, Move, factors_of, inner_atoms, move
+from ..engine.goal import Goal, Tactic, factors_of, inner_atoms, tactic
+from ..engine.weights import WEIGHTS
 
 
 def _tests(atom: Term) -> list[Fact]:
@@ -34,7 +35,7 @@ def _open_test(goal: Goal, atom: Term) -> Fact | None:
     return None
 
 
-def both_branches(goal: Goal) -> Move | None:
+def both_branches(goal: Goal) -> Tactic | None:
     """|a| <= c says exactly that a <= c and -a <= c, so nothing need be assumed. Likewise min and max."""
     f = goal.poly
     for atom in (a for a in f.atoms if a.op in ("abs", "min", "max") and a.free):
@@ -42,7 +43,7 @@ def both_branches(goal: Goal) -> Move | None:
         alone = atom not in inner_atoms(f - weight * atom_poly(atom)) and atom not in inner_atoms(weight)
         side = NONNEGATIVE if atom.op == "min" else NONPOSITIVE
         if alone and goal.signs & ~NIL == POSITIVE and goal.context.shows(Fact(weight, side)):
-            return move(1, "each_branch", atom)
+            return tactic(1, "each_branch", atom)
     return None
 
 
@@ -55,20 +56,24 @@ def stale(goal: Goal) -> Term | None:
     return None
 
 
-def _split(goal: Goal, polys: list[Poly]) -> Move | None:
+def _split(goal: Goal, polys: list[Poly]) -> Tactic | None:
     for atom in (atom for poly in polys for atom in inner_atoms(poly)):
         if test := _open_test(goal, atom):
-            seen = goal.cloud.signs(test.poly)
-            side = goal.cloud.side(test.poly)
+            seen = goal.samples.signs(test.poly)
+            side = goal.samples.side(test.poly)
             if side and (test.signs & NIL or not seen & NIL):
                 lemma = Fact(test.poly.scaled(side), NONNEGATIVE if seen & NIL else POSITIVE)
-                return move(goal.size * 0.7, "have", lemma.formula, penalty=0.9)
-            return move(goal.size * 0.7, "cases", test.formula, penalty=0.9)
+                return tactic(goal.size * WEIGHTS.piece, "have", lemma.formula, penalty=WEIGHTS.case_penalty)
+            return tactic(goal.size * WEIGHTS.piece, "cases", test.formula, penalty=WEIGHTS.case_penalty)
     return None
 
 
-def cases(goal: Goal, polys: list[Poly]) -> list[Move]:
+def cases(goal: Goal, polys: list[Poly]) -> list[Tactic]:
+    """Settles the first open question that an atom turns on: x >= 0 for abs(x), or p > 0 for kl(p, q).
+
+    If the samples all give one answer it is proved as a lemma, and otherwise both cases are taken.
+    """
     found = _split(goal, polys)
     if found and found.plan.rule == "have":
-        return [found, move(goal.size * 1.5, "cases", *found.plan.args)]
+        return [found, tactic(goal.size * WEIGHTS.unseen_piece, "cases", *found.plan.args)]
     return [found] if found else []

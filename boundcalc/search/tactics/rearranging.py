@@ -11,7 +11,8 @@ from ...kernel.functions import exp, log
 from ...kernel.interval import NEGATIVE, NIL, POSITIVE
 from ...kernel.poly import UNIT, Monomial, Poly, add, exponent, factor, quotient
 from ...kernel.terms import Term, make, rel
-from ..engine.goal import Goal, Move, chain, is_power, move, step
+from ..engine.goal import Goal, Tactic, chain, is_power, step, tactic
+from ..engine.weights import WEIGHTS
 
 
 def _grouped(poly: Poly, key: object) -> dict[object, Poly]:
@@ -31,7 +32,7 @@ def _roots(monomial: Monomial) -> Monomial:
 
 def _sides(goal: Goal, part: Poly) -> tuple[Poly, Poly] | None:
     """`(a, b)` with f = a - b, one of them being the part up to sign."""
-    side = goal.cloud.side(part)
+    side = goal.samples.side(part)
     return (
         None
         if not side or part == goal.poly
@@ -41,58 +42,75 @@ def _sides(goal: Goal, part: Poly) -> tuple[Poly, Poly] | None:
     )
 
 
-def _compared(goal: Goal, image: Term, b: Poly, extra: float, penalty: float = 1.05) -> Iterator[Move]:
+def _compared(
+    goal: Goal, image: Term, b: Poly, extra: float, penalty: float = WEIGHTS.compare_penalty
+) -> Iterator[Tactic]:
     with suppress(Undecided):
         result = goal.context.normal(image - make(image.op, b.term, *image.args[1:]))
-        if not goal.cloud.contradicts(goal.sequent.fact._replace(poly=result)):
-            yield move((goal.effort(result) + extra + 0.3) * penalty, "compare", image, penalty=penalty)
+        if not goal.samples.contradicts(goal.sequent.fact._replace(poly=result)):
+            yield tactic(
+                (goal.effort(result) + extra + WEIGHTS.compare) * penalty, "compare", image, penalty=penalty
+            )
 
 
-def _logarithms(goal: Goal) -> Iterator[Move]:
+def _logarithms(goal: Goal) -> Iterator[Tactic]:
+    """Compares the logarithms of two positive sides: (1 + 1/n)^n <= e becomes n*log(1 + 1/n) <= 1."""
     groups = _grouped(goal.poly, _exponentials)
     for part in [p for key, p in groups.items() if key][: 1 if len(groups) == 2 else 3]:
         if sides := _sides(goal, part):
             a, b = sides
             if (
-                goal.cloud.signs(b) & NEGATIVE
+                goal.samples.signs(b) & NEGATIVE
                 or goal.context.sign(b) == NIL | POSITIVE
-                and goal.cloud.signs(b) & NIL
+                and goal.samples.signs(b) & NIL
             ):
-                if goal.cloud.signs(b) & POSITIVE:
-                    yield move(goal.size * 1.1, "cases", rel(b.term, ">", 0), penalty=0.9)
+                if goal.samples.signs(b) & POSITIVE:
+                    yield tactic(
+                        goal.size * WEIGHTS.sign_case,
+                        "cases",
+                        rel(b.term, ">", 0),
+                        penalty=WEIGHTS.case_penalty,
+                    )
             else:
                 undoes = len(groups) == 2 and any(map(is_power, goal.poly.atoms))
                 yield from _compared(
-                    goal, log(a.term), b, (goal.effort(a) + goal.effort(b)) / 3, 0.6 if undoes else 1.05
+                    goal,
+                    log(a.term),
+                    b,
+                    (goal.effort(a) + goal.effort(b)) * WEIGHTS.side_goal,
+                    WEIGHTS.undo_power if undoes else WEIGHTS.compare_penalty,
                 )
 
 
-def _powers(goal: Goal) -> Iterator[Move]:
+def _powers(goal: Goal) -> Iterator[Tactic]:
+    """Puts a root on one side and raises both: sqrt(x*y) <= (x + y)/2 becomes x*y <= (x + y)^2/4."""
     groups = _grouped(goal.poly, _roots)
     roots = [(key, part) for key, part in groups.items() if key]
     candidates = [(part, lcm(*(k.denominator for _, k in key))) for key, part in roots[:3]]  # type: ignore[attr-defined]
     if len(groups) > 2:
-        candidates.append((add(p for p in groups.values() if goal.cloud.side(p) > 0), 2))
+        candidates.append((add(p for p in groups.values() if goal.samples.side(p) > 0), 2))
     for part, degree in candidates:
         if degree <= 4 and part and (sides := _sides(goal, part)):
             a, b = sides
             found = list(_compared(goal, a.term**degree, b, goal.effort(a) / 2))
             yield from found
-            if not found and not goal.cloud.side(b):
-                yield move(goal.size * 1.1, "cases", rel(b.term, ">", 0), penalty=0.9)
-        elif part and not goal.cloud.side(part):
-            yield move(goal.size * 1.4, "cases", rel(goal.simplified(part).term, ">=", 0))
+            if not found and not goal.samples.side(b):
+                yield tactic(
+                    goal.size * WEIGHTS.sign_case, "cases", rel(b.term, ">", 0), penalty=WEIGHTS.case_penalty
+                )
+        elif part and not goal.samples.side(part):
+            yield tactic(goal.size * WEIGHTS.radical_case, "cases", rel(goal.simplified(part).term, ">=", 0))
 
 
-def _exponentiations(goal: Goal) -> Iterator[Move]:
-    """After dividing by the coefficient of a logarithm, so that it disappears."""
+def _exponentiations(goal: Goal) -> Iterator[Tactic]:
+    """Divides by the coefficient of a logarithm and exponentiates: y*log(x) <= 1 becomes x <= exp(1/y)."""
     poly, tried = goal.poly, set()
     for atom in (a for a in poly.atoms if a.op == "log" and a.free):
         groups = _grouped(poly, lambda m, atom=atom: dict(m).get(atom, 0))
         if not groups.keys() <= {0, 1}:
             continue
         coefficient = quotient(groups[1], goal.context.normal(atom))
-        side = goal.cloud.side(coefficient)
+        side = goal.samples.side(coefficient)
         divisor = coefficient.scaled(side)
         if not side or divisor in tried or not factor(divisor)[0]:
             continue
@@ -105,10 +123,14 @@ def _exponentiations(goal: Goal) -> Iterator[Move]:
             image = exp((scaled + b).term)
             result = goal.context.normal(image - exp(b.term))
             before = () if divisor == UNIT else (step("divide", divisor.term),)
-            yield Move(chain(*before, step("compare", image)), goal.effort(result) + 0.5, 1.1)
+            yield Tactic(
+                chain(*before, step("compare", image)),
+                goal.effort(result) + WEIGHTS.exponentiate,
+                WEIGHTS.exponentiate_penalty,
+            )
 
 
-def moves(goal: Goal) -> Iterator[Move]:
+def tactics(goal: Goal) -> Iterator[Tactic]:
     yield from _powers(goal)
     yield from _logarithms(goal)
     yield from _exponentiations(goal)

@@ -25,35 +25,40 @@ from ...kernel.terms import (
     substitute,
     var,
 )
-from ..engine.goal import Goal, Later, Move, Plan, chain, combined, inner_atoms, move, step
-from ..engine.samples import Cloud, cloud_of
+from ..engine.goal import Deferred, Goal, Plan, Tactic, chain, combined, inner_atoms, step, tactic
+from ..engine.samples import Samples, samples_of
+from ..engine.weights import WEIGHTS
 from .atoms import named
 from .identities import series
 from .tails import integral_test, tails
 
 _SPOILS = {"sum_at_most": NEGATIVE, "sum_at_least": POSITIVE}  # signs of the telescoping term less the sum's
-_HELPS = {1: ["sum_at_least"], -1: ["sum_at_most"], 0: list(_SPOILS)}  # by how the goal moves with the sum
+_HELPS = {1: ["sum_at_least"], -1: ["sum_at_most"], 0: list(_SPOILS)}  # by how the goal changes with the sum
 
 
 def _sums(poly: Poly) -> list[Term]:
     return [atom for atom in inner_atoms(poly) if atom.op == "sum"]
 
 
-def following_up(goal: Goal) -> Move | None:
+def following_up(goal: Goal) -> Tactic | None:
     """Lines a sum up with the one in a hypothesis, and then treats it as a number."""
     assumed = [atom for fact in goal.context.facts for atom in _sums(fact.poly)]
     for total in _sums(goal.poly) if assumed else ():
         if total in assumed:
-            return Move(step("name", *named(goal, total, "S")), 1)
+            return Tactic(step("name", *named(goal, total, "S")), 1)
         for other in (
             a for a in assumed if a.args[:3] == total.args[:3] and INF not in (a.args[3], total.args[3])
         ):
             if goal.context.sign(total.args[3].poly - other.args[3].poly) == POSITIVE:
-                return move(1, "cut", total, other.args[3] + 1)
+                return tactic(1, "cut", total, other.args[3] + 1)
     return None
 
 
-def moves(goal: Goal) -> Iterator[Move | Later]:
+def tactics(goal: Goal) -> Iterator[Tactic | Deferred]:
+    """Induction on an integer that counts terms or factors, a known series, or a sum that telescopes.
+
+    1/k^2 <= 1/(k - 1) - 1/k, so the sum of 1/k^2 from 2 on is at most 1.
+    """
     context, sums = goal.context, _sums(goal.poly)
     counted = sums or any(a.op in ("loggamma", "pow", "exp") for a in inner_atoms(goal.poly))
     for name in sorted(context.integers & goal.poly.free) if counted else ():
@@ -64,18 +69,24 @@ def moves(goal: Goal) -> Iterator[Move | Later]:
             continue  # already inside an induction
         in_limit = any(name in s.args[3].free and name not in s.args[0].free for s in sums)
         factorials = any(a.op in ("loggamma", "pow") and name in a.free for a in inner_atoms(goal.poly))
-        ease = 0.5 if in_limit else 0.9 if factorials else 2.0
+        ease = (
+            WEIGHTS.induct_on_limit
+            if in_limit
+            else WEIGHTS.induct_on_factorial
+            if factorials
+            else WEIGHTS.induct_otherwise
+        )
         for limit in context.limits(name, POSITIVE):
             if context.is_whole(limit.value):
-                yield move(
+                yield tactic(
                     goal.size * ease,
                     "induct",
                     rel(var(name), ">=", limit.value.term),
-                    penalty=ease**0.5 * 0.8,
+                    penalty=ease**0.5 * WEIGHTS.induct_penalty,
                 )
     if sums:
-        yield Later(partial(series, goal, sums[-1]), goal.size * 0.2)
-        yield goal.later(_comparisons, goal.size * 0.25)
+        yield Deferred(partial(series, goal, sums[-1]), goal.size * WEIGHTS.series)
+        yield goal.deferred(_comparisons, goal.size * WEIGHTS.telescoping)
 
 
 def _is_weighty(poly: Poly) -> bool:
@@ -91,43 +102,45 @@ def _telescopings(
     """
     _, index, low, high = total.args
     inside, body, k = goal.context.within(total)
-    summand, cloud = inside.normal(body), cloud_of(inside, body.free)
+    summand, samples = inside.normal(body), samples_of(inside, body.free)
     for tail in dict.fromkeys(tails(inside, summand, k)):
         fall = tail - substitute(tail, {k.value: k + 1})
-        seen = cloud.read(fall - summand.term).signs
+        seen = samples.read(fall - summand.term).signs
         end = ZERO if high is INF else substitute(tail, {k.value: high + 1})
         with suppress(Undecided):
             if all(seen & _SPOILS[rule] for rule in rules):
                 continue
             if (left := after(substitute(tail, {k.value: low}) - end)) is None:
                 continue
-            reading = cloud.of(gap := inside.normal(fall) - summand)
-            if high is not INF and np.isnan(reading.value[cloud.values[k.value] < 30]).any():
+            reading = samples.of(gap := inside.normal(fall) - summand)
+            if high is not INF and np.isnan(reading.value[samples.values[k.value] < 30]).any():
                 continue
             for rule in (rule for rule in rules if not reading.signs & _SPOILS[rule]):
                 plan = step(rule, total, substitute(tail, {k.value: index}))
                 effort = Goal(Sequent(inside, TRUE)).effort(gap)
-                if effort > 3 and (by_integral := integral_test(inside, summand, k, tail, rule)):
-                    plan, effort = plan._replace(then=(by_integral, None)), effort / 2
+                if effort > WEIGHTS.integral_test_from and (
+                    by_integral := integral_test(inside, summand, k, tail, rule)
+                ):
+                    plan, effort = plan._replace(then=(by_integral, None)), effort * WEIGHTS.integral_test
                 yield plan, combined([goal.effort(left), effort])
 
 
-def _surviving(goal: Goal, cloud: Cloud, total: Term, bound: Term) -> Poly | None:
+def _surviving(goal: Goal, samples: Samples, total: Term, bound: Term) -> Poly | None:
     weaker = replace(goal.poly.term, {total: bound})
-    if cloud.read(weaker).signs & NONZERO & ~goal.signs:
+    if samples.read(weaker).signs & NONZERO & ~goal.signs:
         return None
     left = goal.context.normal(weaker)
-    return None if cloud.contradicts(goal.sequent.fact._replace(poly=left)) else left
+    return None if samples.contradicts(goal.sequent.fact._replace(poly=left)) else left
 
 
 def _direction(goal: Goal, total: Term) -> int:
     """Whether the goal gains (1) or loses (-1) as the sum grows."""
     stand_in = goal.new_variable("S")
     slope = derivative(replace(goal.poly.term, {total: stand_in}), stand_in.value)
-    return goal.cloud.side(goal.context.normal(substitute(slope, {stand_in.value: total})))
+    return goal.samples.side(goal.context.normal(substitute(slope, {stand_in.value: total})))
 
 
-def _comparisons(goal: Goal, skipped: int = 0) -> Iterator[Move | Later]:
+def _comparisons(goal: Goal, skipped: int = 0) -> Iterator[Tactic | Deferred]:
     """Keeps the first few terms of a sum as they are, and bounds the rest."""
     context, total = goal.context, _sums(goal.poly)[-1]
     body, index, low, high = total.args
@@ -135,49 +148,69 @@ def _comparisons(goal: Goal, skipped: int = 0) -> Iterator[Move | Later]:
     start = context.normal(low + skipped).term
     rest, head = make("sum", body, index, start, high), make("sum", body, index, low, start - 1)
     long_enough = TRUE if high is INF else rel(high, ">=", start - 1)
-    cloud = cloud_of(context.assume(long_enough), goal.poly.free)
+    samples = samples_of(context.assume(long_enough), goal.poly.free)
     before = [] if high is INF or context.plainly_true(long_enough) else [step("cases", negate(long_enough))]
     before += [step("cut", total, start)] if skipped else []
     offered = False
-    found = _telescopings(goal, rest, _HELPS[direction], lambda b: _surviving(goal, cloud, total, head + b))
-    for comparison, estimate in found if cloud.size else ():
+    found = _telescopings(goal, rest, _HELPS[direction], lambda b: _surviving(goal, samples, total, head + b))
+    for comparison, estimate in found if samples.size else ():
         offered = True
-        yield Move(chain(*before, comparison), estimate + skipped / 4, 0.7)
+        yield Tactic(
+            chain(*before, comparison), estimate + skipped * WEIGHTS.per_kept_term, WEIGHTS.telescope_penalty
+        )
     if skipped < 32:
         more = partial(_comparisons, goal, 2 * skipped or 1)
-        yield Later(more, goal.size * ((0.8 if offered else 0.3) + skipped / 20))
+        yield Deferred(
+            more,
+            goal.size
+            * (
+                (WEIGHTS.keep_more if offered else WEIGHTS.keep_more_if_stuck)
+                + skipped * WEIGHTS.keep_more_per_term
+            ),
+        )
     if direction and not skipped and high is not INF:
         yield from _by_remainder(goal, total, _HELPS[-direction])
 
 
-def _by_remainder(goal: Goal, total: Term, rules: list[str]) -> Iterator[Move]:
+def _by_remainder(goal: Goal, total: Term, rules: list[str]) -> Iterator[Tactic]:
     """The sum is a known series less its tail, so a bound on the tail bounds the sum."""
     context, (body, index, low, high) = goal.context, total.args
     beyond, whole = (make("sum", body, index, start, INF) for start in (high + 1, low))
     if (series := context.series(beyond)) and _sums(context.normal(series)):
-        found = _telescopings(goal, beyond, rules, lambda b: _surviving(goal, goal.cloud, total, whole - b))
-        yield from (Move(comparison, estimate, 0.7) for comparison, estimate in found)
+        found = _telescopings(goal, beyond, rules, lambda b: _surviving(goal, goal.samples, total, whole - b))
+        yield from (Tactic(comparison, estimate, WEIGHTS.telescope_penalty) for comparison, estimate in found)
 
 
-def convergence(goal: Goal) -> Iterator[Move]:
+def convergence(goal: Goal) -> Iterator[Tactic]:
+    """Bounds the size of each term by one of a sum that telescopes, perhaps after the first few."""
     body, index, low, _ = goal.sequent.goal.args[0].args
     for skipped in (0, 4, 32):
         start = goal.context.normal(low + skipped).term
         inside, summand, k = goal.context.within(make("sum", make("abs", body), index, start, INF))
         size = inside.normal(summand)
-        cloud = cloud_of(inside, size.free)
+        samples = samples_of(inside, size.free)
         if any(atom.op == "abs" for atom in size.atoms) and (
-            side := cloud.side(inside.normal(summand.args[0]))
+            side := samples.side(inside.normal(summand.args[0]))
         ):
             size = inside.normal(summand.args[0]).scaled(side)
         for tail in dict.fromkeys(tails(inside, size, k)):
             with suppress(Undecided):
                 doubled = inside.normal(2 * tail)
                 gap = doubled - inside.normal(substitute(doubled.term, {k.value: k + 1})) - size
-                if cloud.side(doubled) > 0 and cloud.side(gap) > 0:
+                if samples.side(doubled) > 0 and samples.side(gap) > 0:
                     own = substitute(doubled.term, {k.value: index})
-                    yield move(goal.difficulty(gap) + skipped / 8, "converges", index, start, own)
+                    yield tactic(
+                        goal.difficulty(gap) + skipped * WEIGHTS.per_skipped_term,
+                        "converges",
+                        index,
+                        start,
+                        own,
+                    )
                     if by_integral := integral_test(inside, size, k, tail, "sum_at_most"):
                         args = index, start, substitute(tail, {k.value: index})
                         plan = Plan("converges", args, (by_integral, by_integral, None))
-                        yield Move(plan, goal.difficulty(gap) / 2 + skipped / 8, 0.5)
+                        yield Tactic(
+                            plan,
+                            goal.difficulty(gap) * WEIGHTS.integral_test + skipped * WEIGHTS.per_skipped_term,
+                            WEIGHTS.integral_test,
+                        )

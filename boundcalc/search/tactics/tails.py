@@ -26,7 +26,7 @@ from ...kernel.terms import (
 )
 from ...numerics.short import exactly, simplest
 from ..engine.goal import Plan, step
-from ..engine.samples import cloud_of
+from ..engine.samples import samples_of
 
 
 def _integral(inside: Context, summand: Poly, k: Term) -> Term | None:
@@ -83,7 +83,7 @@ def tails(inside: Context, summand: Poly, k: Term) -> Iterator[Term]:
     if integral := _integral(inside, summand, k):
         yield from (-shifted(integral, by) for by in (ZERO, -ONE, -HALF))
         yield -integral + summand.term / 2
-    cloud = cloud_of(inside, summand.free)
+    samples = samples_of(inside, summand.free)
     for shape in (
         summand.term,
         k * summand.term,
@@ -94,11 +94,11 @@ def tails(inside: Context, summand: Poly, k: Term) -> Iterator[Term]:
         -k,
     ):
         with suppress(Undecided):
-            fall = cloud.of(inside.normal(shape - shifted(shape, ONE)))
-            share = (cloud.of(summand).value / fall.value)[fall.positive]
+            fall = samples.of(inside.normal(shape - shifted(shape, ONE)))
+            share = (samples.of(summand).value / fall.value)[fall.positive]
             if len(share) > 3 and not fall.negative.any() and np.all(np.isfinite(share)):
                 # An extreme that is still moving at the largest indices is no bound.
-                indices = cloud.values[k.value][fall.positive]
+                indices = samples.values[k.value][fall.positive]
                 early = share[indices <= max(indices.max() / 30, np.median(indices))]
                 for pick, margin in ((np.max, 1.001), (np.min, 0.999)):
                     extreme = pick(share)

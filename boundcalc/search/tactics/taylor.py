@@ -18,8 +18,9 @@ from ...kernel.sequent import Sequent
 from ...kernel.taylor import Quotient, coefficients
 from ...kernel.terms import HALF, ONE, PI, TRUE, ZERO, Term, num, rel, subterms, var
 from ...numerics.short import dyadic
-from ..engine.goal import Attempt, Goal, Later, Move, move
+from ..engine.goal import Attempt, Deferred, Goal, Tactic, tactic
 from ..engine.tiles import middle
+from ..engine.weights import WEIGHTS
 
 _ORDER, _PRECISION = 12, 192
 _HIGHEST_MULTIPLICITY = 24
@@ -37,7 +38,7 @@ class Contact(NamedTuple):
     leading: arb
 
 
-def moves(goal: Goal) -> Iterator[Move | Later | Attempt]:
+def tactics(goal: Goal) -> Iterator[Tactic | Deferred | Attempt]:
     """Takes out the zero of f, if it has one, and bounds what is left on pieces of the range.
 
     x^2 - sin(x)^2 has a fourfold zero at 0, so that no box there can show its sign; its quotient by x^4 is
@@ -59,16 +60,25 @@ def moves(goal: Goal) -> Iterator[Move | Later | Attempt]:
     if span.low == 0 and root > 1:
         x, u = var(name), goal.new_variable("u")
         definition, sign = rel(u, "==", x ** num(1, root)), rel(u, ">" if span.low_open else ">=", 0)
-        yield move(goal.size * 0.5, "name", definition, sign, rel(x, "==", u**root))
+        yield tactic(goal.size * WEIGHTS.name_root, "name", definition, sign, rel(x, "==", u**root))
     elif not span.bounded:
         yield from _towards_infinity(goal, span, places)
     elif len(zeros) > 1:
         low, high = places[:2]
         cut = num(dyadic((2 * low + high) / 3, (low + 2 * high) / 3))
-        yield move(goal.size * 0.4, "cases", rel(var(name), "<=", cut), penalty=0.7)
+        yield tactic(
+            goal.size * WEIGHTS.between_zeros,
+            "cases",
+            rel(var(name), "<=", cut),
+            penalty=WEIGHTS.between_zeros_penalty,
+        )
     elif sequent.fact.poly.free:
         contact = zeros[0] if zeros else Contact(ZERO, 0, arb(1))
-        yield Attempt(_modelled(sequent, contact, reduced=sequent is not goal.sequent), goal.size * 0.1)
+        yield Attempt(
+            "taylor",
+            _modelled(sequent, contact, reduced=sequent is not goal.sequent),
+            goal.size * WEIGHTS.taylor_model,
+        )
 
 
 def _contacts(goal: Goal, f: Poly) -> list[Contact | None]:
@@ -102,7 +112,7 @@ def _contacts(goal: Goal, f: Poly) -> list[Contact | None]:
     return found
 
 
-def _towards_infinity(goal: Goal, span: Interval, zeros: list[arb]) -> Iterator[Move]:
+def _towards_infinity(goal: Goal, span: Interval, zeros: list[arb]) -> Iterator[Tactic]:
     """Cuts off an infinite end beyond the zeros; or, if it is clear of 0, brings it in as u = 1/x."""
     x, side = var(goal.names[0]), -1 if span.high.is_finite() else 1
     outward = ">=" if side > 0 else "<="
@@ -110,12 +120,21 @@ def _towards_infinity(goal: Goal, span: Interval, zeros: list[arb]) -> Iterator[
         start = max(side * zero for zero in zeros).floor()
         tests = [rel(x, outward, num(side * (start + distance))) for distance in _FAR]
         plain = next((test for test in tests if goal.given(test).sequent.evident), None)
-        yield move(
-            goal.size * (0.3 if plain else 0.9), "cases", plain or tests[1], penalty=0.6 if plain else 1
+        yield tactic(
+            goal.size * (WEIGHTS.evident_tail if plain else WEIGHTS.other_tail),
+            "cases",
+            plain or tests[1],
+            penalty=WEIGHTS.evident_tail_penalty if plain else 1,
         )
     elif span.low > 0 and x.value not in goal.context.integers:
         u = goal.new_variable("u")
-        yield move(goal.size * 1.5, "name", rel(u, "==", 1 / x), rel(u, ">", 0), rel(x, "==", 1 / u))
+        yield tactic(
+            goal.size * WEIGHTS.name_reciprocal,
+            "name",
+            rel(u, "==", 1 / x),
+            rel(u, ">", 0),
+            rel(x, "==", 1 / u),
+        )
 
 
 def _modelled(sequent: Sequent, contact: Contact, reduced: bool) -> Iterator[Step | float]:

@@ -1,4 +1,4 @@
-"""Moves that lose nothing, and so are taken at once."""
+"""Tactics that lose nothing, and so are taken at once."""
 
 from __future__ import annotations
 
@@ -6,20 +6,20 @@ from ...kernel.interval import NEGATIVE, NIL, POSITIVE
 from ...kernel.terms import FALSE, RELATIONS, TRUE, Term, rel, var
 from ..engine.goal import (
     Goal,
-    Move,
+    Tactic,
     chain,
     factors_of,
-    move,
     step,
+    tactic,
 )
 from . import combinations, homogenising, pieces, sums
 
 
-def forced_move(goal: Goal) -> Move | None:
-    """A move that loses nothing, so that no other need be tried."""
+def safe_tactic(goal: Goal) -> Tactic | None:
+    """A tactic that loses nothing, so that no other need be tried."""
     formula = goal.sequent.goal
     if formula.op in ("and", "forall"):
-        return move(1, "both" if formula.op == "and" else "every")
+        return tactic(1, "both" if formula.op == "and" else "every")
     if goal.context.choices or not (formula is FALSE or formula.op in RELATIONS):
         return None
     if formula is FALSE:
@@ -34,31 +34,31 @@ def forced_move(goal: Goal) -> Move | None:
     )
 
 
-def fallbacks(goal: Goal, forced: Move) -> list[Move]:
+def fallbacks(goal: Goal, safe: Tactic) -> list[Tactic]:
     """Homogenising loses nothing, but can leave the harder goal, so the equation may be solved instead."""
-    homogenises = forced.plan.rule == "reduce" and forced.plan.then
+    homogenises = safe.plan.rule == "reduce" and safe.plan.then
     solving = _substitution(goal) if homogenises else None
     return [solving._replace(estimate=goal.size)] if solving else []
 
 
-def _homogenising(goal: Goal) -> Move | None:
+def _homogenising(goal: Goal) -> Tactic | None:
     """Before an equation is solved for a variable, which would spoil its symmetry."""
     has_equation = any(fact.signs == NIL for fact in goal.context.facts)
-    return next(homogenising.moves(goal), None) if has_equation else None
+    return next(homogenising.tactics(goal), None) if has_equation else None
 
 
-def _reduction(goal: Goal) -> Move | None:
+def _reduction(goal: Goal) -> Tactic | None:
     """Drops factors of known sign, unless that lengthens the goal or boxes may want it as it stands."""
     reduced = goal.simplified(goal.poly)
     shorter = len(reduced) <= len(goal.poly) and reduced.primitive[1] != goal.poly.primitive[1]
-    return move(1, "reduce") if shorter and reduced.free and goal.ease > 1 else None
+    return tactic(1, "reduce") if shorter and reduced.free and goal.ease > 1 else None
 
 
-def _tidying(goal: Goal) -> Move | None:
+def _tidying(goal: Goal) -> Tactic | None:
     return _substitution(goal) or _rereading(goal) or _forgetting(goal)
 
 
-def _substitution(goal: Goal) -> Move | None:
+def _substitution(goal: Goal) -> Tactic | None:
     """Removes a variable that an equation gives, or that two equal limits pin."""
     context = goal.context
     equations = [
@@ -72,20 +72,20 @@ def _substitution(goal: Goal) -> Move | None:
         x, value = equation.args
         return x.value in context.integers and bool(value.free), equation.size
 
-    return move(1, "substitute", min(equations, key=cost)) if equations else None
+    return tactic(1, "substitute", min(equations, key=cost)) if equations else None
 
 
-def _rereading(goal: Goal) -> Move | None:
+def _rereading(goal: Goal) -> Tactic | None:
     """Rebuilds the context if a later hypothesis has settled a sign that an earlier one turns on."""
     context, stale = goal.context, pieces.stale(goal)
     products = (parts for fact in context.facts if len(parts := factors_of(fact.poly)) > 1)
     settled = any(context.sign(part) in (POSITIVE, NEGATIVE) for parts in products for part in parts)
     if (stale or settled) and set(context.without(TRUE).facts) != set(context.facts):
-        return move(1, "drop", TRUE)
-    return move(1, "drop", stale) if stale else None
+        return tactic(1, "drop", TRUE)
+    return tactic(1, "drop", stale) if stale else None
 
 
-def _forgetting(goal: Goal) -> Move | None:
+def _forgetting(goal: Goal) -> Tactic | None:
     """Removes a variable that only the hypotheses mention, if that loses nothing."""
     context = goal.context
     if goal.sequent.goal is FALSE:
@@ -96,12 +96,12 @@ def _forgetting(goal: Goal) -> Move | None:
     idle = [
         name
         for name in sorted(context.variables - goal.poly.free)
-        if (name not in needed and goal.cloud.size)
+        if (name not in needed and goal.samples.size)
         or (all(limit for _, limit in context.solved(name)) and not _squeezed_integer(goal, name))
     ]
-    # Forgetting one variable can tie the others anew, so those that are tied go one at a time.
+    # Forgetting one variable can couple the others anew, so those that are coupled go one at a time.
     apart = [name for name in idle if name not in needed] or idle[:1]
-    return Move(chain(*(step("forget", var(name)) for name in apart)), 1) if apart else None
+    return Tactic(chain(*(step("forget", var(name)) for name in apart)), 1) if apart else None
 
 
 def _squeezed_integer(goal: Goal, name: str) -> bool:

@@ -1,0 +1,94 @@
+"""A second look for a proof that reads better, made only when the proof is to be told."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from ..kernel.ball import watched
+from ..kernel.certificate import Judgement, Step
+from ..kernel.checker import obligations, replay
+from ..kernel.errors import Rejected
+from ..kernel.sequent import Sequent
+from ..kernel.terms import Term
+from .budget import Budget, OutOfBudget
+from .engine.graph import Graph
+from .engine.prover import Prover
+from .inquiry import guarded
+
+_NUMERICAL = frozenset({"boxes", "taylor"})
+_SLOPES = frozenset({"monotone", "strictly_monotone", "concave", "strictly_concave"})
+# Each search does without some rules: first those that compute, then one more kind that tends to intrude.
+_STYLES = [_NUMERICAL | more for more in (frozenset(), {"divide", "name"}, _SLOPES, {"cases", "divide"})]
+_SLICES, _SECONDS = 50, 2.0  # for each search, and as a backstop for them all
+_SHORT_ENOUGH = 2.0
+# About how many lines a rule takes to tell. Any other takes one.
+_LINES = {
+    "evident": 0,
+    "forget": 0,
+    "drop": 0.1,
+    "reduce": 0.3,
+    "cases": 2,
+    "divide": 1.5,
+    "coefficients": 2.5,
+}
+_LINES |= dict.fromkeys(_NUMERICAL, 12) | dict.fromkeys(_SLOPES, 1.5)
+_LINES_PER_NODE = 0.02  # of the terms that a step quotes
+
+
+def shortened(judgement: Judgement) -> Judgement:
+    """The same verdict, checked, with the proof that is easiest to read of those that a brief search finds.
+
+    The first proof found of tanh(x) <= x may be a Taylor model; this finds the one by the slope.
+    """
+    budget = Budget(_SECONDS)
+
+    def watch() -> None:
+        if budget.exhausted:
+            raise OutOfBudget
+
+    def better(old: Judgement) -> Judgement:
+        if old.inference:
+            return replace(old, cites=tuple(map(better, old.cites)))
+        if old.verdict not in ("proved", "valid") or not old.proof:
+            return old
+        *conditions, best = old.proof
+        typed, sequent = (
+            (old.claim.statement, *old.claim.hypotheses),
+            obligations("proved", old.claim, {})[-1],
+        )
+        with suppress(OutOfBudget), watched(watch), np.errstate(all="ignore"):
+            for avoided in _STYLES:
+                if length(best) > _SHORT_ENOUGH and avoided & _rules(best):
+                    best = min(best, _without(avoided, sequent, typed) or best, key=length)
+        return replace(old, proof=(*conditions, best))
+
+    found = better(judgement)
+    try:
+        if found != judgement:
+            replay(found)
+    except Rejected:
+        return judgement
+    return found
+
+
+def length(step: Step) -> float:
+    """About how many lines a proof takes to tell."""
+    quoted = sum(arg.size for arg in step.args)
+    return _LINES.get(step.rule, 1) + _LINES_PER_NODE * quoted + sum(map(length, step.children))
+
+
+def _rules(step: Step) -> set[str]:
+    return {step.rule}.union(*map(_rules, step.children))
+
+
+def _without(avoided: frozenset[str], sequent: Sequent, typed: tuple[Term, ...]) -> Step | None:
+    graph = Graph(typed, avoided)
+    try:
+        found = next(filter(None, islice(guarded(Prover(graph, [sequent]).slices()), _SLICES)), None)
+    finally:
+        graph.dismantle()
+    return found[0] if found else None
