@@ -258,7 +258,7 @@ def _split(view: View, test: Term, depth: int, penalty: float = 1) -> Iterator[T
 def _turning(view: View) -> Iterator[Tactic | Deferred]:
     """Where the slope changes sign, cut there and follow it on each side; or else try concavity.
 
-    The slope of x - 1 - log(x) is (x - 1)/x, so the cut is at x = 1, which is then the worse end of both parts.
+    The slope of x - 1 - log(x) is (x - 1)/x, so the cut is at x = 1, the worse end of both parts.
     """
     goal, core = view.goal, view.goal.simplified(view.slope)
     tests = list(where_level(goal, view.name, view.slope))[:1]
