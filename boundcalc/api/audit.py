@@ -14,7 +14,7 @@ from typing import Any
 from ..catalogue.findings import FINDINGS, Finding, Probe
 from ..catalogue.paper import Paper
 from ..catalogue.registry import papers
-from ..catalogue.steps import PAPERS, step_notes
+from ..catalogue.steps import STEP_FILES, step_notes
 from ..kernel.errors import InputError
 from ..report.audit import family_report, overview_report
 from ..report.audit_rows import FindingRow, StepRow
@@ -28,7 +28,7 @@ from .evaluate import evaluate
 from .problems import problem
 
 WORK, FAMILY_WORK = 250, 1000  # units for each step; one family has few enough steps to afford more
-_PROBE_STEPS = 8  # a probe proves several claims, so it gets the budget of this many steps
+_PROBE_STEPS = 8  # a probe or a whole argument proves several claims, so it gets the work of this many
 _MOST_JOBS = 8
 _UNKNOWN = Styled("(unknown in this run)", "warn")
 
@@ -107,7 +107,7 @@ class Plan:
                     self.owners.setdefault(name, []).append(identifier)
         wanted = {name for paper in self.papers for names in paper.steps.values() for name in names}
         wanted.update(*map(_evidence, self.findings))
-        self.entries = [entry for entry in read_entries(PAPERS) if entry.name in wanted]
+        self.entries = [entry for path in STEP_FILES for entry in read_entries(path) if entry.name in wanted]
 
     def __len__(self) -> int:
         return len(self.entries) + len(self.findings)
@@ -115,10 +115,9 @@ class Plan:
     def run(self, jobs: int | None = None, advance: Callable[[str], object] = lambda _: None) -> Audit:
         started = time.perf_counter()
         jobs = min(os.cpu_count() or 1, _MOST_JOBS) if jobs is None else jobs
-        entries = [replace(entry, question={**entry.question, "work": self.work}) for entry in self.entries]
-        results = run_entries(
-            "audit", entries, _backstop(self.work), jobs, finished=lambda r: advance(r.name)
-        )
+        entries = [replace(e, question={**e.question, "work": self._work_for(e.name)}) for e in self.entries]
+        seconds = _backstop(_PROBE_STEPS * self.work)
+        results = run_entries("audit", entries, seconds, jobs, finished=lambda r: advance(r.name))
         steps = {result.name: self._step(result) for result in results}
         findings = []
         for finding in [] if results.interrupted else self.findings:
@@ -126,6 +125,9 @@ class Plan:
             advance(finding.key)
         seconds = time.perf_counter() - started
         return Audit(self.papers, list(steps.values()), findings, self.work, seconds, results.interrupted)
+
+    def _work_for(self, name: str) -> int:
+        return self.work * (_PROBE_STEPS if step_notes()[name].is_long else 1)
 
     def _step(self, result: EntryResult) -> CheckedStep:
         question = dict(result.entry.question)

@@ -43,7 +43,7 @@ class ScheduleResult(VerdictResult):
     @property
     def verdict(self) -> str:
         """proved if the sum telescopes; refuted or undefined if a condition fails; else unknown."""
-        verdicts = {outcome.verdict for outcome in self.analysis.outcomes}
+        verdicts = {outcome.verdict for outcome in (*self.analysis.outcomes, *self.analysis.lemmas)}
         return next((word for word in ("refuted", "undefined", "unknown") if word in verdicts), "proved")
 
     @property
@@ -63,8 +63,9 @@ class ScheduleResult(VerdictResult):
 
     @property
     def certificate(self) -> Certificate | None:
-        """The verdicts on the conditions that were settled."""
-        judgements = tuple(outcome.judgement for outcome in self.analysis.outcomes if outcome.judgement)
+        """The verdicts on the conditions that were settled, and the lemmas that turn them into the bounds."""
+        outcomes = (*self.analysis.outcomes, *self.analysis.lemmas)
+        judgements = tuple(outcome.judgement for outcome in outcomes if outcome.judgement)
         return Certificate(judgements) if judgements else None
 
     def _bound(self, term: Term | None) -> Bound | None:
@@ -119,6 +120,10 @@ def check_schedule(
         raise InputError("a hypothesis may not mention t: the conditions must hold in every round")
     for name in (name for name in problem.claim.variables if name != "t" and may_vary(name, "t")):
         raise InputError(f"unknown sequence: {name} changes with the round; write it as a formula in t")
+    if problem.claim.theories:
+        raise InputError(
+            "unknown sequence: its value changes with the round; write the step as a formula in t"
+        )
     refuse_unmet(problem)
 
     after = substitute(problem.term, {"t": t + 1}) if index == "before" else problem.term

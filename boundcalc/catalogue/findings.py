@@ -1,7 +1,7 @@
 """What the audit finds in the papers.
 
 A finding's numbers and witnesses are not stored: each `{name}` in its text is filled in by the run, from the
-step of that name in papers.toml or from the probe of that name here. Backticks mark a formula.
+step of that name or from the probe of that name here. Backticks mark a formula.
 """
 
 from __future__ import annotations
@@ -164,6 +164,9 @@ FINDINGS = (
         "With the literal step index, `1/(H*(t + 1))` after round t, the sum fails to telescope (at "
         "{ogd-telescoping-literal}): `H*D^2/2` is left over.",
         (
+            "With the step `1/(H*t)` the whole regret bound is {ogd-regret}, at any horizon and dimension. "
+            "With the literal one, the sum that should be at most 0 is positive at "
+            "{ogd-telescoping-sum-literal}.",
             "D is the distance from the start to the best fixed point, and is at most G/H. So the regret is "
             "at most ogd.regret_literal_uniform, which is below the printed bound from T = "
             "{ogd-literal-harmonic-start} on. The cases T = 1 and T = 2 have steps of their own.",
@@ -270,7 +273,7 @@ FINDINGS = (
         ("spo.massart", "spo.massart_centred"),
         "Centring the losses gains a factor of {factor}.",
         ("Subtracting omega/2 from every loss halves the norm that Massart's lemma uses.",),
-        ("massart-centring", "massart-tradeoff"),
+        ("massart-jensen", "massart-maximum", "massart-centring", "massart-tradeoff"),
         {"factor": _value("spo.massart/spo.massart_centred", omega=1, M=1000, n=100)},
         "that centring leaves the signed complexity unchanged",
     ),
@@ -291,6 +294,7 @@ FINDINGS = (
             "ucb-example-choice",
             "ls-theorem71-margin",
             "ls-theorem71-pulls",
+            "ls-theorem72-split",
             "ls-theorem72-tradeoff",
             "ls-theorem72-optimum",
         ),

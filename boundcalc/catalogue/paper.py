@@ -31,7 +31,7 @@ class Paper:
     integers: str = ""
     assumes: Sequence[str] = ()
     bounds: dict[str, Bound] = field(default_factory=dict)
-    steps: dict[str, list[str]] = field(default_factory=dict)  # id -> names in papers.toml
+    steps: dict[str, list[str]] = field(default_factory=dict)  # id -> names of steps
     headlines: list[str] = field(default_factory=list)  # the ids of its main results
 
     def add(

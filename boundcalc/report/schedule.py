@@ -31,12 +31,13 @@ def schedule_report(verdict: str, problem: Problem, index: str, step: Term, anal
         at: Line = [", fails at ", point(outcome.witness)] if outcome.witness else ""
         rows.append((outcome.verdict, [condition, reads, at]))
     if analysis.regret is None:
-        rows.append(("regret", "no bound, since the steps are not proved to be positive"))
+        cause = "the time ran out" if analysis.lemmas else "the steps are not proved to be positive"
+        rows.append(("regret", f"no bound, since {cause}"))
     else:
         if analysis.leftover is not None and analysis.leftover is not ZERO:
             meaning = Styled("  (D bounds the distance from an iterate to the comparator)", "dim")
             rows.append(("left over", [analysis.leftover, meaning]))
         bounds = [term for term in (analysis.regret, analysis.closed_form) if term is not None]
         rows += labelled("regret", [["at most ", term] for term in bounds])
-    headline = "the step is not always positive" if verdict == "refuted" and not analysis.regret else ""
+    headline = "the step is not always positive" if verdict == "refuted" and not analysis.lemmas else ""
     return Report([status(verdict.upper()), "  ", headline or _HEADLINES[verdict]], [Fields(rows)])

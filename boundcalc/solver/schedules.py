@@ -1,11 +1,9 @@
 """The regret of online gradient descent on H-strongly convex costs, for any step schedule.
 
-With eta_t the step after round t and D_t the distance from the t-th iterate to the comparator, eqs. (1) and
-(2) of Hazan, Agarwal and Kale add up to
-
-    regret <= sum_t D_t^2/2*(1/eta_t - 1/eta_(t-1) - H) + G^2/2*sum_t eta_t,    where 1/eta_0 = 0.
-
-A coefficient that is at most 0 can be dropped. Any other is left over, with D for its D_t.
+With eta_t the step after round t and a_t the squared distance from the t-th iterate to the comparator,
+eqs. (1) and (2) of Hazan, Agarwal and Kale bound twice the regret of a round by
+(a_t - a_(t+1))/eta_t - H*a_t + eta_t*G^2. The prover for sequences adds these up, for any steps: that is
+`_ABEL`. What is left for one schedule is to meet its hypotheses, with the least w_t that will do.
 """
 
 from __future__ import annotations
@@ -20,12 +18,20 @@ from ..kernel.errors import Undecided, Undefined
 from ..kernel.terms import ONE, ZERO, Term, make, num, rel, substitute, total, var
 from ..search import Budget, Outcome, decide, prove
 from ..search.algebra import Unsupported, expression, written
-from ..syntax import parse_term
+from ..syntax import parse_term, read_problem
 
 t = var("t")
 
-# Shapes of a step, fastest falling first, and bounds on their sums from 1 to T. The audit proves the bounds.
+_ABEL = (
+    "sum((a[t] - a[t + 1])/eta[t] - H*a[t], t, 1, T) <= D^2*sum(w[t], t, 1, T) - a[T + 1]/eta[T]",
+    "forall(eta[t] > 0 and w[t] >= 0 and 0 <= a[t] <= D^2, t, 1, T)",
+    "1/eta[1] - H <= w[1]",
+    "forall(1/eta[t] - 1/eta[t - 1] - H <= w[t], t, 2, T)",
+)
+# Shapes of a step, fastest falling first, and the bound that is tried for the sum of each.
 _SUMS = {"1/t": "1 + log(T)", "1/sqrt(t)": "2*sqrt(T) - 1", "1": "T"}
+
+_proved: dict[Claim, Outcome] = {}  # the lemmas are the same for every schedule
 
 
 @dataclass(frozen=True)
@@ -33,6 +39,7 @@ class Analysis:
     """Unless the steps are proved positive, `outcomes` stops there and there is no bound."""
 
     outcomes: Sequence[Outcome]  # the steps are positive; the first coefficient; the later ones
+    lemmas: Sequence[Outcome] = ()  # on which the bounds rest. Unless the first is proved, there are none
     leftover: Term | None = None
     regret: Term | None = None
     closed_form: Term | None = None  # at least `regret`, with no sum over the steps
@@ -48,6 +55,7 @@ class _Schedule:
         self.step, self.hypotheses = schedule.statement, schedule.hypotheses
         self.integers, self.given, self.budget = schedule.integers | {"t", "T"}, given, budget
         self.D, self.G, self.H, self.T = (substitute(var(name), given) for name in "DGHT")
+        self.lemmas: list[Outcome] = []
 
     def analyse(self) -> Analysis:
         step = self.step
@@ -59,6 +67,9 @@ class _Schedule:
         start = decide(self.claim(rel(first, "<=", self.H)), self.budget.share(0.3))
         later = decide(self.claim(rel(rise, "<=", self.H), 2), self.budget.share(0.5))
 
+        self.lemmas.append(self.lemma(*_ABEL))
+        if self.lemmas[0].verdict != "proved":
+            return Analysis([positive, start, later], self.lemmas)
         opening, each = self.excess(start, 1), self.excess(later, 2)
         if "t" in each.free:
             weight = total([*[opening] * (opening is not ZERO), make("sum", each, t, num(2), self.T)])
@@ -68,7 +79,16 @@ class _Schedule:
         extra = [leftover] * (leftover is not ZERO)
         regret = total([*extra, self.tidy(self.G**2 / 2) * make("sum", self.tidy(step), t, ONE, self.T)])
         closed = self.closed_form([1 / first, *[1 / rise] * (rise is not ZERO)])
-        return Analysis([positive, start, later], leftover, regret, closed and total([*extra, closed]))
+        closed = closed and total([*extra, closed])
+        return Analysis([positive, start, later], self.lemmas, leftover, regret, closed)
+
+    def lemma(self, statement: str, *hypotheses: str) -> Outcome:
+        """A claim for every horizon."""
+        claim = read_problem(statement, ["T >= 1", *hypotheses], "T").claim
+        outcome = _proved.get(claim) or prove(claim, self.budget)
+        if outcome.verdict == "proved":
+            _proved[claim] = outcome
+        return outcome
 
     def excess(self, outcome: Outcome, first: int) -> Term:
         """At least the positive part of the coefficient that `outcome` is about."""
@@ -82,6 +102,9 @@ class _Schedule:
         for shape, bound in _SUMS.items():
             for scale in dict.fromkeys(map(self.tidy, [self.step / parse_term(shape), *guesses])):
                 if "t" not in scale.free and self.is_proved(rel(self.step, "<=", scale * parse_term(shape))):
+                    if (lemma := self.lemma(f"sum({shape}, t, 1, T) <= {bound}")).verdict != "proved":
+                        return None
+                    self.lemmas.append(lemma)
                     factor, rate = self.tidy(self.G**2 * scale / 2), substitute(parse_term(bound), self.given)
                     return self.tidy(factor * rate) if rate is self.T else factor * rate
         return None

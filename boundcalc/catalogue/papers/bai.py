@@ -61,7 +61,7 @@ paper.add(
     "kl(delta, 1 - delta)",
     [CONFIDENCE],
     source=GK.restated("Theorem 1, p. 3"),
-    steps="kl-delta-closed-form kl-delta-upper",
+    steps="kl-delta-closed-form kl-delta-upper bai-kl-limit",
 )
 paper.add(
     "transportation",

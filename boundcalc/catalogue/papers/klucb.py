@@ -87,7 +87,7 @@ paper.add(
     "limsup of the regret over log(n)",
     AsymptoticRegret(),
     source=LS.restated("Theorem 10.6, p. 137"),
-    steps="klucb-constant-vs-subgaussian",
+    steps="klucb-constant-vs-subgaussian klucb-leading-constant",
 )
 paper.add(
     "count_margin",

@@ -30,7 +30,7 @@ paper.add(
     "1/(H*t)",
     [CURVATURE, ROUND],
     source=HAK.restated("Theorem 1, p. 175; Figure 1, p. 174"),
-    steps="ogd-telescoping ogd-telescoping-literal",
+    steps="ogd-telescoping ogd-telescoping-literal ogd-telescoping-sum ogd-telescoping-sum-literal",
     notes=["The printed index gives 1/(H*(t + 1)). `boundcalc schedule` checks any other schedule."],
 )
 paper.add(
@@ -70,7 +70,7 @@ paper.add(
     RANGES,
     trivial="T*G^2/(2*H)",
     source=HAK.restated("Theorem 1, p. 175"),
-    steps="harmonic-log ogd-average-regret",
+    steps="ogd-regret harmonic-log ogd-average-regret",
     headline=True,
     notes=[
         "It is attained at T = 1 by H*x^2/2 on the unit ball, with G = H.",

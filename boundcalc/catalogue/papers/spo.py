@@ -50,7 +50,7 @@ paper.add(
     "omega*sqrt(2*log(M)/n)",
     [SPREAD, SAMPLE, DECISIONS],
     source=EEGT.restated("Appendix B.1, p. 31"),
-    steps="massart-cosh massart-tradeoff",
+    steps="massart-jensen massart-maximum massart-cosh massart-tradeoff",
 )
 paper.add(
     "massart_centred",

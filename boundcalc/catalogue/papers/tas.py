@@ -196,6 +196,7 @@ paper.add(
     "alpha*T",
     [ALPHA, printed("T >= 0", "T is the characteristic time")],
     source=GK.restated("Theorem 14, p. 13; Proposition 13, p. 11"),
+    steps="gk-lemma18-limit gk-lemma18-limit-without-alpha",
     headline=True,
     notes=["It holds as delta tends to 0, in mean and almost surely. It says nothing at a fixed delta."],
 )

@@ -57,7 +57,7 @@ paper.add(
     [HORIZON, GAP],
     trivial="n",
     source=LS.restated("proof of Theorem 7.1"),
-    steps="ls-theorem71-margin ls-theorem71-pulls",
+    steps="ls-theorem71-margin ls-theorem71-pulls ucb-leading-constant",
     notes=[TUNED],
 )
 paper.add(
@@ -77,7 +77,7 @@ paper.add(
     [HORIZON, printed("k >= 1", "k counts the arms")],
     trivial="n*largest_gap",
     source=LS.restated("Theorem 7.2, p. 108"),
-    steps="ls-theorem72-tradeoff ls-theorem72-optimum ls-theorem72-informative",
+    steps="ls-theorem72-split ls-theorem72-tradeoff ls-theorem72-optimum ls-theorem72-informative",
     headline=True,
     notes=[TUNED],
 )

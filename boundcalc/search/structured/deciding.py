@@ -24,7 +24,7 @@ from .instances import Hunt
 from .instances.faults import fault_of
 
 HEAD_START = 60  # units of work that the provers get before the hunt goes beyond its first samples
-PROVER_SHARE = 2  # their units for each one of the hunt's, from then on
+PROVER_SHARE = 3  # their units for each one of the hunt's, from then on
 PATIENCE = 100  # units in which a claim that is undefined somewhere may still be refuted, which says more
 
 
