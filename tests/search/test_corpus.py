@@ -14,13 +14,15 @@ from boundcalc.search import Budget, decide
 from boundcalc.syntax import read_problem
 
 CORPUS = Path(__file__).parents[1] / "corpus"
-FILES = [PAPERS, CORPUS / "literature.toml", CORPUS / "traps.toml", *sorted(CORPUS.glob("heldout/*.toml"))]
+FILES = [PAPERS, CORPUS / "literature.toml", CORPUS / "traps.toml", *sorted(CORPUS.glob("topics/*.toml"))]
 ENTRIES = {
     entry["name"]: entry for path in FILES for entry in tomllib.loads(path.read_text("utf-8"))["claim"]
 }
-# True or false as labelled, but beyond a third of the budget. They must not get a wrong verdict.
+# Not decided within the budget. Any of them may get its verdict, but none a wrong one.
 OPEN = set((Path(__file__).parent / "open_claims.txt").read_text().split())
-WORK, BRIEF_WORK = 3000, 60
+WORK = 3000
+# Enough for every kind of tactic and of hunt to have had a turn, and for nineteen in twenty other verdicts.
+OPEN_WORK = 450
 
 
 def claim_of(name):
@@ -40,7 +42,7 @@ def test_a_claim_gets_its_verdict_and_a_certificate_that_replays(name):
 
 @pytest.mark.parametrize("name", sorted(OPEN))
 def test_an_open_claim_gets_no_wrong_verdict(name):
-    assert decide(claim_of(name), Budget(300, BRIEF_WORK)).verdict in ("unknown", ENTRIES[name]["expect"])
+    assert decide(claim_of(name), Budget(300, OPEN_WORK)).verdict in ("unknown", ENTRIES[name]["expect"])
 
 
 @pytest.mark.parametrize(

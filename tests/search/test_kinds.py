@@ -1,10 +1,16 @@
 """One claim for each kind of reasoning that the corpus has little of, and what an outcome reports."""
 
+import gc
+
+import numpy as np
 import pytest
 
+from boundcalc.kernel.checker import obligations, replay
 from boundcalc.kernel.ground import holds
 from boundcalc.kernel.terms import any_of, num, substitute
-from boundcalc.search import Budget, decide
+from boundcalc.search import Budget, decide, refute, shortened
+from boundcalc.search.collector import fewer_collections
+from boundcalc.search.survey import by_boxes
 from boundcalc.syntax import plain, read_problem
 
 
@@ -40,6 +46,28 @@ def outcome(statement, where="", integers="", work=3000):
         ("(1+x)^r >= 1+r*x", "x >= -1; r >= 1"),
         ("9^(9^9) > 1",),
         ("erf(x) <= 2*x/sqrt(pi)", "x >= 0"),
+        ("a/(b+c) + b/(a+c) + c/(a+b) >= 3/2", "a > 0; b > 0; c > 0"),
+        ("a*(a-b)*(a-c) + b*(b-a)*(b-c) + c*(c-a)*(c-b) >= 0", "a >= 0; b >= 0; c >= 0"),
+        ("1/a + 1/b + 1/c >= 9", "a > 0; b > 0; c > 0; a + b + c == 1"),
+        ("a^2 + b^2 + c^2 >= a + b + c", "a > 0; b > 0; c > 0; a*b*c == 1"),
+        ("(a*x + b*y + c*z)^2 <= (a^2 + b^2 + c^2)*(x^2 + y^2 + z^2)",),
+        ("a*x + b*y + c*z <= sqrt(a^2 + b^2 + c^2)*sqrt(x^2 + y^2 + z^2)",),
+        ("(a - b + c)^2 + (a*b - 2*c)^2 + (a + b*c - 1)^2 >= 0",),
+        ("a + c + u + g <= b + d + f + h", "a <= b; c <= d; u <= f; g <= h"),
+        ("3*(a*x + b*y + c*z) >= (a + b + c)*(x + y + z)", "a <= b <= c; x <= y <= z"),
+        ("x*y + y*z + z*x >= -1/2", "x^2 + y^2 + z^2 == 1"),
+        ("sin(x)^2 < x^2", "x != 0"),
+        ("1/sin(x)^2 - 1/x^2 >= 1/3", "0 < x < 3"),
+        ("abs(exp(x) - sum(x^k/k!, k, 0, 9)) <= 3e-17", "abs(x) <= 1/10"),
+        ("exp(1/(x - 1)) + exp(1/(x + 1)) > 2*exp(1/x)", "x >= 2"),
+        ("cos(x) - cos(y) == -2*sin((x + y)/2)*sin((x - y)/2)",),
+        ("sin(x) + cos(x) <= sqrt(2)",),
+        ("binomial(n, k) <= 2^n", "n >= 0", "n k"),
+        ("x^n/n! <= exp(x)", "x >= 0; n >= 0", "n"),
+        ("sum(x^k/k!, k, 0, n) <= exp(x)", "x >= 0; n >= 0", "n"),
+        ("sum(x^k/k, k, 1, n) <= -log(1 - x)", "0 < x < 1; n >= 1", "n"),
+        ("sum(k*binomial(n, k)*p^k*(1 - p)^(n - k), k, 0, n) == n*p", "n >= 1; 0 < p < 1", "n"),
+        ("sum(binomial(n, i), i, 0, d) <= (e*n/d)^d", "1 <= d <= n", "n d"),
     ],
     ids=lambda claim: claim[0],
 )
@@ -64,21 +92,62 @@ def test_a_witness_is_short_and_exact(statement, where, value):
     assert plain(outcome(statement, where).witness["x"]) == value
 
 
+@pytest.mark.parametrize(
+    "claim",
+    [
+        ("log(x) + 1e-30 <= 2*(sqrt(x) - 1)", "0 < x <= 1000"),
+        ("log(x) + 1e-30 <= x - 1", "x > 0; x != 1"),
+        ("x*log(x) + 1/e >= 1e-40", "x > 0"),
+        ("exp(x - 3/7) >= 1 + x - 3/7 + 1e-50",),
+    ],
+    ids=lambda claim: claim[0],
+)
+def test_a_failure_too_shallow_for_doubles_is_found(claim):
+    assert outcome(*claim).verdict == "refuted"
+
+
+def rules_of(step):
+    return {step.rule}.union(*map(rules_of, step.children))
+
+
+@pytest.mark.parametrize("claim", [("tanh(x) <= x", "x >= 0"), ("sin(x) >= 2*x/pi", "0 <= x <= pi/2")])
+def test_a_proof_to_be_told_uses_calculus(claim):
+    told = shortened(outcome(*claim).judgement)
+    replay(told)
+    assert rules_of(told.proof[-1]) <= {"reduce", "monotone", "concave", "evident"}
+
+
+def test_searches_that_overlap_leave_the_collector_as_it_was():
+    before, first, second = gc.get_threshold(), fewer_collections(), fewer_collections()
+    first.__enter__()
+    second.__enter__()
+    first.__exit__(None, None, None)
+    assert gc.get_threshold() != before
+    second.__exit__(None, None, None)
+    assert gc.get_threshold() == before
+
+
 def test_a_failure_at_an_isolated_integer_is_found():
     witness = outcome("n^2 - n + 41 != 41*m", "n >= 2; m >= 2", "n m").witness
     n, m = witness["n"].value, witness["m"].value
     assert n * n - n + 41 == 41 * m
 
 
-def test_an_unknown_says_which_part_is_left():
+def test_boxes_say_which_part_of_the_domain_they_leave():
     entropy = "(-{0}*log({0}) - (1 - {0})*log(1 - {0}))"
     statement = f"{entropy.format('x^2')} >= (1 + sqrt(5))/2*x*{entropy.format('x')}"
-    result = outcome(statement, "0 < x < 1", work=1500)
-    assert result.verdict == "unknown"
+    claim = read_problem(statement, where="0 < x < 1").claim
+    with np.errstate(all="ignore"):
+        *_, (settled, left) = by_boxes(obligations("proved", claim, {})[-1])
     contact, elsewhere = {"x": num(618034, 10**6)}, {"x": num(1, 3)}
-    assert holds(substitute(any_of(result.left), contact))
-    assert holds(substitute(any_of(result.settled), elsewhere))
-    assert result.closest[0] < 1e-6
+    assert holds(substitute(any_of(left), contact))
+    assert holds(substitute(any_of(settled), elsewhere))
+
+
+def test_with_no_verdict_the_closest_call_is_reported():
+    claim = read_problem("exp(x) >= 1 + x").claim
+    margin, point = refute(claim, Budget(300, 30)).closest
+    assert margin < 1e-6 and abs(point["x"]) < 1e-2
 
 
 def test_the_root_of_a_negated_logarithm_can_be_named():
