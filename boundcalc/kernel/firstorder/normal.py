@@ -17,8 +17,10 @@ from ..terms import (
     FALSE,
     HALF,
     INF,
+    ONE,
     RELATIONS,
     TRUE,
+    ZERO,
     Term,
     make,
     product,
@@ -33,6 +35,9 @@ from .polynomials import NOUGHT, UNIT, Polynomial, added, multiplied, number, of
 MAX_UNROLLED = 12  # terms that are written out; a longer sum is cheaper to treat whole
 MAX_EXPANDED = 8  # the highest power that is multiplied out
 _EXTREMA = {"maximum": "max", "minimum": "min"}
+
+
+_EXACT = {("sqrt", ZERO): NOUGHT, ("sqrt", ONE): UNIT, ("exp", ZERO): UNIT, ("log", ONE): NOUGHT}
 
 
 class Definition(NamedTuple):
@@ -129,6 +134,8 @@ class Normaliser:
                 return number(abs(inner.constant))
             return self._atom(make(op, inner.scaled(1 / inner.content).term)).scaled(abs(inner.content))
         inners = [self.normal(arg).term for arg in args]
+        if (op, *inners) in _EXACT:
+            return _EXACT[op, inners[0]]
         inners = sorted(inners, key=lambda inner: inner.rank) if op in ("min", "max") else inners
         return self._atom(make(op, *inners) if args else term)
 

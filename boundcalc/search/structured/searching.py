@@ -24,10 +24,12 @@ from .leaves import by_scalars
 from .models import Models
 from .paths import PLAIN, Allowance, Path
 from .preparing import prepared
-from .shapes import counted_variables, unknowns
+from .shapes import counted_variables, totals, unknowns
 
 WORK_PER_GOAL = 6  # a new scalar goal draws its samples, which takes as long as two slices
 WORK_FOR_MODELS = 20
+USUAL_SIZE = 50  # nodes in a scalar goal; a slice of a larger one takes longer in proportion
+PATIENCE_FOR_SUMS = 3  # a scalar proof about a sum has several parts
 MAX_NESTING = 24  # of subgoals; no proof needs as many, so it only stops a circle
 _INDEX_NAMES = "ikstmnlr"
 
@@ -146,8 +148,10 @@ class Search:
             self.spend(WORK_PER_GOAL)
             self._scalar[key] = guarded(Prover(self.graph, [sequent]).slices()), 0
         node, (slices, done) = self.graph.node(sequent), self._scalar[key]
-        while not node.proof and not node.dead and done < self.round.slices:
-            self.spend(WORK_PER_SLICE)
+        allowed = self.round.slices * (PATIENCE_FOR_SUMS if totals(sequent.goal) else 1)
+        allowed *= min(1.0, USUAL_SIZE / sequent.goal.size)
+        while not node.proof and not node.dead and done < allowed:
+            self.spend(WORK_PER_SLICE * max(1.0, sequent.goal.size / USUAL_SIZE))
             next(slices, None)
             done += 1
             self._scalar[key] = slices, done

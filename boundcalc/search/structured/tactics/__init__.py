@@ -20,6 +20,7 @@ _TACTICS: tuple[tuple[Tactic, int], ...] = (
     (termwise.as_written, DIRECT),
     (norms.triangle, TERMWISE),
     (chaining.eliminated, TERMWISE),
+    (chaining.separated, TERMWISE),
     (induction.if_sequential, 1),
     (induction.below_an_integral, 1),
     (chaining.cleared, 1),

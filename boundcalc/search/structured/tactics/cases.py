@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ....kernel.certificate import Step
-from ....kernel.firstorder import apply
+from ....kernel.firstorder import Sequent, apply
 from ....kernel.firstorder.formulas import body_at, gap, in_range, is_quantified
 from ....kernel.terms import ZERO, Term, all_of, rel, subterms
-from ..paths import DIRECT, LEMMA, Allowance, Path
+from ..paths import DIRECT, LEMMA, TERMWISE, Allowance, Path
 from ..preparing import picked_places
 from ..shapes import applications, finite_sums, range_of, totals
 
@@ -47,8 +47,8 @@ def by_pieces(path: Path) -> Step | None:
     return None
 
 
-def _by_cases(path: Path, test: Term, needs: list, proofs: list[Step | None]) -> Step | None:
-    children = [*(path.search.prove(need, path.allowance.at_most(0)) for need in needs), *proofs]
+def _by_cases(path: Path, test: Term, needs: list[Sequent], proofs: list[Step | None]) -> Step | None:
+    children = [*(path.search.prove(need, path.allowance.at_most(TERMWISE)) for need in needs), *proofs]
     return path.closed(Step("cases", (test,), tuple(filter(None, children)))) if all(children) else None
 
 

@@ -9,7 +9,8 @@ from ....kernel.certificate import Step
 from ....kernel.firstorder.formulas import gap, is_real, upright
 from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom
 from ....kernel.functions import exp, log
-from ....kernel.terms import RELATIONS, Term, make, negate, rel, var
+from ....kernel.sorts import scalar_sort
+from ....kernel.terms import ONE, RELATIONS, Term, make, negate, rel, var
 from ..paths import DIRECT, LEMMA, Allowance, Path
 from ..preparing import ground_facts
 from ..shapes import finite_sums, symbols, totals, unknowns
@@ -143,3 +144,17 @@ def contradiction(path: Path) -> Step | None:
         if fact.op == "forall" and not is_real(fact) and fact not in path.allowance.used:
             path = path.then("instance", fact, fact.args[2]) or path
     return path.finish(Allowance(LEMMA))
+
+
+def separated(path: Path) -> Step | None:
+    """Leave the sums of known terms to the scalar search, with the unknown sequences out of its way."""
+    poly = path.gap
+    known = poly.those(lambda monomial: all(scalar_sort(atom) for atom, _ in monomial))
+    if path.goal.op not in ("<=", ">=") or known == poly or not totals(known.term):
+        return None
+    rest = (poly - known).compared(">=")
+    if path.search.doubts(path.scope, known.compared(">=")):
+        return None
+    signed = path.then("have", rest, main=path.allowance)
+    left = signed and signed.then("subtract", rest, ONE)
+    return left and left.finish()

@@ -8,6 +8,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from ....kernel.certificate import Step
+from ....kernel.firstorder import Sequent
 from ....kernel.firstorder.formulas import body_at, gap, upright
 from ....kernel.firstorder.normal import Normaliser
 from ....kernel.firstorder.polynomials import Polynomial, of_atom
@@ -178,9 +179,7 @@ def chord(path: Path) -> Step | None:
 
 def _bounds(merger: Merger, x: Term) -> Iterator[tuple[Term, Term]]:
     path = merger.path
-    inside = instantiated(
-        Path(path.search, type(path.sequent)(merger.inside, path.goal), path.allowance), [x], closed=True
-    )
+    inside = instantiated(path._replace(sequent=Sequent(merger.inside, path.goal)), [x], closed=True)
     lows, highs = [], []
     for fact in (f for f in ground_facts(inside) if f.op in ("<", "<=", ">", ">=")):
         poly = inside.algebra.normal(gap(fact))

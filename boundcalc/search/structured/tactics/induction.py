@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from ....kernel.certificate import Step
 from ....kernel.context import assuming
 from ....kernel.firstorder import apply
-from ....kernel.firstorder.formulas import body_at, gap, is_real, upright
-from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom
+from ....kernel.firstorder.formulas import body_at, gap, is_real
+from ....kernel.firstorder.polynomials import UNIT, of_atom
 from ....kernel.sorts import scalar_sort
 from ....kernel.terms import (
     BINDERS,
@@ -25,8 +26,9 @@ from ....kernel.terms import (
 )
 from ..paths import DIRECT, TERMWISE, Allowance, Path
 from ..preparing import prepared
-from ..shapes import Range, applications, finite_sums, has_running_total, range_of, totals, unknowns
+from ..shapes import Range, applications, finite_sums, has_running_total, range_of, symbols, totals, unknowns
 from .chaining import is_promising, multipliers_for
+from .strengthening import recurrences, statements
 
 
 def if_sequential(path: Path) -> Step | None:
@@ -49,9 +51,12 @@ def otherwise(path: Path) -> Step | None:
 
 def _sequential_limits(path: Path) -> list[Term]:
     """Those along which the order of the terms matters, so that induction is the likeliest way."""
-    recurrent, term = dict(_recurrences(path)), path.gap.term
+    recurrent, term = dict(recurrences(path)), path.gap.term
     places = [m.args[recurrent[m.args[0]]] for m in applications(term) if m.args[0] in recurrent]
     places += [end for t in totals(term) if t.op == "prod" or has_running_total(t) for end in t.args[2:]]
+    for first, second in combinations(finite_sums(path.gap.atoms), 2):  # a[t] beside a[t + 1], as for Abel
+        is_shifted = path.algebra.normal(first.args[3] - second.args[3]).constant
+        places += [first.args[3]] if is_shifted and symbols(first) & symbols(second) else []
     return _whole_in(path, places)
 
 
@@ -65,7 +70,7 @@ def _on_one_of(path: Path, limits: list[Term]) -> Step | None:
             path.scope.names | {n.value for n in subterms(path.goal, inside_binders=True) if n.op == "var"},
         )
         allowance = path.allowance.after(limit, index)
-        for statement in _statements(path, limit):
+        for statement in statements(path, limit):
             for span, rule in _spans(path, limit):
                 for general in dict.fromkeys(
                     [substitute(statement, {limit.value: index}), _in_subscripts(statement, limit, index)]
@@ -152,85 +157,6 @@ def _in_subscripts(term: Term, limit: Term, index: Term) -> Term:
             term.op, *term.args[:2], *(substitute(end, {limit.value: index}) for end in term.args[2:])
         )
     return make(term.op, *(_in_subscripts(arg, limit, index) for arg in term.args))
-
-
-def _statements(path: Path, limit: Term) -> Iterator[Term]:
-    """The goal; and the goal with a term kept that it has thrown away, which the next step will need.
-
-    In Abel summation, that is the part of the last term that looks ahead: sum((a[t] - a[t + 1])/eta[t]) <=
-    D/eta[T] goes through with D - a[T + 1] for D. If the goal starts from a potential at 1, it is the
-    potential at T + 1.
-    """
-    yield path.goal
-    if path.goal.op == "==":
-        return
-    poly, algebra = path.gap, path.algebra
-    yield from _with_slack(path, limit)
-    last_terms = {t: body_at(t, t.args[3]) for t in finite_sums(poly.atoms) if limit.value in t.args[3].free}
-    last = algebra.normal(replace(poly.those(lambda m: any(a in last_terms for a, _ in m)).term, last_terms))
-    following = algebra.normal(limit + 1).term
-    ahead = last.those(lambda m: any(following in member.args for a, _ in m for member in applications(a)))
-    if ahead:
-        yield (poly - ahead).compared(upright(path.goal))
-    recurrent = dict(_recurrences(path))
-    for start, end in ((UNIT.term, following), (ZERO, limit), (UNIT.term, limit)):
-        firsts = [
-            m
-            for m in applications(poly.term)
-            if m.args[0] in recurrent and m.args[recurrent[m.args[0]]] is start
-        ]
-        potential = poly.those(
-            lambda m, firsts=firsts: any(f in applications(a) for a, _ in m for f in firsts)
-        )  # type: ignore[misc]
-        if potential:
-            kept = algebra.normal(
-                _moved(potential.term, recurrent, start, end) + _completion(path, potential, poly).term
-            )
-            yield (poly - kept).compared(upright(path.goal))
-
-
-def _with_slack(path: Path, limit: Term) -> Iterator[Term]:
-    """A product below a constant B leaves the step nothing to work with, so take B*m/(m + c) in its place.
-
-    Above a constant, it is B*(m + c)/m. The first factor fixes c.
-    """
-    products = [side for side in path.goal.args if side.op == "prod" and side.args[3] is limit]
-    bound = next((side for side in path.goal.args if limit.value not in side.free), None)
-    if products and bound:
-        total, start = products[0], products[0].args[2]
-        is_below = (total is path.goal.args[0]) == (path.goal.op in ("<", "<="))
-        ratio = bound / body_at(total, start) if is_below else body_at(total, start) / bound
-        growth = (limit + path.algebra.normal(start * (ratio - 1)).term) / limit
-        yield rel(total, "<=", bound / growth) if is_below else rel(total, ">=", bound * growth)
-
-
-def _completion(path: Path, potential: Polynomial, poly: Polynomial) -> Polynomial:
-    """The u^2 that goes with x[1]^2 - 2*x[1]*u: the monomials in the potential's other sequences."""
-    own = {member.args[0] for member in applications(potential.term)}
-    return (poly - potential).those(
-        lambda m: (found := {member.args[0] for a, _ in m for member in applications(a)}) and found <= own
-    )
-
-
-def _moved(term: Term, places: dict[Term, int], start: Term, end: Term) -> Term:
-    if term.op == "apply" and term.args[0] in places and term.args[places[term.args[0]]] is start:
-        return make("apply", *(end if k == places[term.args[0]] else arg for k, arg in enumerate(term.args)))
-    return make(term.op, *(_moved(arg, places, start, end) for arg in term.args)) if term.args else term
-
-
-def _recurrences(path: Path) -> Iterator[tuple[Term, int]]:
-    """The sequences that a quantified fact has at two subscripts, each with the place of that subscript."""
-    for fact in (fact for fact in path.scope.facts if fact.op == "forall"):
-        seen: dict[Term, Term] = {}
-        for member in applications(fact):
-            other = seen.setdefault(member.args[0], member)
-            places = [
-                k
-                for k, pair in enumerate(zip(member.args, other.args, strict=True))
-                if pair[0] is not pair[1]
-            ]
-            if len(places) == 1:
-                yield member.args[0], places[0]
 
 
 def with_invariants(path: Path) -> Step | None:

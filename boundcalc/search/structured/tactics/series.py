@@ -22,23 +22,35 @@ def convergence(path: Path) -> Step | None:
         proof = path.search.scalar(leaf("scalar_with_sums", path.sequent, premises)[0])
         return proof and Step("scalar_with_sums", tuple(premises), (proof,))
     index, span = series.args[1], range_of(series)
-    notes = (note.args[0] for note in path.scope.notes if note.op == "converges")
-    bodies = [
-        body_at(known, index) for known in notes if range_of(known) == span and index.value not in known.free
-    ]
-    normal = path.algebra.normal
-    for parts in combinations_of(normal(series.args[0]), [(body, normal(body)) for body in bodies], index):
-        combined, _ = _combined(path, [(c, span.over("sum", body, index)) for c, body in parts])
-        if combined and combined.sequent.plain:
-            return combined.closed(PLAIN)
+    if (combined := _taken_apart(path, series)).sequent.plain:
+        return combined.closed(PLAIN)
     bounds = (side for fact in _pointwise_facts(path, series) for side in body_at(fact, index).args)
-    for body in [*bodies, *filter(scalar_sort, bounds)]:
+    for body in [*_convergent_terms(path, series), *filter(scalar_sort, bounds)]:
         larger = span.over("sum", body, index)
         if index.value in body.free and (
             proof := path.branch("dominated", larger, allowance=path.allowance.at_most(DIRECT))
         ):
             return proof
     return None
+
+
+def _convergent_terms(path: Path, series: Term) -> list[Term]:
+    """Those of the series over the same range that are known to converge, at this one's index."""
+    index = series.args[1]
+    notes = (note.args[0] for note in path.scope.notes if note.op == "converges")
+    return [body_at(s, index) for s in notes if range_of(s) == range_of(series) and index.value not in s.free]
+
+
+def _taken_apart(path: Path, series: Term) -> Path:
+    """With the series written as a combination of others that converge, if it is one."""
+    index, normal = series.args[1], path.algebra.normal
+    whole = normal(series.args[0])
+    others = [(body, normal(body)) for body in _convergent_terms(path, series) if normal(body) != whole]
+    for parts in combinations_of(whole, others, index) if whole else ():
+        return (
+            _combined(path, [(c, range_of(series).over("sum", body, index)) for c, body in parts])[0] or path
+        )
+    return path
 
 
 def _pointwise_facts(path: Path, series: Term) -> Iterator[Term]:
@@ -80,4 +92,6 @@ def merged(path: Path) -> Step | None:
         return proof
     for fact in _pointwise_facts(path, found[0]):
         path = path.then("add_up", fact) or path
-    return path.finish(allowance.at_most(DIRECT))
+    for series in found:
+        path = _taken_apart(path, range_of(series).over("sum", body_at(series, index), index))
+    return path.finish(allowance)

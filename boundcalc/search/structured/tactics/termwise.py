@@ -8,10 +8,23 @@ from itertools import islice
 from ....kernel.certificate import Step
 from ....kernel.firstorder.formulas import body_at, upright
 from ....kernel.firstorder.polynomials import UNIT, Polynomial, added, of_atom
-from ....kernel.terms import ONE, ZERO, Term, make, replace
+from ....kernel.sorts import scalar_sort
+from ....kernel.terms import ONE, ZERO, Term, make, replace, var
+from ..lemmas import with_signs_of
 from ..paths import Path
 from ..preparing import rewritten
-from ..shapes import Range, factors, finite_sums, has_running_total, range_of, ranges, slope, totals, unknowns
+from ..shapes import (
+    Range,
+    factors,
+    finite_sums,
+    has_running_total,
+    outer_variables,
+    range_of,
+    ranges,
+    slope,
+    totals,
+    unknowns,
+)
 from .multipliers import Choice, Merged, Merger, choices
 
 TRIES, TRIES_WITHOUT_SAMPLES = 3, 12  # choices of multipliers that are handed to the prover, for one range
@@ -47,9 +60,17 @@ def merged(path: Path) -> Step | None:
     is replaced by its tangent, which leaves that total in the term as a constant. That is Jensen's argument:
     for E[exp(X)] >= exp(m), with m = E[X], the term is p*(exp(X) - exp(m)*(1 + X - m)).
     """
-    if path.goal.op == "!=":
+    if path.goal.op == "!=" or not (spans := _spans(path)):
         return None
-    for span in _spans(path):
+    path = with_signs_of(
+        path,
+        [
+            total
+            for total, value in path.algebra.values.items()
+            if value.free and not totals(value) and outer_variables(value)
+        ],
+    )
+    for span in spans:
         merger = Merger(path, span)
         for goal in _linearisations(merger):
             tries = TRIES_WITHOUT_SAMPLES if path.allowance.depth > 0 and not path.search.models else TRIES
@@ -62,6 +83,7 @@ def merged(path: Path) -> Step | None:
 def _spans(path: Path) -> list[Range]:
     """The ranges of the goal's sums, one for each length; first those over which most of them run."""
     sums = [s for s in finite_sums(unknowns(path.gap.term)) if s not in path.allowance.used]
+    sums = [] if all(map(scalar_sort, sums)) else sums
     found: dict[Polynomial, list[Range]] = {}
     for span in (span for total in sums for span in ranges(total)):
         found.setdefault(span.count(path.algebra), []).append(span)
@@ -83,12 +105,17 @@ def _linearisations(merger: Merger) -> Iterator[Merged]:
         not is_linear
         and path.search.models
         and path.goal.op != "=="
-        and not any(map(has_running_total, sums))
+        and not any(_is_partial(path, total) for total in sums)
     ):
         slopes = {total: slope(path.algebra, poly.term, total) for total in sums}
         term = added(rate * (merger.term_of(total) or UNIT) for total, rate in slopes.items())
         rest = poly - added(rate * of_atom(total) for total, rate in slopes.items())
         yield Merged(merger.tidy(term), path.algebra.normal(rest.term))
+
+
+def _is_partial(path: Path, total: Term) -> bool:
+    """A tangent is no use where the order of the terms matters: with a running total, or in an induction."""
+    return has_running_total(total) or any(var(name) in path.allowance.used for name in total.args[3].free)
 
 
 def _with_multipliers(merger: Merger, goal: Merged, choice: Choice) -> Step | None:
