@@ -207,7 +207,8 @@ def connected(scope: Scope, goal: Term) -> list[Term]:
     names = {
         f: {*(f.free - whole), *(member.args[0] for member in applications(f))} for f in (goal, *scope.facts)
     }
-    reached, lengths, found = set(names[goal]), set(goal.free), {}
+    reached, lengths = set(names[goal]), set(goal.free)
+    found: dict[Term, None] = {}
     while news := [
         fact
         for fact in scope.facts

@@ -148,10 +148,10 @@ class Search:
             self.spend(WORK_PER_GOAL)
             self._scalar[key] = guarded(Prover(self.graph, [sequent]).slices()), 0
         node, (slices, done) = self.graph.node(sequent), self._scalar[key]
-        allowed = self.round.slices * (PATIENCE_FOR_SUMS if totals(sequent.goal) else 1)
-        allowed *= min(1.0, USUAL_SIZE / sequent.goal.size)
+        cost = max(1.0, sequent.goal.size / USUAL_SIZE)
+        allowed = self.round.slices * (PATIENCE_FOR_SUMS if totals(sequent.goal) else 1) / cost
         while not node.proof and not node.dead and done < allowed:
-            self.spend(WORK_PER_SLICE * max(1.0, sequent.goal.size / USUAL_SIZE))
+            self.spend(WORK_PER_SLICE * cost)
             next(slices, None)
             done += 1
             self._scalar[key] = slices, done

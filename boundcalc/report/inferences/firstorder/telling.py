@@ -290,7 +290,7 @@ class Teller:
         is_latest = (
             fact is next(reversed(task.sequent.scope.facts)) and fact.size > _SHORT and self.passage.sentences
         )
-        what = "this" if is_latest else self.spelt(fact)
+        what: Line = "this" if is_latest else self.spelt(fact)
         if fact.op == "==":  # which side is taken from which matters
             what = (
                 ["both sides of ", what] if multiplier is ONE else ["the difference of the sides of ", what]

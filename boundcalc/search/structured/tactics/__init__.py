@@ -34,6 +34,7 @@ _TACTICS: tuple[tuple[Tactic, int], ...] = (
     (cases.by_positive_weight, TERMWISE),
     (cases.by_choice, TERMWISE),
     (classical.through_logarithms, 1),
+    (termwise.over_a_maximum, 1),
     (classical.holder, 1),
     (chaining.subtracted, 1),
     (chaining.isolated, 1),

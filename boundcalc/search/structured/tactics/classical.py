@@ -32,7 +32,7 @@ class Mean(NamedTuple):
     total: Term
     first: Term
     second: Term
-    share: Term
+    share: Term = HALF
 
     @property
     def bound(self) -> Term:
@@ -50,8 +50,8 @@ def holder(path: Path) -> Step | None:
     for span in dict.fromkeys(range_of(total) for total in finite_sums(totals(path.gap.term))):
         merger = Merger(path, span)
         found = [
-            Mean(*(span.over("sum", term, merger.index) for term in terms), share)
-            for *terms, share in dict.fromkeys(_means(merger))
+            Mean(*(span.over("sum", term, merger.index) for term in (c, a, b)))._replace(share=share)
+            for c, a, b, share in dict.fromkeys(_means(merger))
         ]
         new = (mean for mean in found if mean.mark not in path.allowance.used and _is_plausible(path, mean))
         found = list(islice(new, MAX_INSTANCES))
@@ -62,7 +62,7 @@ def holder(path: Path) -> Step | None:
 
 
 def _is_plausible(path: Path, mean: Mean) -> bool:
-    each = Mean(*(total.args[0] for total in mean[:3]), mean.share)
+    each = Mean(mean.total.args[0], mean.first.args[0], mean.second.args[0], mean.share)
     needs = all_of(
         [rel(each.first, ">=", 0), rel(each.second, ">=", 0), rel(make("abs", each.total), "<=", each.bound)]
     )

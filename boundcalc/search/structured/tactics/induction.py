@@ -9,7 +9,7 @@ from ....kernel.certificate import Step
 from ....kernel.context import assuming
 from ....kernel.firstorder import apply
 from ....kernel.firstorder.formulas import body_at, gap, is_real
-from ....kernel.firstorder.polynomials import UNIT, of_atom
+from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom
 from ....kernel.sorts import scalar_sort
 from ....kernel.terms import (
     BINDERS,
@@ -109,19 +109,27 @@ def by_induction(path: Path, lemma: Term, rule: str, allowance: Allowance) -> Pa
 
 
 def _step(path: Path, hypothesis: Term) -> Step | None:
-    """Where a sum of the hypothesis cancels with one of the goal, only its last term is left."""
+    """Where a sum of the hypothesis cancels with one of the goal, only its last term is left.
+
+    If what is left fails, the statement is too weak for induction, and no other tactic will mend that.
+    """
     path = prepared(path)
     if path.sequent.plain:
         return path.finish()
-    assumed = path.algebra.normal(gap(hypothesis))
+    assumed, allowance = path.algebra.normal(gap(hypothesis)), path.allowance
     for multiplier in multipliers_for(path, hypothesis):
         left = (path.gap - multiplier * assumed).atoms
-        has_cancelled = any(total not in left for total in finite_sums(assumed.atoms))
-        if has_cancelled and not unknowns(multiplier.term) and is_promising(path, hypothesis, multiplier):
-            rest = path.then("subtract", hypothesis, multiplier.term)
-            if rest and (proof := rest.finish(path.allowance.after(hypothesis, cost=0))):
-                return proof
-    return path.finish()
+        if unknowns(multiplier.term) or all(total in left for total in finite_sums(assumed.atoms)):
+            continue
+        allowance = allowance.at_most(DIRECT)
+        rest = (
+            path.then("subtract", hypothesis, multiplier.term)
+            if is_promising(path, hypothesis, multiplier)
+            else None
+        )
+        if rest and (proof := rest.finish(path.allowance.after(hypothesis, cost=0))):
+            return proof
+    return path.finish(allowance)
 
 
 def _whole_in(path: Path, places: list[Term]) -> list[Term]:
@@ -131,7 +139,8 @@ def _whole_in(path: Path, places: list[Term]) -> list[Term]:
 
 def _spans(path: Path, limit: Term) -> Iterator[tuple[Range, str]]:
     """From each least value that the facts give the variable; or down from its largest."""
-    starts, ends = [], []
+    starts: list[Polynomial] = []
+    ends: list[Polynomial] = []
     for bound, _ in path.algebra.order.bounds:
         rate = bound.parts.get(((limit, 1),))
         if rate in (1, -1) and path.algebra.order.is_whole(bound):

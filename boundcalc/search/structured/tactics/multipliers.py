@@ -146,6 +146,10 @@ def _candidates(merger: Merger, goal: Merged, constraint: Constraint) -> Iterato
         yield from _tangents(merger, goal, constraint)
     if rest:
         yield (goal.rest / rest).scaled(HALF.value)  # as in a*x + b/x, whose least value has equal parts
+    for atom in (
+        atom for atom in goal.rest.atoms if atom.op == "log" and rest
+    ):  # the slope of c*log(x) is c/x
+        yield goal.rest.having((atom, 1)) / of_atom(atom) / rest
     for size in [UNIT, *wanted.values()]:
         yield from (size, -size)
 

@@ -22,7 +22,8 @@ def weighted(weight: Term, term: Term) -> Term:
 
 def squares(merger: Merger) -> list[tuple[Term, Term]]:
     """`(w, u)` for each sum over the range that the goal or a fact writes as a sum of w*u^2."""
-    path, found = merger.path, {}
+    path = merger.path
+    found: dict[tuple[Term, Term], None] = {}
     for formula in (path.goal, path.search.claim.statement, *ground_facts(path)):
         for written in finite_sums(totals(formula)):
             body = body_at(written, merger.index)

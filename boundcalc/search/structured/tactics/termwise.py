@@ -9,7 +9,7 @@ from ....kernel.certificate import Step
 from ....kernel.firstorder.formulas import body_at, upright
 from ....kernel.firstorder.polynomials import UNIT, Polynomial, added, of_atom
 from ....kernel.sorts import scalar_sort
-from ....kernel.terms import ONE, ZERO, Term, make, replace, var
+from ....kernel.terms import ONE, ZERO, Term, make, replace, subterms, var
 from ..lemmas import with_signs_of
 from ..paths import Path
 from ..preparing import rewritten
@@ -26,6 +26,7 @@ from ..shapes import (
     unknowns,
 )
 from .multipliers import Choice, Merged, Merger, choices
+from .summing import summable_facts
 
 TRIES, TRIES_WITHOUT_SAMPLES = 3, 12  # choices of multipliers that are handed to the prover, for one range
 
@@ -166,3 +167,14 @@ def _exchanged(path: Path, total: Term) -> Path | None:
             inside = range_of(inner).over("sum", replace(body, {inner: body_at(inner, index)}), index)
             return rewritten(path, "exchange", range_of(total).over("sum", inside, outer))
     return None
+
+
+def over_a_maximum(path: Path) -> Step | None:
+    """To bound the mean of a maximum, add up what is known of each mean: one term is below their sum."""
+    nodes = subterms(path.gap.term, inside_binders=True)
+    spans = {range_of(node) for node in nodes if node.op in ("maximum", "minimum")}
+    summed = path
+    for fact in summable_facts(path):
+        if range_of(fact) in spans and totals(fact.args[0]):
+            summed = summed.then("add_up", fact) or summed
+    return None if summed is path else merged(summed)
