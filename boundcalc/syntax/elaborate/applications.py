@@ -21,7 +21,7 @@ from ..read.tree import (
 from . import binders
 from .arrays import MATRIX, VECTOR, kind_of, kind_of_name, trace
 from .complaints import unexpected
-from .constructs import read_construct
+from .constructs import is_construct, read_construct
 from .functions import BRACKETS, applied, at_function, cells, keyword_or_term, read_function
 from .names import is_word
 from .opaque import opaque
@@ -145,6 +145,8 @@ def _before_bracket(row: Row, symbol: Symbol, bracket: Node) -> Term | None:
         return raised(row, _unknown(symbol, bracket, scope), marks)
     if name in CONSTANTS and not scope.paper:
         return CONSTANTS[name]
+    if symbol.letter not in names_in(bracket):
+        scope.evidence.before_brackets.add(family_of(symbol, scope))
     scope.evidence.multiplied.setdefault(name, lambda: first.error(calls.unknown_function(name), bracket))
     return _as_factor(symbol, scope)
 
@@ -251,13 +253,24 @@ def _indexed(row: Row, symbol: Symbol) -> Term:
     return raised(row, application(template, *indices, *arguments), marks)
 
 
+def is_reserved(name: str) -> bool:
+    """Whether the plain spelling `name(x)` would mean something of ours."""
+    return bool(calls.function_named(name)) or name in ORDERS or is_construct(name)
+
+
 def _unknown(symbol: Symbol, bracket: Node, scope: Scope) -> Term:
     """A function of which nothing is known but what the hypotheses say."""
     name = symbol.name or symbol.letter
     member = member_of(symbol, scope)
     if scope.mode is Mode.PRINTED and member:
         member = member._replace(stem=name, indices=())
-    if member is None or not _are_terms(bracket):
+    is_ours = (
+        member is not None
+        and not member.indices
+        and is_reserved(member.stem)
+        and scope.mode is not Mode.PRINTED
+    )
+    if member is None or is_ours or not _are_terms(bracket):
         term = _labelled(symbol, bracket, scope, keeps=0)
     else:
         arguments = list(map(scope.term, cells_of(bracket.children[0])))
@@ -299,7 +312,15 @@ def read_operator(row: Row) -> Term:
         return raised(row, term, marks)
     else:
         _skip_operand(row, takes_all=core.text.isalnum())
-    return _with_kind(opaque(row_of(row.items[start : row.place]), scope), core, scope)
+    *items, last = row.items[start : row.place]
+    marks = []
+    if (
+        core.text == r"\nabla"
+        and last.kind == "^"
+        and unbraced(last.children[1]).text in (r"\top", "T", "rm", "sf")
+    ):
+        last, marks = last.children[0], [last]
+    return raised(row, _with_kind(opaque(row_of([*items, last]), scope), core, scope), marks)
 
 
 def _renamed(node: Node) -> Node:
@@ -322,9 +343,14 @@ def _skip_operand(row: Row, takes_all: bool) -> None:
 
 def _with_kind(term: Term, operator: Node, scope: Scope) -> Term:
     template = term.args[0].value
+    has_matrix = any(kind_of(arg, scope) == MATRIX for arg in term.args[1:])
     if operator.text == r"\nabla":
         scope.has_arrays = True
         scope.kinds[template] = MATRIX if template.startswith(r"`\nabla^") else VECTOR
-    elif operator.text not in _SCALAR_VALUED and any(kind_of(arg, scope) == MATRIX for arg in term.args[1:]):
+    elif (
+        operator.text == "diag"
+        or operator.text not in _SCALAR_VALUED
+        and any(kind_of(arg, scope) == MATRIX for arg in term.args[1:])
+    ):
         scope.kinds[template] = MATRIX
     return term

@@ -8,7 +8,7 @@ from ..numerals import negative, quotient
 from ..read import calls
 from ..read.tree import APART, LEVELS, TOUCHING, Node, core_of, is_group, items_of, row_of
 from ..write.plain import plain
-from .arrays import VECTOR, kind_of, multiplied
+from .arrays import is_whole_vector, multiplied
 from .complaints import unexpected
 from .opaque import forgiven
 from .scope import Row, Scope
@@ -107,7 +107,7 @@ def read_product(row: Row) -> Term:
         inner_signs = row.signs()
         head, *rest = _adjacent(row)
         head = signed(head, inner_signs)
-        if operator.text == r"\cdot" and kind_of(factors[-1], scope) == VECTOR == kind_of(head, scope):
+        if operator.text == r"\cdot" and is_whole_vector(factors[-1], scope) and is_whole_vector(head, scope):
             factors[-1:] = [make("inner", factors[-1], head), *rest]
         elif operator.kind == "*":
             factors += [head, *rest]

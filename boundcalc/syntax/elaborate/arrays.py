@@ -11,7 +11,7 @@ from collections.abc import Set
 from itertools import product as combinations
 from math import prod
 
-from ...kernel.terms import ONE, Term, application, make, product, stem, total
+from ...kernel.terms import ONE, Term, application, make, product, stem, subterms, total
 from ..read.tree import Node, unbraced
 from .names import name_parts
 from .scope import Scope, not_understood
@@ -19,6 +19,7 @@ from .scope import Scope, not_understood
 SCALAR, VECTOR, COVECTOR, MATRIX = "", "vector", "covector", "matrix"
 TRANSPOSE = r"`#^{\top}`"
 _TRACE = r"`\operatorname{tr} (#)`"
+_POWER = "`(#)^{#}`"
 _CHAIN = re.compile("`#( #)+`")
 _MOST_MONOMIALS = 64  # a longer expansion would help no prover
 _MOST_COPIES = 4  # of a matrix that a power is written out as
@@ -117,13 +118,19 @@ def function_of_array(name: str, arguments: list[Term], kind: str, scope: Scope)
     return application(template, *arguments)
 
 
-def power_of_array(base: Term, exponent: Term, scope: Scope) -> Term:
-    kind = kind_of(base, scope)
-    if kind == MATRIX and exponent.op == "num" and exponent.value in range(1, _MOST_COPIES + 1):
+def power_of_matrix(base: Term, exponent: Term, scope: Scope) -> Term:
+    if exponent.op == "num" and exponent.value in range(1, _MOST_COPIES + 1):
         return multiplied([base] * int(exponent.value), scope)
-    template = "`(#)^{#}`" if kind == MATRIX else "`{#}^{#}`"
-    scope.kinds[template] = kind
-    return application(template, base, exponent)
+    scope.kinds[_POWER] = MATRIX
+    return application(_POWER, base, exponent)
+
+
+def is_whole_vector(term: Term, scope: Scope) -> bool:
+    """Whether `|x|` and `x \\cdot y` are Euclidean. In a paper `x_i` may be a coordinate, unless x is bold."""
+    if kind_of(term, scope) != VECTOR:
+        return False
+    keys = filter(None, map(key_of, subterms(term)))
+    return not scope.paper or any("_bf" in key or "_vec" in key or "nabla" in key for key in keys)
 
 
 def trace(term: Term, scope: Scope) -> Term:
@@ -148,7 +155,7 @@ def multiplied(factors: list[Term], scope: Scope, place: Node | None = None) -> 
         raise not_understood(
             place, r"ambiguous: a product of vectors; write \langle x, y\rangle or inner(x, y)"
         )
-    if sum(map(bool, kinds)) < 2:
+    if sum(map(bool, kinds)) < 2 or set(kinds) <= {SCALAR, VECTOR}:  # coordinates, if they are vectors
         return product(factors)
     expansions = [_monomials(factor, scope) for factor in factors]
     if prod(map(len, expansions)) > _MOST_MONOMIALS:

@@ -26,6 +26,7 @@ OPERATORS = {
     "int": "integral", "lim": "lim", "limsup": "limsup", "liminf": "liminf", "Sigma": "sum",
 }  # fmt: skip
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
+_NAME_KINDS = ("name", "prime", "accent", "_")
 _FROM = {r"\downarrow": ONE, r"\uparrow": num(-1), "+": ONE, "-": num(-1)}
 
 
@@ -101,9 +102,16 @@ def _in_its_own_set(index: str, below: Node, scope: Scope) -> Range:
 
 
 def _over_its_own_set(below: Node, scope: Scope) -> Ranges | None:
-    r"""`\sup_{\|x\| \le 1}`, where only one letter can be the index."""
+    r"""`\sup_{\|x\| \le 1}` or `\sum_{\Delta_k > 0}`, where only one letter can be the index."""
     inside = unbraced(below)
-    names = names_in(inside.parts[0]) if inside.kind == "chain" else set()
+    subject = inside.parts[len(inside.parts) == 3] if inside.kind == "chain" else None
+    if subject is None:
+        return None
+    subscripts = [node.children[1] for node in walk(subject) if node.kind == "_"]
+    letters = set().union(*map(names_in, subscripts)).difference(scope.bound)
+    if len(letters) == 1:
+        return Ranges([Range(letters.pop(), None, below)], [inside])
+    names = names_in(subject)
     return Ranges([_in_its_own_set(names.pop(), below, scope)], []) if len(names) == 1 else None
 
 
@@ -123,7 +131,7 @@ def bound_term(op: str, body: Term, name: str, low: Term, high: Term, place: Nod
         raise not_understood(place, "unsupported: a sum may be infinite only at its upper end")
     if op in ("sum", "prod", "integral") and low.op in ("open", "closed"):
         raise not_understood(place, f"expected {op}(term, k, lo, hi)")
-    if index.value in low.free | high.free and not (op == "integral" and scope.paper):
+    if index.value in low.free | high.free:
         raise not_understood(place, f"ambiguous: {name} is both the index and a limit of the {op}")
     scope.evidence.ranges[name] |= set() if op == "forall" or _is_unstated(low) else {(low, high)}
     return make(op, body, index, low, high)
@@ -134,32 +142,44 @@ def _is_unstated(low: Term) -> bool:
 
 
 def _body(row: Row, names: list[str]) -> Term:
-    """It ends at the next + or -. In a paper it takes in the later terms that need its index."""
+    """It ends at the next + or -. In a paper it takes in the later terms that need its index.
+
+    There `\\sum_t f(x_t) - f(x^*)` has both readings, although the last term needs none.
+    """
     scope, first = row.scope, row.item
     parts = [row.product()]
     if not scope.paper or any(scope.bound.count(name) > 1 for name in names):
         return parts[0]
-    start = end = row.place
+    start = end = nearest = row.place
     while row.item.kind in ("+", "-"):
         following = row.end_of_term()
-        end = following if _uses(row.items[row.place : following], names) else end
+        nodes = [node for item in row.items[row.place : following] for node in walk(item)]
+        signs = [node for node in nodes if node.kind == "_" and core_of(node).kind in ("function", "big")]
+        if _rebinds(signs, names):
+            break
+        if any(name_of(node) in names for node in nodes if node.kind in _NAME_KINDS):
+            end = following
+        elif row.place == start and row.item.kind == "-" and not signs:
+            nearest = following
         row.move_to(following)
     row.move_to(start)
-    if end > start and not scope.choose(("reach", first.spelt, *names)):
-        while row.place < end and row.item.kind in ("+", "-"):
-            parts.append(row.product() if row.advance().kind == "+" else -row.product())
+    if max(end, nearest) > start and scope.choose(("reach", first.spelt, *names)):
+        end = start if end > start else nearest
+    while row.place < end and row.item.kind in ("+", "-"):
+        parts.append(row.product() if row.advance().kind == "+" else -row.product())
     return total(parts)
 
 
-def _uses(items: list[Node], names: list[str]) -> bool:
-    nodes = [node for item in items for node in walk(item)]
-    signs = (node for node in nodes if node.kind == "_" and core_of(node).kind in ("function", "big"))
-    rebound = set().union(*(names_in(sign.children[1]) for sign in signs))
-    return any(
-        name_of(node) in names and name_of(node) not in rebound
-        for node in nodes
-        if node.kind in ("name", "prime")
-    )
+def _rebinds(signs: list[Node], names: list[str]) -> bool:
+    """Whether one of these scripted signs has one of the names for an index of its own."""
+    for sign in signs:
+        first = cells_of(unbraced(sign.children[1]))[0]
+        subjects = (
+            first.parts[: max(1, len(first.parts) - 1)] if first.kind in ("chain", "colons") else (first,)
+        )
+        if core_of(sign).text != "log" and any(name_of(subject) in names for subject in subjects):
+            return True
+    return False
 
 
 def approach(node: Node, scope: Scope) -> tuple[Term, Term]:
@@ -243,6 +263,9 @@ def _integral(row: Row, below: Node, upper: Node | None) -> Term:
         raise not_understood(
             first, "unsupported: an integral against a measure; end it with dx", row.items[end]
         )
+    stated = unbraced(below)
+    if stated.kind == "chain" and stated.joints[0].text == "==" and name_of(stated.parts[0]) == index:
+        below = stated.parts[1]
     low, high = limit(below, scope), limit(upper, scope)
     with scope.binding([index]):
         body = scope.term(row_of(integrand)) if integrand else ONE

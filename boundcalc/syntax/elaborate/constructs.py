@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ...kernel.terms import INF, ONE, ZERO, Term, make, num, total, var
-from ..read.tree import Node, cells_of, holds_formula, is_group, items_of, names_in, peeled
+from ..read.tree import FORMULA_CALLS, Node, cells_of, holds_formula, is_group, items_of, names_in, peeled
 from .binders import bound_term
 from .functions import cells
 from .norms import label_of
@@ -18,6 +18,11 @@ _BINDERS = {
 }
 _LIMITS = ("lim", "limsup", "liminf")
 _SIDES = {"+": ONE, "-": num(-1)}
+
+
+def is_construct(name: str) -> bool:
+    others = ("norm", "inner", "size", "piecewise", "indicator")
+    return name in _BINDERS or name in _LIMITS or name in FORMULA_CALLS or name in others
 
 
 def read_construct(row: Row, name: str, bracket: Node) -> Term | None:

@@ -20,7 +20,7 @@ from ..read.tree import (
 )
 from . import binders, probability
 from .applications import named, read_operator
-from .arrays import MATRIX, VECTOR, function_of_array, kind_of
+from .arrays import MATRIX, function_of_array, is_whole_vector, kind_of
 from .complaints import unexpected
 from .functions import at_function, read_function
 from .norms import inner_product, norm
@@ -165,8 +165,7 @@ def _bracketed(node: Node, scope: Scope) -> Term:
         raise unexpected(inside.joints[0])
     value = scope.readers.term(inside, scope)
     if node.text == "||":
-        kind = kind_of(value, scope)
-        return make("norm", value) if kind == VECTOR else _applied("abs", value, scope)
+        return make("norm", value) if is_whole_vector(value, scope) else _applied("abs", value, scope)
     if node.text in ("⌊⌋", "⌈⌉"):
         return make("floor" if node.text == "⌊⌋" else "ceil", value)
     return value

@@ -169,7 +169,8 @@ def _chain(node: Node, others: list[Node], scope: Scope) -> Term:
             facts = _description(subjects, side) if sign.text == "is" else membership(subjects, side, scope)
             found += [complement(all_of(facts))] if sign.text == r"\notin" else facts
         elif sign.text in COMPARISONS or sign.text in DEFINING:
-            value = scope.term(side)
+            is_limit = all(x.op.startswith("lim") for x in subjects)
+            value = limit(side, scope) if is_limit else scope.term(side)
             found += [make("==" if sign.text in DEFINING else sign.text, x, value) for x in subjects]
             subjects = [value]
         else:

@@ -177,7 +177,7 @@ def random_in(
     found |= {key for node in nodes if node.op in ("occurs", "fails") and (key := key_of(node.args[0]))}
     totals = [total for formula in formulas for total in _totals(formula)]
     if not declared:
-        found |= _inferred(statements, hypotheses, totals, nodes)
+        found |= _inferred(statements, hypotheses, totals, nodes) - (_counters(nodes) if lenient else set())
     found |= {key for key in keys if any(is_listed(name, {*found, *known}) for name in inside.get(key, ()))}
     for total, names in totals if not declared else ():
         if lenient and not names & found:
@@ -188,6 +188,17 @@ def random_in(
                 f" {', '.join(sorted(names))} outside; list the random names in `random`"
             )
     return frozenset(found)
+
+
+def _counters(nodes: list[Term]) -> set[str]:
+    """In a paper the limit of a sum and a small letter in a subscript are seldom random."""
+    limits = (end for node in nodes if node.op in BINDERS for end in node.args[2:])
+    indices = (
+        arg for node in nodes if node.op == "apply" and "[#" in node.args[0].value for arg in node.args[1:]
+    )
+    return {name for end in limits for name in end.free} | {
+        name for arg in indices for name in arg.free if name[0].islower()
+    }
 
 
 def _inferred(

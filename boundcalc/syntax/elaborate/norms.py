@@ -13,6 +13,11 @@ from .scope import Scope, not_understood
 
 def label_of(scripts: Sequence[Node], scope: Scope) -> list[Term]:
     """The one argument that tells this operator from the plain one, or none."""
+    if [unbraced(script).spelt for script in scripts] in (
+        ["F"],
+        [r"\mathrm{F}"],
+    ):  # Frobenius, and no variable
+        return [application("`F`")]
     templates = [template_of(script, scope, label=True) for script in scripts]
     arguments = [argument for _, own in templates for argument in own]
     return [application(f"`{', '.join(text for text, _ in templates)}`", *arguments)] if scripts else []

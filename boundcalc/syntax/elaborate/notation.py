@@ -16,6 +16,7 @@ from .signatures import family_of
 from .symbols import CONSTANTS, member_of, symbol_of
 
 _VALUES_PER_CALL = 4  # a name that is a value more often than this for each call is no function by default
+_FUNCTION_LETTERS = ("f", "g", "h", "phi", "psi")
 _SCALAR_FUNCTIONS = ("log", "sqrt", "ceil", "floor", "min", "max", "<", "<=", ">", ">=")
 
 
@@ -31,6 +32,7 @@ def infer_notation(trees: Iterable[Node]) -> Notation:
     notation = Notation()
     calls: Counter[str] = Counter()
     values: Counter[str] = Counter()
+    brackets: Counter[str] = Counter()
     looks: dict[str, set[str]] = {}
     numbers: set[str] = set()
     reals: set[str] = set()
@@ -40,6 +42,7 @@ def infer_notation(trees: Iterable[Node]) -> Notation:
         evidence = scope.evidence
         calls.update(evidence.called)
         values.update(evidence.bare)
+        brackets.update(evidence.before_brackets)
         for name, seen in evidence.spellings.items():
             looks.setdefault(name, set()).update(seen)
         nodes = [node for term in terms for node in subterms(term, inside_binders=True)]
@@ -57,6 +60,11 @@ def infer_notation(trees: Iterable[Node]) -> Notation:
     notation.functions.update(
         name for name, count in calls.items() if values[name] <= _VALUES_PER_CALL * count
     )
+    for family, count in brackets.items():
+        is_usual = family.split("_")[0] in _FUNCTION_LETTERS
+        if count > (values[family] / _VALUES_PER_CALL if is_usual else max(1, values[family])):
+            notation.functions.add(family)
+            notation.scalars.add(family)  # so that the product stays a reading
     notation.scalars.update(values)
     notation.twins.update(name for name, seen in looks.items() if len(seen) > 1)
     notation.matrices -= numbers

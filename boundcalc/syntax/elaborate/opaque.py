@@ -58,6 +58,11 @@ def template_of(
 
 
 def _may_bind(node: Node) -> bool:
+    texts = {part.text for part in walk(node)}
+    if r"\partial" in texts or (
+        r"\nabla" in texts and "()" not in texts
+    ):  # a derivative is no function of a value
+        return True
     for part in walk(node):
         if part.kind in ("for", ":") or (part.kind == "function" and part.text in _BINDING):
             return True
@@ -80,7 +85,11 @@ class _Writer:
             return f"{node.text[0]}{self._cells(node.children[0])}{node.text[1]}"
         if node.kind == "accent" and node.text == "bb":
             return canonical(node)
-        if node.kind == "accent" and node.text == "rm" and unbraced(node.children[0]).text in ("d", "T"):
+        if (
+            node.kind == "accent"
+            and node.text in ("rm", "sf")
+            and unbraced(node.children[0]).text in ("d", "T")
+        ):
             return canonical(node)
         if node.start == self.head and node.kind == "row":
             self._brackets.add(node.children[1].start)

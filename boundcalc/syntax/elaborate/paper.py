@@ -18,6 +18,7 @@ from .flattening import flatten as flatten
 from .kinds import random_in, vectors_in
 from .notation import infer_notation as infer_notation
 from .notation import paper_scope, whole_names
+from .opaque import forgiven
 from .reading import MAX_PASSES, extent, meaning
 from .scope import Notation as Notation
 from .scope import Scope
@@ -71,7 +72,7 @@ def _read(
         scope = paper_scope(own)
         scope.choices, scope.asked = choices, doubts
         known = extent(own)
-        terms = [meaning(tree, scope) for tree in trees]
+        terms = [_meaning(tree, scope) for tree in trees]
         _learn(scope)
         if extent(own) == known:
             break
@@ -80,6 +81,16 @@ def _read(
     notation.random.update(name for name in own.random if name[0] == "`")
     notation.inside.update(scope.evidence.inside)
     return terms
+
+
+def _meaning(tree: Node, scope: Scope) -> Term:
+    """A side such as `(a | b = 1)` holds a relation and is no formula."""
+    try:
+        return meaning(tree, scope)
+    except InputError as error:
+        if tree.kind != "group":
+            raise
+        return forgiven(tree, scope, error)
 
 
 def _learn(scope: Scope) -> None:

@@ -16,7 +16,7 @@ from .arrays import (
     is_transposition,
     kind_of,
     kind_of_name,
-    power_of_array,
+    power_of_matrix,
     transposed,
 )
 from .names import is_word, name_parts
@@ -98,8 +98,8 @@ def _power(row: Row, base: Term, mark: Node) -> Term:
         return scope.either(mark, row.previous, base**exponent / bottom, base ** (exponent / bottom))
     if kind_of(exponent, scope) == MATRIX and base is E:
         return function_of_array("exp", [exponent], MATRIX, scope)
-    if kind_of(base, scope) == MATRIX or (scope.paper and kind_of(base, scope)):
-        return power_of_array(base, exponent, scope)
+    if kind_of(base, scope) == MATRIX:
+        return power_of_matrix(base, exponent, scope)
     return make("exp", exponent) if base is E else base**exponent
 
 
@@ -158,13 +158,17 @@ def is_label(symbol: Symbol, is_called: bool, scope: Scope) -> bool:
     if script.kind == "name" and (is_word(script.text) or script.text == "pi"):
         return True
     items = items_of(script)
+    if items[-1].kind == "*" or items[0].kind == "+":
+        return True
     if any(item.kind in ("binary", "symbol", "star") or item.text in FONTS for item in items):
         return True
     if items[0].kind == "-" or any(item.kind in ("/", "frac", "function") for item in items):
         return False
     is_greek = name_parts(symbol.letter)[0] in GREEK_NAMES and symbol.letter[0].islower()
     is_subscripted_capital = bool(symbol.scripts) and symbol.letter[0].isupper()
-    is_likelier = is_called or kind == VECTOR or is_subscripted_capital or "_" in symbol.letter
+    is_likelier = (
+        is_called or kind == VECTOR or is_subscripted_capital or symbol.name is None or "_" in symbol.letter
+    )
     if is_greek and not symbol.scripts and not is_likelier and kind == SCALAR:
         return False
     return is_likelier != bool(scope.choose(("label", symbol.letter)))

@@ -51,7 +51,7 @@ def read_measure(row: Row, core: Node, marks: list[Node]) -> Term | None:
     has_bracket = is_group(bracket, *_BRACKETS)
     if op == "indicator" and marks and marks[0].kind == "_":
         event = marks[0].children[1]
-        if is_sure or core.kind != "name" and (holds_formula(_bare(event)) or symbol_of(unbraced(event))):
+        if _indicates(core, event):
             if has_bracket and not holds_formula(_bare(event)) and bracket.text == "()":
                 raise not_understood(row.item, "unsupported: the indicator of a set; write 1{x in S}")
             row.advance()
@@ -70,6 +70,17 @@ def read_measure(row: Row, core: Node, marks: list[Node]) -> Term | None:
         factors.append(row.factor())
     scope.nesting -= 1
     return _measure(op, multiplied(factors, scope), first, None, scope)
+
+
+def _indicates(core: Node, event: Node) -> bool:
+    """Not the identity matrix `I_n`, or the vector of ones `1_n`."""
+    if holds_formula(_bare(event)):
+        return True
+    found = symbol_of(unbraced(event))
+    is_event = (
+        found is None and _bare(event).kind != "number" or found is not None and found.letter[0].isupper()
+    )
+    return is_event and (is_operator(core) or "1" in core.spelt)
 
 
 def _bare(node: Node) -> Node:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...kernel.terms import INF, ONE, ZERO, Term, all_of, make, subterms, symbol
-from ..read.tree import Node, cells_of, items_of, unbraced
+from ..read.tree import Node, cells_of, core_of, items_of, unbraced
 from .names import indices, may_vary
 from .scope import Scope, not_understood
 from .sets import Span, counted, interval_of, limit, named_set
@@ -59,6 +59,8 @@ def read_ranges(node: Node, scope: Scope, upper: Node | None = None) -> Ranges:
             _read_cell(cell, cells, upper, found, scope)
         if len(found.ranges) > count:
             shared = found.ranges[count]
+            if scope.paper and _is_one_sided(shared) and not _COUNTERS.issuperset(names):  # mu, tau < n
+                shared = shared._replace(over=None)
             found.ranges[count:count] = [shared._replace(index=name) for name in names]
             names = []
         elif cell.kind != "empty":
@@ -117,7 +119,11 @@ def _is_one_sided(one: Range) -> bool:
 def _read_ordered(cell: Node, found: Ranges, scope: Scope) -> None:
     """`1 <= i < j <= n`: each index starts from the one before it."""
     low, *middle, high = cell.parts
-    names = [_new_index(part, found, scope) for part in middle]
+    # n_k may be a count that varies, while Delta_k is a member of a sequence.
+    names = [
+        index_name(part, scope) if core_of(part).text in _COUNTERS else _new_index(part, found, scope)
+        for part in middle
+    ]
     if None in names:
         return
     start, end = limit(low, scope), limit(high, scope)

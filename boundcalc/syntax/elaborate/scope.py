@@ -74,6 +74,7 @@ class Evidence:
     called: set[str] = field(default_factory=set)  # functions beyond doubt, such as f in f(x)
     indexed: set[str] = field(default_factory=set)  # functions of a bound index, such as N in N(t)
     multiplied: dict[str, Doubt] = field(default_factory=dict)  # h in h(1 - p)
+    before_brackets: set[str] = field(default_factory=set)  # their families
     applied: dict[str, Doubt] = field(default_factory=dict)  # W in W(1 + x)
     unsettled: dict[str, Doubt] = field(default_factory=dict)  # by template: the f of f(x), an opaque term
     bracketed: set[str] = field(default_factory=set)  # a in a[1 + x], which may be a product

@@ -49,7 +49,7 @@ def is_called(symbol: Symbol, bracket: Node, scope: Scope, raised: bool = False)
     inside = bracket.children[0]
     if is_function != is_value and (is_function or is_sum(inside)):
         return is_function
-    if symbol.letter in names_in(inside) and not is_function:  # p(1 - p)
+    if symbol.letter in names_in(inside) and is_sum(inside) and (is_value or not is_function):  # p(1 - p)
         return False
     is_likelier = is_function or is_word(symbol.letter) or not (is_sum(inside) or raised or is_value)
     if symbol.name in CONSTANTS and not is_function:

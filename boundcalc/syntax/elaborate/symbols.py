@@ -49,7 +49,10 @@ class Member(NamedTuple):
 
     @property
     def family(self) -> str:
-        return f"{self.stem}_" if self.indices else self.stem
+        """`C_t` shares its uses with `C_s`, while `C_0` is a name of its own."""
+        if all(index.kind == "number" for index in self.indices):
+            return "_".join([self.stem, *(index.text for index in self.indices)])
+        return f"{self.stem}_"
 
     @property
     def template(self) -> str:
@@ -200,11 +203,11 @@ def _is_label(cell: Node) -> bool:
 def _run_of_indices(cell: Node, scope: Scope) -> list[Node]:
     """`N_{it}` is `N_{i,t}`, and so is `N_{sat}` in a paper that sums over one of its letters."""
     items = items_of(cell)
-    if len(items) > 1 and items[0].kind == "name":
-        is_run = all(
-            item.kind == "number" or (item.kind == "name" and not is_word(item.text)) for item in items
+    if len(items) > 1 and items[0].kind != "number":
+        symbols = [symbol_of(item) for item in items if item.kind != "number"]
+        return (
+            list(items) if all(one and not one.after and not is_word(one.letter) for one in symbols) else []
         )
-        return list(items) if is_run else []
     letters = cell.spelt
     is_word_token = scope.paper and cell.kind in ("word", "chain", "quantified") and letters.isalpha()
     if is_word_token and any(may_vary(f"x_{letters}", index) for index in scope.bound):

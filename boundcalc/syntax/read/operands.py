@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..limits import MAX_NESTING
-from .tree import LEVELS, POSTFIX, SCRIPTS, SIGNS, TOUCHING, Node, empty_at, is_group, spanning
+from .tree import LEVELS, POSTFIX, SCRIPTS, SIGNS, TOUCHING, Node, empty_at, is_group, spanning, unbraced
 
 _COMMANDS = frozenset({"frac", "binom", "sqrt", "accent"})
 _BUSY = _COMMANDS | POSTFIX | {"mark", "not", "operator", "group", "rel"}
@@ -14,7 +14,7 @@ _PARTED = frozenset(LEVELS.values()) - {"list", "ratio", "choice"}
 def attached(units: list[Node]) -> list[Node]:
     if _BUSY.isdisjoint([unit.kind for unit in units]):
         return units
-    waiting = units[::-1]
+    waiting = _with_slanted_fractions(units)[::-1]
     items: list[Node] = []
     while waiting:
         unit = waiting.pop()
@@ -37,6 +37,18 @@ def attached(units: list[Node]) -> list[Node]:
         else:
             items.append(_operand(unit, waiting, 0))
     return items
+
+
+def _with_slanted_fractions(units: list[Node]) -> list[Node]:
+    """`{}^{a}/_{b}` is how a small fraction is set."""
+    for place in range(len(units) - 5, -1, -1):
+        if units[place].kind == "^" and [unbraced(unit).kind for unit in units[place + 2 : place + 4]] == [
+            "/",
+            "_",
+        ]:
+            fraction = spanning("frac", (units[place + 1], units[place + 4]))
+            units = [*units[:place], fraction, *units[place + 5 :]]
+    return units
 
 
 def _loosened(group: Node, following: str) -> list[Node]:
@@ -90,6 +102,8 @@ def _command(unit: Node, waiting: list[Node], depth: int) -> Node:
     _check_depth(unit, depth)
     degree = [waiting.pop()] if unit.kind == "sqrt" and waiting and is_group(waiting[-1], "[]") else []
     arguments = [_argument(unit, waiting, depth, splits=unit.kind != "sqrt")]
+    if unit.text in ("bf", "it", "rm") and unbraced(arguments[0]).kind in ("operator", "function", "symbol"):
+        return unbraced(arguments[0])._replace(start=unit.start, end=arguments[0].end, gap=unit.gap)
     if unit.kind in ("frac", "binom"):
         arguments.append(_argument(arguments[0], waiting, depth, splits=True))
     return unit._replace(end=max(unit.end, arguments[-1].end), children=(*arguments, *degree))

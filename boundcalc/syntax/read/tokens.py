@@ -21,6 +21,7 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵉʲˡᵏ�
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
 _TEXT_FONTS = "text(?:rm|it|sf|tt|sc|bf|sl|normal|up)?|emph|mbox|hbox|condition\\*?|[cC]?ref|eqref"
 _MATH_FONTS = "operatorname\\*?|mathrm|mathit|mathsf|mathtt|mathop"
+_BOLD_WORDS = "Pr|Tr|tr|Var|Cov"
 _LEFT, _RIGHT = r"\\(?:m?left|[bB]igg?l)\s*", r"\\(?:m?right|[bB]igg?r)\s*"
 _BAR = r"(?:\\?\||\\[vV]ert(?![A-Za-z])|[<>])"
 
@@ -61,7 +62,8 @@ _LATEX = _scanner(
     r"|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|qed(?:here)?|boxed|ensuremath"
     r"|enspace|thinspace|xspace|allowbreak|displaybreak|hline|relax|(?:math)?strut|small|footnotesize"
     r"|IEEE(?:no|yes)(?:sub)?number)(?![A-Za-z])",
-    font=rf"\\(?:{_MATH_FONTS})\s*\{{(?:[A-Za-z0-9. ~-]|\\[_,; ])*\}}|\{{\\(?:rm|sf|it|tt)\s[^{{}}\\]*\}}",
+    font=rf"\\(?:{_MATH_FONTS})\s*\{{(?:[A-Za-z0-9. ~-]|\\[_,; ])*\}}|\{{\\(?:rm|sf|it|tt)\s[^{{}}\\]*\}}"
+    rf"|\\mathbf\s*\{{(?:{_BOLD_WORDS}|\{{(?:{_BOLD_WORDS})\}})\}}",
     text=rf"\\(?:{_TEXT_FONTS})(?![A-Za-z])",
     environment=r"\\begin\{(?:sub)?array\}(?:\[.\])?\{[^{}]*\}|\\(?:begin|end)\{[A-Za-z*]+\}",
     command=r"\\[A-Za-z]+|\\.",
@@ -148,7 +150,7 @@ def _pieces(match: re.Match[str]) -> Iterator[Piece]:
     elif group == "letters":
         yield from _letters(text, match.string[match.end() : match.end() + 5])
     elif group == "font":
-        yield from _words(re.sub(r"^\\[a-z*]+\s*\{|^\{\\[a-z]+|\}$", " ", text), text)
+        yield from _words(re.sub(r"^\\[a-z*]+\s*\{+|^\{\\[a-z]+|\}+$", " ", text), text)
     elif group in ("raised", "lowered"):
         inner = unicodedata.normalize("NFKC", text.replace("ᐟ", "/").replace("ᵅ", "α"))
         yield from [("**", "**") if group == "raised" else ("_", "_"), ("{", "{")]
@@ -185,7 +187,11 @@ def _letters(run: str, following: str) -> Iterator[Piece]:
     called = following.startswith(("(", r"\left"))
     parts = _LETTERS.findall(run)
     letters = "".join(part if len(part) == 1 else " " for part in parts)
-    if run in KEYWORDS or (called and function_named(run)):
+    if (
+        run in KEYWORDS
+        or (run == "Pr" and following.startswith(("(", "[", r"\left")))
+        or (called and function_named(run))
+    ):
         yield _word(run)
     elif letters in GREEK_NAMES or letters == "ln" or _PRONOUNCEABLE.search(letters):
         yield "word", run
