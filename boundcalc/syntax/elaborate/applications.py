@@ -347,10 +347,6 @@ def _with_kind(term: Term, operator: Node, scope: Scope) -> Term:
     if operator.text == r"\nabla":
         scope.has_arrays = True
         scope.kinds[template] = MATRIX if template.startswith(r"`\nabla^") else VECTOR
-    elif (
-        operator.text == "diag"
-        or operator.text not in _SCALAR_VALUED
-        and any(kind_of(arg, scope) == MATRIX for arg in term.args[1:])
-    ):
+    elif operator.text == "diag" or (operator.text not in _SCALAR_VALUED and has_matrix):
         scope.kinds[template] = MATRIX
     return term

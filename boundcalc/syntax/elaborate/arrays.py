@@ -91,7 +91,7 @@ def _chain(factors: list[Term]) -> Term:
 def _note_matrix(term: Term, scope: Scope) -> None:
     """A capital letter that is transposed, or that follows what is, stands for a matrix."""
     key = key_of(term)
-    if key and key[0].isupper() and not kind_of_name(key, scope):
+    if key and key[0].isupper() and not kind_of_name(key, scope) and key not in scope.notation.integers:
         scope.notation.matrices.add(key)
 
 
@@ -126,17 +126,24 @@ def power_of_matrix(base: Term, exponent: Term, scope: Scope) -> Term:
 
 
 def is_whole_vector(term: Term, scope: Scope) -> bool:
-    """Whether `|x|` and `x \\cdot y` are Euclidean. In a paper `x_i` may be a coordinate, unless x is bold."""
+    """Whether `|x|` and `x \\cdot y` are Euclidean. In a paper a light `x_i` may be a coordinate."""
     if kind_of(term, scope) != VECTOR:
         return False
     keys = filter(None, map(key_of, subterms(term)))
     return not scope.paper or any("_bf" in key or "_vec" in key or "nabla" in key for key in keys)
 
 
+def _operands(term: Term) -> list[Term]:
+    if term.op in ("add", "neg", "mul"):
+        return [operand for arg in term.args for operand in _operands(arg)]
+    return _operands(term.args[0]) if term.op in ("div", "pow", "sum", "expect") else [term]
+
+
 def trace(term: Term, scope: Scope) -> Term:
     """The trace is linear, and of a product it is the same from whichever factor one starts."""
     scope.has_arrays = True
-    _note_matrix(term, scope)
+    for node in _operands(term):
+        _note_matrix(node, scope)
     parts = []
     for scalars, rest in _monomials(term, scope):
         if not rest:

@@ -18,7 +18,7 @@ from ..read.tree import (
 )
 from .ranges import Range, Ranges, limits_of, read_ranges
 from .scope import NotUnderstood, Row, Scope, not_understood
-from .sets import Span, limit, named_set
+from .sets import UNNAMED, Span, limit, named_set
 from .symbols import index_name, name_of, symbol_of, variable_named
 
 OPERATORS = {
@@ -138,7 +138,7 @@ def bound_term(op: str, body: Term, name: str, low: Term, high: Term, place: Nod
 
 
 def _is_unstated(low: Term) -> bool:
-    return low.op == "set" and low.args[0].value.startswith("all_")
+    return low.op == "set" and low.args[0].value.startswith(UNNAMED)
 
 
 def _body(row: Row, names: list[str]) -> Term:
@@ -252,6 +252,8 @@ def _integral(row: Row, below: Node, upper: Node | None) -> Term:
     if upper is None:
         raise not_understood(first, r"unsupported: an integral needs two limits, as in \int_0^1")
     place = _last_differential(row)
+    if _has_differential_on_top(row.items[start]) and row.items[start + 1].kind in ("+", "-", "end"):
+        place = None
     found = _differential(row.items, place) if place is not None else None
     if place is not None and found is not None:
         (variable, count), integrand = found, row.items[start:place]
@@ -271,6 +273,11 @@ def _integral(row: Row, below: Node, upper: Node | None) -> Term:
         body = scope.term(row_of(integrand)) if integrand else ONE
     row.move_to(end)
     return bound_term("integral", body, index, low, high, first, scope)
+
+
+def _has_differential_on_top(item: Node) -> bool:
+    top = items_of(unbraced(item.children[0])) if item.kind == "frac" else ()
+    return len(top) > 1 and _differential(top, len(top) - 2) is not None
 
 
 def _in_numerator(item: Node, sign: Node) -> tuple[Node, list[Node]]:

@@ -19,7 +19,7 @@ from .kinds import random_in, vectors_in
 from .notation import infer_notation as infer_notation
 from .notation import paper_scope, whole_names
 from .opaque import forgiven
-from .reading import MAX_PASSES, extent, meaning
+from .reading import MAX_PASSES, extent, learn_ranges, meaning
 from .scope import Notation as Notation
 from .scope import Scope
 
@@ -73,7 +73,7 @@ def _read(
         scope.choices, scope.asked = choices, doubts
         known = extent(own)
         terms = [_meaning(tree, scope) for tree in trees]
-        _learn(scope)
+        learn_ranges(scope)
         if extent(own) == known:
             break
     # What an opaque term is, and what it holds, is a fact about its template wherever that stands.
@@ -91,12 +91,6 @@ def _meaning(tree: Node, scope: Scope) -> Term:
         if tree.kind != "group":
             raise
         return forgiven(tree, scope, error)
-
-
-def _learn(scope: Scope) -> None:
-    for index in scope.evidence.unranged:
-        if len(stated := scope.evidence.ranges[index]) == 1:
-            scope.notation.ranges.setdefault(index, next(iter(stated)))
 
 
 def claim_of(statement: Term, hypotheses: Iterable[Term], notation: Notation) -> Claim:

@@ -4,14 +4,26 @@ from __future__ import annotations
 
 from ...kernel.errors import Unsupported
 from ...kernel.terms import ONE, Term, all_of, any_of, application, make, negate, rel, subterms, var
-from ..read.tree import TOUCHING, Node, core_of, holds_formula, is_group, items_of, peeled, row_of, unbraced
+from ..read.tree import (
+    TOUCHING,
+    Node,
+    core_of,
+    holds_formula,
+    is_group,
+    items_of,
+    names_in,
+    peeled,
+    row_of,
+    unbraced,
+)
 from ..write.latex import latex
-from .arrays import multiplied
+from .arrays import is_listed, multiplied
 from .binders import bind
 from .opaque import opaque, template_of
 from .powers import raised
 from .ranges import Ranges, read_ranges
 from .scope import Mode, Row, Scope, not_understood
+from .signatures import needs_no_bracket
 from .symbols import symbol_of
 
 _WORDS = {"Pr": "prob", "Prob": "prob", "Var": "variance", "indicator": "indicator", "var": "variance"}
@@ -101,6 +113,9 @@ def _is_likely(op: str, core: Node, marks: list[Node], bracket: Node, scope: Sco
     if op == "indicator":
         return holds_formula(inside) or (core.kind == "accent" and core.children[0].spelt.strip("{}") == "1")
     is_event = holds_formula(inside)
+    is_random = any(is_listed(word, scope.notation.random) for word in names_in(inside))
+    if is_random and not scope.paper and needs_no_bracket(bracket):  # E(X), where X is declared random
+        return True
     if op == "prob":
         return is_event or (bracket.text == "[]" and (bracket.gap == TOUCHING or core.kind == "accent"))
     is_upright = core.kind == "accent" and core.text != "bf"

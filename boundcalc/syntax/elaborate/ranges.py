@@ -8,7 +8,7 @@ from ...kernel.terms import INF, ONE, ZERO, Term, all_of, make, subterms, symbol
 from ..read.tree import Node, cells_of, core_of, items_of, unbraced
 from .names import indices, may_vary
 from .scope import Scope, not_understood
-from .sets import Span, counted, interval_of, limit, named_set
+from .sets import UNNAMED, Span, counted, interval_of, limit, named_set
 from .symbols import index_name, variable_named
 
 _EXPECTED = r"expected a range, as in \sum_{k=1}^{n}"
@@ -213,5 +213,9 @@ def _unstated(one: Range, op: str, counts: bool, scope: Scope) -> tuple[Term, Te
     if not counts and (op == "forall" or not scope.paper) and one.index not in _COUNTERS:
         return Span(-INF, INF).limits(False)
     scope.evidence.unranged.add(one.index)
-    members = make("set", symbol(f"all_{one.index}"))
+    members = unnamed_set(one.index)
     return known or (members, members)
+
+
+def unnamed_set(index: str) -> Term:
+    return make("set", symbol(f"{UNNAMED}{index}"))

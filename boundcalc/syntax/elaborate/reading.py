@@ -15,6 +15,7 @@ from . import guards
 from .arithmetic import read_product, term
 from .factors import read_factor
 from .formulas import formula, require_formula, require_term, states_something
+from .ranges import unnamed_set
 from .scope import Mode, Notation, Readers, Scope
 from .signatures import family_of
 from .symbols import CONSTANTS, check_subscripts, member_of, symbol_of
@@ -42,9 +43,7 @@ def learn(scope: Scope, terms: Iterable[Term], indices: Set[str] = frozenset()) 
         notation.sequences.update(name for name, inside in evidence.members.items() if inside & varying)
         if evidence.inside:
             notation.indices |= varying
-    for index in evidence.unranged:
-        if len(stated := evidence.ranges[index]) == 1:
-            notation.ranges.setdefault(index, next(iter(stated)))
+    learn_ranges(scope)
     if evidence.members:
         symbols = (n for t in terms for n in subterms(t, inside_binders=True) if n.op == "symbol")
         notation.sequences.update(stem(n) for n in symbols if n.value.endswith("]"))
@@ -57,6 +56,23 @@ def learn(scope: Scope, terms: Iterable[Term], indices: Set[str] = frozenset()) 
         }
         notation.functions |= (families & evidence.called) - evidence.bare
     notation.scalars |= ((evidence.bracketed - evidence.subscripted) | {"o"}) & evidence.bare
+
+
+def learn_ranges(scope: Scope) -> None:
+    r"""`\sum_j a_j` runs over the one range that j has elsewhere, or else that i has in `\sum_i a_i`."""
+    evidence = scope.evidence
+    bound = set(evidence.ranges)
+
+    def stated(indices: Iterable[str]) -> set[tuple[Term, Term]]:
+        spans = (span for index in indices for span in evidence.ranges.get(index, ()))
+        return {(low, high) for low, high in spans if bound.isdisjoint(low.free | high.free)}
+
+    for index in sorted(evidence.unranged - scope.notation.ranges.keys()):
+        alike = {index}.union(*(letters for letters in evidence.slots.values() if index in letters))
+        if len(spans := stated([index]) or stated(alike)) == 1:
+            scope.notation.ranges[index] = spans.pop()
+        elif (first := min(alike & evidence.unranged)) != index:
+            scope.notation.ranges[index] = (unnamed_set(first),) * 2
 
 
 def extent(notation: Notation) -> int:

@@ -81,6 +81,9 @@ class Evidence:
     subscripted: set[str] = field(default_factory=set)  # a in a[t]
     members: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))  # names in its subscripts
     ranges: dict[str, set[tuple[Term, Term]]] = field(default_factory=lambda: defaultdict(set))
+    slots: dict[tuple[str, int], set[str]] = field(
+        default_factory=lambda: defaultdict(set)
+    )  # indices in one place
     unranged: set[str] = field(default_factory=set)  # i in \sum_i
     spellings: dict[str, dict[str, list[Node]]] = field(default_factory=lambda: defaultdict(dict))
     inside: dict[str, set[str]] = field(default_factory=dict)  # the stems in each opaque template

@@ -21,6 +21,7 @@ _NUMBER_SETS = {
     **dict.fromkeys(["Z", "Int", "int", "integer", "integers", "Integers"], "Z"),
     **dict.fromkeys(["R", "real", "reals", "Reals"], "R"),
 }
+UNNAMED = "all_"  # begins the name of the set that an index runs over when no range is given
 _EXPECTED = "expected an interval such as (0, 1], a set such as {1, ..., n}, or N, Z or R"
 
 
@@ -175,7 +176,7 @@ def named_set(node: Node, scope: Scope, ranged: bool = False, own: frozenset[str
     found = symbol_of(first)
     member = member_of(found, scope) if found and not found.after else None
     if found and member and [b.text for b in brackets] in ([], ["[]"], ["()"], ["[]", "()"]) and not own:
-        if scope.mode is Mode.PRINTED:
+        if scope.mode is Mode.PRINTED or (found.name or "").startswith(UNNAMED):
             member = member._replace(stem=found.name or member.stem, indices=())
         groups = {bracket.text: list(map(scope.term, cells_of(bracket.children[0]))) for bracket in brackets}
         indices, arguments = [*index_terms(member, scope), *groups.get("[]", [])], groups.get("()", [])

@@ -4,14 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from ...kernel.claim import is_whole
 from ...kernel.errors import InputError
-from ...kernel.terms import BINDERS, Term, all_of, conjuncts, make, rel
+from ...kernel.terms import (
+    BINDERS,
+    RELATIONS,
+    Term,
+    all_of,
+    any_of,
+    conjuncts,
+    make,
+    negate,
+    rel,
+    subterms,
+    var,
+)
 from ..read.tree import APART, Node, cells_of, names_in, spanning
 from ..write.plain import plain
 from .formulas import formula, implication_parts, listed, require_formula, states_something
 from .reading import meaning
 from .scope import Scope
-from .sets import Span
+from .sets import Span, shifted
 from .symbols import name_of
 
 Nest = tuple[Term, ...]  # a binder, after those whose indices its limits need
@@ -116,11 +129,47 @@ def over_ranges(hypothesis: Term, ranges: dict[str, list[Nest]], free: frozenset
     """`a_t > 0` holds over each range that t has. If a statement has t `free`, it also holds as it is."""
     if hypothesis.free.isdisjoint(ranges):
         return hypothesis
+    if (own := _with_own_range(hypothesis, ranges, free)) is not None:
+        return over_ranges(own, ranges, free)
     parts = []
     for part in conjuncts(hypothesis):
         parts += [part] if part.free & free & ranges.keys() else []
         parts += _quantified(part, ranges)
     return all_of(parts)
+
+
+def _with_own_range(hypothesis: Term, ranges: dict[str, list[Nest]], free: frozenset[str]) -> Term | None:
+    """`a_t > 0, t in [T - 1]`, where the comma stands for "for"."""
+    parts = conjuncts(hypothesis)
+    for name in sorted(hypothesis.free & ranges.keys() - free):
+        index, (low, high) = var(name), ranges[name][0][-1].args[2:]
+        bounds = [
+            p
+            for p in parts
+            if index in p.args
+            and _is_bound(p)
+            and all(name not in side.free or side is index or p is is_whole(index) for side in p.args)
+        ]
+        rest = [part for part in parts if part not in bounds]
+        if (
+            not bounds
+            or not any(name in part.free for part in rest)
+            or _limits(ranges[name][0][-1])[0].op in ("set", "open", "closed")
+        ):
+            continue
+        guards = []
+        for bound in map(_rising, bounds):
+            if bound.op in ("<", "<=") and bound.args[0] is index:
+                high = shifted(bound.args[1], -1) if bound.op == "<" else bound.args[1]
+            elif bound.op in ("<", "<="):
+                low = shifted(bound.args[0], 1) if bound.op == "<" else bound.args[0]
+            elif bound is not is_whole(index):
+                guards.append(negate(bound))
+        body = any_of([*guards, all_of(part for part in rest if name in part.free)])
+        return all_of(
+            [make("forall", body, index, low, high), *(part for part in rest if name not in part.free)]
+        )
+    return None
 
 
 def _quantified(part: Term, ranges: dict[str, list[Nest]]) -> list[Term]:
@@ -148,7 +197,9 @@ def _quantified(part: Term, ranges: dict[str, list[Nest]]) -> list[Term]:
 
 
 def _is_bound(part: Term) -> bool:
-    return any(side.op == "var" for side in part.args) and all(side.op != "apply" for side in part.args)
+    """Whether it compares a variable with something that has no unknown function in it."""
+    has_function = any(node.op == "apply" for node in subterms(part, inside_binders=True))
+    return part.op in RELATIONS and any(side.op == "var" for side in part.args) and not has_function
 
 
 def _limits(binder: Term) -> tuple[Term, Term]:

@@ -2,19 +2,24 @@ r"""A letter or word with its accents, stars, primes and subscripts: a variable,
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...kernel.terms import PI, E, Term, application, var
 from ..limits import MAX_NAME
 from ..read.parser import parse
-from ..read.spelling import ACCENTS, FONTS, GREEK_NAMES, VARIANTS
+from ..read.spelling import ACCENTS, FONTS, GREEK_NAMES, MARKS, VARIANTS
 from ..read.tree import Node, cells_of, is_group, items_of, names_in, peeled, unbraced, walk
-from .names import is_word, marked, may_vary, name_parts
+from .names import is_word, marked, may_vary
 from .scope import Mode, Scope
 
 CONSTANTS = {"e": E, "pi": PI}
 _SUBSCRIPT_WORDS = frozenset({"name", "word", "function", "operator", "number", "inf", "star", "prime"})
+_TOKEN_PART = re.compile(
+    rf"^[^_]+|(?:{'|'.join(MARKS)})(?=_|$)|[^_]+(?:_(?:star|prime)(?=_|$))*"
+)  # i_star is one index
 _VARIED = frozenset(VARIANTS.values())
 _VARIANT_LETTERS = {"ε": "var", "φ": "var", "ϑ": "var", "ϱ": "var", "ϵ": "", "ϕ": ""}
 
@@ -169,7 +174,9 @@ def member_of(symbol: Symbol, scope: Scope) -> Member | None:
     """None if some subscript is neither a word nor a formula for an index, such as `1:t` or `(i)`."""
     if not symbol.scripts and "_" not in symbol.letter:
         return Member(symbol.letter, ())
-    letter, marks, parts = name_parts(symbol.letter)
+    letter, *parts = _TOKEN_PART.findall(symbol.letter)
+    marks = list(takewhile(MARKS.__contains__, parts))
+    del parts[: len(marks)]
     cells = [
         parse(part) if part.isdigit() else symbol.node._replace(kind="name", text=part, children=())
         for part in parts
@@ -272,6 +279,9 @@ def value_of(symbol: Symbol, scope: Scope) -> Term | None:
         return None
     name = member.stem if scope.paper and member else name
     evidence.bare.add(name)
+    if symbol.look is not None and name.count("_") > 1:  # Delta_{A_t} and Delta_{A,t} have one name
+        is_nested = any(node.kind == "_" for script in symbol.scripts for node in walk(script))
+        evidence.spellings[f"_{name}"].setdefault("nested" * is_nested, []).append(symbol.node)
     return var(name)
 
 
@@ -279,6 +289,9 @@ def _is_applied(member: Member, name: str | None, scope: Scope) -> bool:
     """`a_t` stays a variable until the problem has a reason to take `a` for a sequence."""
     inside = set().union(*map(names_in, member.indices), filter(None, map(name_of, member.indices)))
     scope.evidence.members[member.stem] |= inside
+    for place, index in enumerate(member.indices):
+        if index.text in scope.bound:
+            scope.evidence.slots[member.template, place].add(index.text)
     if scope.paper or name is None or member.stem in scope.notation.sequences:
         return True
     return member.stem not in scope.formulas and not inside.isdisjoint(scope.bound)
