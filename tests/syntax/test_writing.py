@@ -10,7 +10,7 @@ from boundcalc.kernel.errors import InputError
 from boundcalc.kernel.operators import OPERATORS
 from boundcalc.kernel.sorts import sort_of
 from boundcalc.kernel.terms import INF, ONE, ZERO, application, make, num, rel, subterms, symbol, var
-from boundcalc.syntax import latex, plain, to_sympy
+from boundcalc.syntax import latex, plain, read_back, to_sympy
 from boundcalc.syntax.write.from_symbolic import assumptions, from_sympy
 
 t, T, x, y, X, A = map(var, "tTxyXA")
@@ -48,6 +48,8 @@ SPELLINGS = [
     (make("expect", X) ** 2, "E[X]^2", r"\left(\mathbb{E}[X]\right)^{2}"),
     (make("variance", X, GIVEN), r"Var[X; `_{#} \mid \mathcal{F}_{#}`(t, T)]",
      r"\operatorname{Var}_{t}[X \mid \mathcal{F}_{T}]"),
+    (make("expect", X, application(r"`\mid #`", y)), r"E[X; `\mid #`(y)]", r"\mathbb{E}[X \mid {y}]"),
+    (make("sum", a_t, t, *[make("set", symbol("all_t"))] * 2), "sum(a[t], t in all_t)", r"\sum_{t} a_{t}"),
     (make("prob", make("occurs", A)), "P[occurs(A)]", r"\mathbb{P}(A)"),
     (make("indicator", make("fails", A)), "indicator(fails(A))", r"\mathbf{1}\left\{\neg A\right\}"),
     (make("piecewise", make("member", t, S), x, y), "piecewise(t in S, x, y)",
@@ -80,6 +82,11 @@ def test_the_sympy_form_comes_back(term, text, typeset):
     expr = pickle.loads(pickle.dumps(to_sympy(term)))
     assert plain(from_sympy(expr, sequences=True)) == text
     assert {str(name) for name in expr.free_symbols} >= term.free
+
+
+@each_spelling
+def test_the_plain_spelling_reads_back(term, text, typeset):
+    assert read_back(text) is term
 
 
 def test_a_factor_after_a_binder_is_not_in_its_body():

@@ -173,6 +173,8 @@ class _Typesetter(Printer):
             return rf"{sign}{limits} {inside} \, \mathrm{{d}}{self.text(index)}", PRODUCT
         if APPROACH in OPERATORS[term.op].over:
             limits = f"_{{{self.tending(index, low, high)}}}"
+        elif low.op == "set" and low.args[0].value == f"all_{index.value}":  # it was given no range
+            limits = f"_{{{self.text(index)}}}"
         elif term.op in ("sum", "prod") and not self.membership(term):
             limits = f"_{{{self.text(index)}={self.text(low)}}}^{{{self.text(high)}}}"
         else:

@@ -202,11 +202,3 @@ def _vanishing_factors(expr: Any) -> list[Any]:
         return _vanishing_factors(expr.base)
     never = isinstance(expr, sympy.exp) or expr is sympy.E or (expr.is_Rational and expr.p != 0)
     return [] if never else [expr]
-
-
-def __getattr__(name: str) -> Any:
-    from . import from_symbolic
-
-    if name not in ("from_sympy", "assumptions"):
-        raise AttributeError(name)
-    return getattr(from_symbolic, name)

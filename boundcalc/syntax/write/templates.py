@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..read.spelling import GREEK_NAMES, VARIANTS
 
@@ -99,7 +100,7 @@ def _drawn(token: str) -> str:
 def _well_nested(tokens: list[str]) -> bool:
     """Also false for `^^`, with which TeX spells any character, and for a command that lacks its argument."""
     expected = []
-    for token, following in zip(tokens, [*tokens[1:], ""], strict=True):
+    for token, following in pairwise([*tokens, ""]):
         if token in _NESTING:
             expected.append(_NESTING[token])
         elif token in _NESTING.values() and (not expected or expected.pop() != token):
