@@ -70,6 +70,7 @@ class Option:
         self.tactic = tactic
         self.estimate = tactic.estimate
         self.spent = 0
+        self.done = 0.0  # the share of an attempt
         self.applied: Applied | None = None
 
     @property
@@ -165,10 +166,9 @@ class Graph:
             if found is False or node.proof:
                 option.estimate = math.inf
             else:
-                on_course = (
-                    isinstance(found, float)
-                    and found * (option.spent + WEIGHTS.attempt_horizon) > option.spent
-                )
+                done = found if isinstance(found, float) else 0.0
+                on_course = (done - option.done) * WEIGHTS.attempt_horizon > 1 - done
+                option.done = done
                 option.estimate *= WEIGHTS.attempt_on_course if on_course else WEIGHTS.attempt_stalling
         else:
             if option.applied is None:

@@ -41,6 +41,7 @@ def _tiled(goal: Goal, max_depth: int) -> Iterator[Step | float]:
     per_slice = max(1, min(SLICE, 1500 // (size * order * (count + 1))))
     with ctx.workprec(precision):
         tiling = Tiling(goal.sequent, order)
+    bounded = all(span.bounded for span in tiling.whole.values())  # else no share of the domain is ever done
     cuts: list[Term] = []
     waiting: list[tuple[Ranges, bool, int]] = [(tiling.whole, False, 0)]
     while waiting and len(cuts) < MAX_BOXES:
@@ -60,7 +61,7 @@ def _tiled(goal: Goal, max_depth: int) -> Iterator[Step | float]:
                 cuts.append(rel(var(name), "<=", num(at)))
                 waiting += [(half, on_face, depth + 1) for half in reversed(tiling.halves(ranges, name, at))]
         if waiting:
-            yield 1 - sum(0.5**depth for *_, depth in waiting)
+            yield 1 - sum(0.5**depth for *_, depth in waiting) if bounded else 0.0
     if not waiting:
         yield Step("boxes", (num(order), num(precision), *cuts))
 

@@ -88,6 +88,7 @@ class Weights(NamedTuple):
     dominance_in_one: float = 0.6
     dominance_in_several: float = 0.8
     weaker_hypotheses: float = 0.9
+    hypotheses_to_algebra: float = 0.2  # the same, where only the hypotheses are transcendental
     splits: float = 1.0
     generalisations: float = 1.7
     estimates: float = 1.2
@@ -141,6 +142,7 @@ class Weights(NamedTuple):
     integer_value: float = 0.3
     integer_count_exponent: float = 0.7
     enumerate_penalty: float = 0.5
+    parity: float = 0.2
     excluded_point: float = 0.5
     excluded_point_penalty: float = 0.7
     zero_factor: float = 0.3

@@ -49,7 +49,7 @@ def by_coefficients(goal: Goal) -> Iterator[Step | float]:
     if not all(need.evident for need in needs):
         return
     whole, sizes = whole_cone(sequent.fact, groups, facts), [len(group) for group in groups]
-    exact = is_algebraic(sequent.fact.poly) and not any(fact.signs == NIL for fact in facts)
+    exact = _has_only_variables(sequent.fact.poly) and not any(fact.signs == NIL for fact in facts)
     for choose in (_by_neighbours, _by_trial) if exact else (_by_neighbours,):
         for cuts in _cuts(whole, sizes, choose, _MOST_CUTS if exact else _MOST_RELAXED_CUTS):
             if isinstance(cuts, float):
@@ -103,7 +103,7 @@ def related(wanted: Fact, facts: Sequence[Fact]) -> list[Fact]:
     return [fact for fact in usable if not wanted.poly.free or not atoms.isdisjoint(fact.poly.atoms)]
 
 
-def is_algebraic(poly: Poly) -> bool:
+def _has_only_variables(poly: Poly) -> bool:
     """Whether nothing is lost by taking its atoms as independent unknowns."""
     return all(atom.op == "var" or not atom.free for atom in poly.atoms)
 

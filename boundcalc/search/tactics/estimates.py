@@ -129,7 +129,7 @@ def in_hypotheses(goal: Goal) -> Iterator[Tactic]:
                         # The bound is classical, so if what is left is algebra the work is nearly done.
                         ease = (
                             WEIGHTS.weaken_to_algebra
-                            if _is_algebraic(weaker) and _is_algebraic(goal.poly)
+                            if is_algebraic(weaker) and is_algebraic(goal.poly)
                             else WEIGHTS.weaken
                         )
                         yield Tactic(
@@ -137,7 +137,7 @@ def in_hypotheses(goal: Goal) -> Iterator[Tactic]:
                         )
 
 
-def _is_algebraic(poly: Poly) -> bool:
+def is_algebraic(poly: Poly) -> bool:
     return all(atom.op in ("var", "add", "min", "max", "abs") for atom in inner_atoms(poly) if atom.free)
 
 

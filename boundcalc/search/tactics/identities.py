@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from flint import fmpq
 
@@ -14,11 +15,12 @@ from ...kernel.interval import POSITIVE
 from ...kernel.poly import NOUGHT, Monomial, Poly, factor, from_powers, quotient
 from ...kernel.rules import apply
 from ...kernel.rules.identities import series_of
-from ...kernel.terms import INF, ONE, ZERO, Term, make, num, rel, replace, substitute, subterms
-from ..engine.goal import Goal, Tactic, chain, inner_atoms, step, tactic, typed_parts
+from ...kernel.terms import INF, ONE, ZERO, Term, make, negate, num, rel, replace, substitute, subterms
+from ..engine.goal import Goal, Plan, Tactic, chain, inner_atoms, step, tactic, typed_parts
 from ..engine.weights import WEIGHTS
 
 _MOST_ADDITIONS = 16
+_SHORT_SUMS = 2  # sums of up to this many terms may be taken apart from the rest
 _MOST_MULTIPLES = 12  # of the common angle in one that is expanded
 
 
@@ -99,29 +101,31 @@ def series(goal: Goal, total: Term) -> Iterator[Tactic]:
         scale = quotient(summand, inside.normal(series_of(value, k - shift).term))
         if k.value in scale.free:
             continue
-        rules = ["series_bound"]
-        if value.op == "pow" and goal.context.plainly_true(rel(high - shift, ">=", value.args[1])):
-            rules = ["binomial_theorem"]
-        options = [(rule, scale.term, value) for rule in rules]
-        if value.op == "pow" and rules == ["series_bound"]:
+        whole_row = value.op == "pow" and goal.context.plainly_true(rel(high - shift, ">=", value.args[1]))
+        bounds = [(scale.term, value)]
+        if value.op == "pow" and not whole_row:
             (a, b), n = value.args[0].args, value.args[1]
             count = goal.context.normal(high - shift).term
-            tilt = count / n
-            options.append((rules[0], scale.term * (a / (b * tilt)) ** count, (b * tilt + b) ** n))
-        for rule, times, whole in options:
-            with suppress(Undecided):
-                left = goal.context.normal(replace(goal.poly.term, {total: times * whole}))
-                if not goal.samples.contradicts(goal.sequent.fact._replace(poly=left)):
-                    yield tactic(
-                        min(goal.effort(left), goal.size * WEIGHTS.series),
-                        rule,
-                        total,
-                        times,
-                        whole,
-                        shift,
-                        penalty=WEIGHTS.series_sum_penalty,
-                    )
-                    return
+            bounds += [(scale.term * (a / (b * t)) ** count, (b * t + b) ** n) for t in (count / n, 1 / n)]
+        plans = [
+            step("binomial_theorem" if whole_row else "series_bound", total, *bound, shift)
+            for bound in bounds
+        ]
+        yield from islice(_surviving(goal, plans, []), 1)
+
+
+def _surviving(goal: Goal, plans: list[Plan], before: list[Plan]) -> Iterator[Tactic]:
+    """The plans whose bound leaves the goal true; then those that do so without the shortest sums."""
+    for plan in plans:
+        total, scale, value, _ = plan.args
+        with suppress(Undecided):
+            left = goal.context.normal(replace(goal.poly.term, {total: scale * value}))
+            if not goal.samples.contradicts(goal.sequent.fact._replace(poly=left)):
+                estimate = min(goal.effort(left), goal.size * WEIGHTS.series)
+                yield Tactic(chain(*before, plan), estimate, WEIGHTS.series_sum_penalty)
+    if len(before) < _SHORT_SUMS:
+        short = rel(plans[0].args[0].args[3], "<=", plans[0].args[0].args[2] + len(before))
+        yield from _surviving(goal.given(negate(short)), plans, [*before, step("cases", short)])
 
 
 def _generic(inside: Context, body: Term, k: Term) -> Context:

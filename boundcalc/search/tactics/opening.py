@@ -116,6 +116,7 @@ def _for_relation(goal: Goal, last_rule: str) -> Iterator[Tactic | Deferred | At
     for name in sorted(goal.context.variables - poly.free):
         yield tactic(size, "forget", var(name))
     yield from atoms.unfoldings(goal)
+    yield from splits.few_offsets(goal)
     if opened := pieces.cases(goal, [poly]):
         yield from opened
         yield goal.deferred(naming.eliminations, size * WEIGHTS.eliminations_among_pieces)
@@ -165,7 +166,10 @@ def _for_relation(goal: Goal, last_rule: str) -> Iterator[Tactic | Deferred | At
         dominance.tactics,
         size * (WEIGHTS.dominance_in_one if len(poly.free) == 1 else WEIGHTS.dominance_in_several),
     )
-    yield goal.deferred(estimates.in_hypotheses, size * WEIGHTS.weaker_hypotheses)
+    yield goal.deferred(
+        estimates.in_hypotheses,
+        size * (WEIGHTS.hypotheses_to_algebra if estimates.is_algebraic(poly) else WEIGHTS.weaker_hypotheses),
+    )
     yield goal.deferred(splits.tactics, size * WEIGHTS.splits)
     yield goal.deferred(atoms.generalisations, size * WEIGHTS.generalisations)
     yield goal.deferred(estimates.tactics, size * WEIGHTS.estimates)

@@ -11,7 +11,7 @@ from ...kernel.functions import exp, log
 from ...kernel.interval import NEGATIVE, NIL, POSITIVE
 from ...kernel.poly import UNIT, Monomial, Poly, add, exponent, factor, quotient
 from ...kernel.terms import Term, make, rel
-from ..engine.goal import Goal, Tactic, chain, is_power, step, tactic
+from ..engine.goal import Goal, Plan, Tactic, chain, is_power, step, tactic
 from ..engine.weights import WEIGHTS
 
 
@@ -95,11 +95,17 @@ def _powers(goal: Goal) -> Iterator[Tactic]:
             found = list(_compared(goal, a.term**degree, b, goal.effort(a) / 2))
             yield from found
             if not found and not goal.samples.side(b):
-                yield tactic(
-                    goal.size * WEIGHTS.sign_case, "cases", rel(b.term, ">", 0), penalty=WEIGHTS.case_penalty
-                )
+                yield from _where_positive(goal, a.term**degree, a, b)
         elif part and not goal.samples.side(part):
             yield tactic(goal.size * WEIGHTS.radical_case, "cases", rel(goal.simplified(part).term, ">=", 0))
+
+
+def _where_positive(goal: Goal, image: Term, a: Poly, b: Poly) -> Iterator[Tactic]:
+    """A root is above a negative side anyway, so the powers are compared only where that side is positive."""
+    test = rel(b.term, ">", 0)
+    for compared in _compared(goal.given(test), image, b, goal.effort(a) / 2):
+        yield compared._replace(plan=Plan("cases", (test,), (compared.plan, None)))
+    yield tactic(goal.size * WEIGHTS.sign_case, "cases", test, penalty=WEIGHTS.case_penalty)
 
 
 def _exponentiations(goal: Goal) -> Iterator[Tactic]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,16 @@ def few_integers(goal: Goal) -> Iterator[Tactic]:
                 _cut(name, ((low + high) / 2).floor()),
                 penalty=WEIGHTS.enumerate_penalty,
             )
+
+
+def few_offsets(goal: Goal) -> Iterator[Tactic]:
+    """An integer between limits that differ by 1 is at one or the other: 2*k <= n <= 2*k + 1 gives parity."""
+    context = goal.context
+    for name in sorted(context.integers & goal.poly.free) if goal.constraints else ():
+        for low, high in product(context.limits(name, POSITIVE), context.limits(name, NEGATIVE)):
+            if low.value.free and context.is_whole(low.value) and high.value - low.value == UNIT:
+                test = rel(var(name), "<=", low.value.term)
+                yield tactic(goal.size * WEIGHTS.parity, "cases", test, penalty=WEIGHTS.parity)
 
 
 def at_excluded_points(goal: Goal) -> Iterator[Tactic]:
