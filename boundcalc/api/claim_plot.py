@@ -39,7 +39,17 @@ def plot_claim(problem: Problem, outcome: Outcome, over: Any) -> Figure:
     if len(ranges) > 2:
         raise InputError("a plot takes one range or two")
     heading = plain_line(headline(outcome.verdict, problem))
-    return draw_claim(problem, heading, _centre(outcome), ranges, outcome.verdict)
+    if not claim.theories:
+        return draw_claim(problem, heading, _centre(outcome), ranges, outcome.verdict)
+    # Each point is dear, so no range is searched for; and the evidence may hold no point to mark.
+    name, *others = claim.variables
+    if others or (values := ranges.get(name)) is None:
+        raise InputError(
+            "a claim with a product, an integral or a limit is drawn along one variable: "
+            f"give a range such as {name}=1..10" + ", and a number for each other variable" * bool(others)
+        )
+    verdict = "proved" if outcome.verdict == "proved" else "unknown"
+    return draw_claim(problem, heading, {name: float(values[0])}, ranges, verdict)
 
 
 def _centre(outcome: Outcome) -> dict[str, float]:

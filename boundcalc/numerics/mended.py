@@ -132,7 +132,7 @@ class Mender:
                     continue
                 else:
                     found.numbers.flat[place] = _sign(number) if for_sign else _double(number)
-                    is_zero = type(number) is fmpq and not number
+                    is_zero = number == 0
                     found.negligible.flat[place] = abs(found.numbers.flat[place]) < TINY and not is_zero
                 found.unknown.flat[place] = False
         self.left = deadline - time.monotonic()

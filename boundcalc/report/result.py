@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ..kernel.errors import InputError
 from ..kernel.files import write_whole
 from ..kernel.lock import exclusive_methods
-from .model import Report, Section
+from .model import Report
 from .render.latex import latex
 from .render.markdown import markdown
 from .render.records import json_line
@@ -118,36 +117,3 @@ class Text(str):
 
     def _repr_markdown_(self) -> str | None:
         return markdown(self.source) if self.format_name == "text" else None
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Extended(Result):
-    """A result with further sections under it, each of which is also a field of its JSON object."""
-
-    main: Result
-    extras: Mapping[str, Result | Text]
-
-    def report(self) -> Report:
-        return self._extended(self.main.report(), lambda e: e.source if isinstance(e, Text) else e.report())
-
-    def write_up(self) -> Report:
-        # A write-up has its proof already.
-        return self._extended(self.main.write_up(), lambda e: None if isinstance(e, Text) else e.write_up())
-
-    def _extended(self, main: Report, view: Callable[[Result | Text], Report | None]) -> Report:
-        views = {name: shown for name, extra in self.extras.items() if (shown := view(extra))}
-        sections = [Section(shown.title or name.capitalize(), shown.blocks) for name, shown in views.items()]
-        return Report(main.title, [*main.blocks, *sections])
-
-    def record(self) -> Mapping[str, Any]:
-        extras = {name: e if isinstance(e, Text) else e.record() for name, e in self.extras.items()}
-        return {**self.main.record(), **extras}
-
-    def records(self) -> Sequence[Mapping[str, Any]]:
-        if type(self.main).records is Result.records:
-            return [self.record()]
-        return [*self.main.records(), *(e.record() for e in self.extras.values() if isinstance(e, Result))]
-
-    @property
-    def exit_status(self) -> int:
-        return self.main.exit_status

@@ -78,3 +78,20 @@ def test_both_panels_of_a_claim_have_one_axis():
 def test_rounding_paints_nothing_red(statement, span, false_elsewhere):
     figure = bc.check(statement + false_elsewhere, timeout=300).plot({"x": span})
     assert not any(axes.patches for axes in figure.axes)
+
+
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [("prod(1 - 1/k^2, k, 2, n)", [2 / 3, 11 / 20]), ("integral(1/t^2, t, n, inf)", [1 / 3, 1 / 10])],
+)
+def test_products_and_integrals_are_swept(formula, expected):
+    assert bc.sweep(formula, {"n": [3, 10]}).values.tolist() == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("formula", "count", "cause"),
+    [("n*E[X]", 2, "no numerical value"), ("integral(exp(-t^2), t, 0, n)", 10**5, "limited to 10,000")],
+)
+def test_what_cannot_be_swept_says_why(formula, count, cause):
+    with pytest.raises(bc.InputError, match=cause):
+        bc.sweep(formula, {"n": range(count)})

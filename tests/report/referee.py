@@ -25,6 +25,7 @@ from boundcalc.kernel.terms import RELATIONS, conjuncts, subterms
 from boundcalc.report.model import Styled, parts
 from boundcalc.report.render.text import plain_line
 from boundcalc.report.verdicts import proof_outline
+from boundcalc.search import shortened
 from boundcalc.syntax import parse_any
 
 BITS, POINTS, TRIES = 700, 8, 30
@@ -351,7 +352,9 @@ def main():
             result = bc.check(**question, work=1000, timeout=300)
             if result.verdict == "proved" and not result.outcome.judgement.inference:
                 try:
-                    counts += referee(result.outcome.judgement) + Counter(proofs=1)
+                    first = result.outcome.judgement
+                    for judgement in {each.proof: each for each in (first, shortened(first))}.values():
+                        counts += referee(judgement) + Counter(proofs=1)
                 except FalseStatement as error:
                     counts["false"] += 1
                     print(f"{name}: {error}")

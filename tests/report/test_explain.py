@@ -8,6 +8,7 @@ import pytest
 import boundcalc as bc
 from boundcalc.kernel.rules import RULES
 from boundcalc.report.explain.passage import WORDINGS
+from boundcalc.search import shortened
 
 HERE = Path(__file__).parent
 REFEREE = run_path(str(HERE / "referee.py"))
@@ -33,7 +34,7 @@ def words(line):
 
 @pytest.mark.parametrize("line", TEXTBOOK)
 def test_each_statement_of_a_textbook_proof_is_true(line):
-    assert referee(proof_of(line).outcome.judgement)["checks"]
+    assert referee(shortened(proof_of(line).outcome.judgement))["checks"]
 
 
 @pytest.mark.parametrize("name", SAMPLE)
@@ -49,6 +50,7 @@ def test_each_statement_of_a_harder_proof_is_true(name):
         "sum(x^k/k!, k, 0, n) <= exp(x) ; x >= 0, n >= 0, n in Z",
         "sum(binomial(n, k), k, 0, n) == 2^n ; n >= 0, n in Z",
         "sin(a + b) <= sin(a) + sin(b) ; 0 <= a <= pi, 0 <= b <= pi",
+        "abs(a + b) <= abs(a) + abs(b)",
         "a^2 + b^2 + c^2 >= a*b + b*c + c*a",
         "a/(b + c) + b/(a + c) + c/(a + b) >= 3/2 ; a, b, c > 0",
     ],

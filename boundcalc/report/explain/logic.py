@@ -52,6 +52,16 @@ def both(passage: Passage, goal: Goal) -> None:
     passage.say("this amounts to ", listing(told))
 
 
+@wording("each_branch")
+def each_branch(passage: Passage, goal: Goal) -> None:
+    passage.state(goal)
+    piece = goal.task.step.args[0]
+    branches = (piece.args[0], -piece.args[0]) if piece.op == "abs" else piece.args
+    whole, first, second = (passage.notation.term(part, goal.task.context) for part in (piece, *branches))
+    goals = listing([passage.fact(task) for task in goal.task.left])
+    passage.say("as ", whole, " is ", first, " or ", second, ", it is enough that ", goals)
+
+
 @wording("either")
 def either(passage: Passage, goal: Goal) -> None:
     passage.state(goal)
