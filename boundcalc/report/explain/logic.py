@@ -106,7 +106,7 @@ def lemma(passage: Passage, goal: Goal) -> None:
     instance = substitute(statement, {value.args[0].value: value.args[1] for value in values})
     if instance is not statement:
         passage.say("in particular, ", formula(passage.notation.statement(instance, task.context)))
-    passage.resume(task.left[-1], goal)
+    passage.resume(task.left[-1], goal, instance)
 
 
 _SOURCES = {

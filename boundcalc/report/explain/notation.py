@@ -139,7 +139,7 @@ class Notation:
     def term(self, term: Term, context: Context) -> Term:
         """The term itself or its normal form, whichever is shorter."""
         try:
-            forms = [fold(tidied(term), self._indexed), self.poly(context.normal(term))]
+            forms = [tidied(fold(term, self._respelt)), self.poly(context.normal(term))]
             return min(forms if term in self.written or not term.free else forms[::-1], key=_length)
         except Undecided:
             return term
@@ -280,6 +280,12 @@ class Notation:
         if atom.op in ("add", "mul"):
             return self._part(atom)
         return self._indexed(atom, [self._part(arg) for arg in atom.args])
+
+    def _respelt(self, node: Term, args: list[Term]) -> Term:
+        """A sum that the kernel wrote out gets our order of terms."""
+        if node.op == "add" and node.free and node.poly is not None and node not in self.written:
+            return self.poly(node.poly)
+        return self._indexed(node, args)
 
     def _indexed(self, node: Term, args: list[Term]) -> Term:
         """The node with these arguments. A sum gets the claim's index, where that is free to use."""

@@ -84,8 +84,12 @@ class Passage:
             goal = Goal(task, self.notation.fact(task.sequent.fact), lead)
         WORDINGS.get(task.step.rule, _by_name)(self, goal)
 
-    def resume(self, task: Task, goal: Goal) -> None:
-        """Go back to a goal, with the facts that have just been stated."""
+    def resume(self, task: Task, goal: Goal, latest: Term = FALSE) -> None:
+        """Go back to a goal with the facts that have just been stated, unless the `latest` is that goal."""
+        with suppress(Undecided):
+            is_comparable = task.is_plain and is_relation(goal) and latest.op in RELATIONS
+            if is_comparable and task.context.fact(latest) == task.sequent.fact:
+                return
         self.prove(Goal(task, goal.shown, after_facts=True))
 
     def reduce_to(self, task: Task, lead: Line) -> None:
@@ -162,7 +166,7 @@ class Passage:
             return [ZERO]
         if not gap.free and gap.constant is None and (floor := _lower_bound(gap.term)):
             return [shown, ">", floor]
-        return [shown, RELATION[signs], ZERO]
+        return [shown, ">" if (gap.constant or 0) > 0 else RELATION[signs], ZERO]
 
 
 def _lower_bound(number: Term) -> Math | None:

@@ -67,6 +67,8 @@ def cut(passage: Passage, goal: Goal) -> None:
     lead: Line = ["after cutting the sum before the index ", passage.notation.term(middle, task.context)]
     if total.args[3] is not INF and not task.context.normal(total.args[3] - middle):
         lead = "after splitting off the last term"
+    elif not task.context.normal(total.args[2] + 1 - middle):
+        lead = "after splitting off the first term"
     passage.reduce_to(task.left[-1], lead)
 
 
@@ -101,7 +103,7 @@ def telescope(passage: Passage, goal: Goal) -> None:
     passage.say(
         "summing, the right side telescopes, and ", formula(notation.term(total, task.context), op, bound)
     )
-    passage.resume(rest, goal)
+    passage.resume(rest, goal, rel(total, op, bound))
 
 
 @wording("converges")
