@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import numbers
-from copy import copy
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from ..kernel.errors import InputError
+from ..paper.derivations.entries import Entry, Recurrence, last_side
 from ..paper.derivations.prover import Prover
-from ..paper.derivations.sources import Entry, Sources
+from ..paper.derivations.sources import Sources
 from ..paper.derivations.steps import Argument
-from ..paper.derivations.workings import Recurrence, Workings, Written
+from ..paper.derivations.workings import Workings, Written
 from ..syntax.elaborate.lets import assignments, listed
+from ..syntax.read.tree import Node
 from .derivation_steps import Step, Steps
-from .inputs import read_seconds, read_text
+from .inputs import read_seconds
 from .problems import resolve
 
 
@@ -46,8 +47,7 @@ class Derivation(Steps):
         vectors: Any = None,
         constants: Any = None,
     ) -> None:
-        self._sources = Sources()
-        entries = _entries(steps, self._sources)
+        entries, self._sources = _entries(steps, Sources(), None)
         written = Written(
             entries,
             self._listed(where),
@@ -64,8 +64,7 @@ class Derivation(Steps):
         >>> Derivation(where="0 <= x <= 1").step("x <= x^2").verdict
         'refuted'
         """
-        sources = copy(self._sources)
-        entries = _entries(relation, sources)
+        entries, sources = _entries(relation, self._sources, last_side(self._workings.written.entries))
         if not entries:
             raise InputError("missing operand: the step is empty")
         added = self._add(entries)
@@ -83,8 +82,8 @@ class Derivation(Steps):
         'proved'
         """
         is_round = isinstance(start, numbers.Integral) and not isinstance(start, bool)
-        first = int(start) if is_round else self._sources.formula(start)
-        return self._add((Recurrence(self._sources.formula(recurrence), self._sources.formula(rate), first),))
+        first = int(start) if is_round else self._sources.expanded(start)
+        return self._add((Recurrence(self._sources.expanded(recurrence), self._sources.expanded(rate), first),))
 
     def assume(self, *hypotheses: Any, integers: Any = None) -> Derivation:
         """Add hypotheses to the whole derivation, and check its steps again.
@@ -113,7 +112,7 @@ class Derivation(Steps):
         >>> len(Derivation(["x < x + 1", "< x"]).undo().steps)
         1
         """
-        self._adopt(self._workings.rewritten(entries=self._workings.written.entries[:-1]))
+        self._adopt(self._workings.shortened())
         return self
 
     def _listed(self, items: Any) -> tuple[Any, ...]:
@@ -136,19 +135,12 @@ class Derivation(Steps):
         return Argument(self.steps, self.conclusions, self._ledger.setting, self._sources.unchecked)
 
 
-def _entries(steps: Any, sources: Sources) -> tuple[Entry, ...]:
+def _entries(steps: Any, sources: Sources, previous: Node | None) -> tuple[tuple[Entry, ...], Sources]:
     entries: list[Entry] = []
     for item in listed(steps):
-        if isinstance(item, PathLike) or (isinstance(item, str) and item.lower().endswith(".tex")):
-            item = _text_of(item)
-        entries += sources.entries(item) if isinstance(item, str) else [Entry(item)]
-    return tuple(entries)
-
-
-def _text_of(path: str | PathLike[str]) -> str:
-    # A file has lost no backslash, so its tabs and line breaks must not look as if it had.
-    # The closing braces mark even `a < b` as LaTeX.
-    return "".join(f" {line}\n" for line in read_text(path).expandtabs().split("\n")) + "{}"
+        found, sources = sources.read(item, last_side(entries) if entries else previous)
+        entries += found
+    return tuple(entries), sources
 
 
 def check_tex(path: str | PathLike[str], **arguments: Any) -> Derivation:

@@ -14,13 +14,13 @@ from ..kernel.claim import Claim
 from ..kernel.errors import InputError, Rejected, UnknownRule, require
 from ..kernel.migration import migrated
 from ..kernel.sorts import sort_of
-from ..kernel.terms import ONE, Term, application, make, subterms, var
+from ..kernel.terms import Term, application, make, subterms, var
 from ..report.claims import as_problem, point, stated
 from ..report.model import Block, Fields, Line, Paragraph, Report, Section, Styled, joined, status
 from ..report.render.text import plain_line
 from ..report.result import Result, Text
 from ..report.verdicts import Rows, evidence, headline, proof_outline
-from ..syntax import parse_term, plain
+from ..syntax import plain, read_back
 from ..syntax.write.templates import is_opaque
 from .inputs import read_seconds, read_text
 
@@ -78,20 +78,18 @@ def _refuse_misleading_names(judgement: Judgement) -> None:
     parts = make("tuple", claim.statement, *claim.hypotheses, *judgement.point.values())
     nodes = list(subterms(parts, inside_binders=True))
     listed = claim.integers | claim.random | claim.vectors | claim.constants | judgement.point.keys()
-    leaves = [node for node in nodes if node.op == "var"] + [var(n) for n in listed if not is_opaque(n)]
-    # An application is tried on numbers, since its own arguments may not read back to the letter.
-    applied = (node.args[0].value for node in nodes if node.op == "apply" and sort_of(node))
-    leaves += [application(template, *[ONE] * template.count("#")) for template in applied]
-    for leaf in set(leaves):
+    leaves = {node for node in nodes if node.op == "var"} | {var(n) for n in listed if not is_opaque(n)}
+    # An application is tried on a variable, since its own arguments need not read back to the letter.
+    templates = {node.args[0].value for node in nodes if node.op == "apply" and sort_of(node)}
+    leaves |= {application(template, *[var("k")] * template.count("#")) for template in templates}
+    for leaf in sorted(leaves, key=plain):
         if not _reads_back(leaf):
-            raise InputError(
-                f"this is not a whole boundcalc certificate: {plain(leaf)} reads as something else"
-            )
+            raise InputError(f"this is not a whole boundcalc certificate: {plain(leaf)} reads as something else")
 
 
 def _reads_back(leaf: Term) -> bool:
     try:
-        return leaf.op != "var" or parse_term(plain(leaf)) is leaf
+        return read_back(plain(leaf)) is leaf
     except InputError:
         return False
 

@@ -9,12 +9,12 @@ from typing import Any, Generic
 
 from ...kernel.claim import Claim
 from ...kernel.inferences.derivations import composed
-from ...kernel.terms import conjuncts
+from ...kernel.terms import conjuncts, substitute
 from ...search import Outcome
 from ...syntax import Problem
+from .entries import PREVIOUS, Entry
 from .induction import Induction
 from .prover import Prover, inferred, narrowed, pooled
-from .sources import Entry
 from .steps import AnyStep, Concluded
 
 
@@ -44,13 +44,14 @@ class Ledger(Generic[AnyStep]):
             yield self._concluded[group]
 
     def add(self, entry: Entry, whole: Problem) -> None:
+        if entry.goes_on and PREVIOUS in whole.statement.free and self.steps:
+            whole = _going_on(whole, self.steps[-1].problem)
         for place, problem in enumerate(_relations(whole)):
-            continues = self._continues(problem)
-            if not continues and place == 0 and entry.goes_on and self._sign:
-                signs = f"{self._sign} with {problem.term.op}"
-                raise entry.error(
-                    f"mixed chain: {signs} yields nothing; to start a new chain, write its left side"
-                )
+            meets = bool(self._sign) and problem.statement.args[:1] == self.steps[-1].problem.statement.args[1:]
+            continues = meets and bool(composed(self._sign, problem.term.op))
+            if meets and not continues and place == 0 and entry.goes_on and composed("==", problem.term.op):
+                advice = "to start a new chain, write its left side"
+                raise entry.error(f"mixed chain: {self._sign} with {problem.term.op} yields nothing; {advice}")
             provisos = tuple(h for h in problem.where if h not in self.setting.where)
             rates = [(rate, numbers) for rate, numbers in self._rates if rate.member in problem.term.free]
             for rate, _ in rates:
@@ -80,11 +81,6 @@ class Ledger(Generic[AnyStep]):
         self._groups.append(group)
         self._concluded[group], self._sign = Concluded(induction.result, outcome, added, follows), ""
 
-    def _continues(self, problem: Problem) -> bool:
-        if not composed(self._sign, problem.term.op):
-            return False
-        return problem.statement.args[0] is self.steps[-1].problem.statement.args[1]
-
     def _check(self, problem: Problem, uses: tuple[int, ...] = (), **details: Any) -> None:
         step = self.prover.check(problem, self.steps)
         details |= {"number": len(self.steps) + 1, "uses": (*uses, *step.uses)}
@@ -98,6 +94,12 @@ def _relations(problem: Problem) -> Iterator[Problem]:
         written, meant = [problem.statement], [problem.term]
     for statement, term in zip(written, meant, strict=True):
         yield replace(problem, claim=narrowed(replace(problem.claim, statement=term)), statement=statement)
+
+
+def _going_on(problem: Problem, last: Problem) -> Problem:
+    claim = pooled(substitute(problem.term, {PREVIOUS: last.term.args[-1]}), [problem.claim])
+    statement = substitute(problem.statement, {PREVIOUS: last.statement.args[-1]})
+    return replace(problem, claim=claim, statement=statement)
 
 
 def _knowing(problem: Problem, rate: Induction) -> Problem:
