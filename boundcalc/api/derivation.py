@@ -83,7 +83,9 @@ class Derivation(Steps):
         """
         is_round = isinstance(start, numbers.Integral) and not isinstance(start, bool)
         first = int(start) if is_round else self._sources.expanded(start)
-        return self._add((Recurrence(self._sources.expanded(recurrence), self._sources.expanded(rate), first),))
+        return self._add(
+            (Recurrence(self._sources.expanded(recurrence), self._sources.expanded(rate), first),)
+        )
 
     def assume(self, *hypotheses: Any, integers: Any = None) -> Derivation:
         """Add hypotheses to the whole derivation, and check its steps again.

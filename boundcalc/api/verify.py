@@ -84,7 +84,9 @@ def _refuse_misleading_names(judgement: Judgement) -> None:
     leaves |= {application(template, *[var("k")] * template.count("#")) for template in templates}
     for leaf in sorted(leaves, key=plain):
         if not _reads_back(leaf):
-            raise InputError(f"this is not a whole boundcalc certificate: {plain(leaf)} reads as something else")
+            raise InputError(
+                f"this is not a whole boundcalc certificate: {plain(leaf)} reads as something else"
+            )
 
 
 def _reads_back(leaf: Term) -> bool:

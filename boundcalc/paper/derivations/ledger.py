@@ -47,11 +47,15 @@ class Ledger(Generic[AnyStep]):
         if entry.goes_on and PREVIOUS in whole.statement.free and self.steps:
             whole = _going_on(whole, self.steps[-1].problem)
         for place, problem in enumerate(_relations(whole)):
-            meets = bool(self._sign) and problem.statement.args[:1] == self.steps[-1].problem.statement.args[1:]
+            meets = (
+                bool(self._sign) and problem.statement.args[:1] == self.steps[-1].problem.statement.args[1:]
+            )
             continues = meets and bool(composed(self._sign, problem.term.op))
             if meets and not continues and place == 0 and entry.goes_on and composed("==", problem.term.op):
                 advice = "to start a new chain, write its left side"
-                raise entry.error(f"mixed chain: {self._sign} with {problem.term.op} yields nothing; {advice}")
+                raise entry.error(
+                    f"mixed chain: {self._sign} with {problem.term.op} yields nothing; {advice}"
+                )
             provisos = tuple(h for h in problem.where if h not in self.setting.where)
             rates = [(rate, numbers) for rate, numbers in self._rates if rate.member in problem.term.free]
             for rate, _ in rates:

@@ -37,7 +37,9 @@ def _read(entry: Entry, text: str, previous: Node | None) -> Entry:
     if tree.kind == "chain" and not goes_on and [sign.text for sign in tree.joints] == [":="]:
         entry = entry._replace(definition=(tree.parts[0].spelt, tree.parts[1].spelt))
     right = chain.parts[-1] if chain.kind == "chain" else None
-    return entry._replace(statement=placed_at(tree, items[0]) if goes_on else tree, right=right, goes_on=goes_on)
+    return entry._replace(
+        statement=placed_at(tree, items[0]) if goes_on else tree, right=right, goes_on=goes_on
+    )
 
 
 def _joined(text: str) -> list[tuple[int, str]]:

@@ -73,7 +73,9 @@ def _is_one_bare_display(document: Document, text: str) -> bool:
     r"""Whether it is the inside of an `align`, with no environment round it."""
     if any(formula.environment for formula in document.formulas) or r"\begin{document}" in text:
         return False
-    return not document.formulas or any(isinstance(p, Prose) and _SIGN.search(p.text) for p in document.pieces)
+    return not document.formulas or any(
+        isinstance(p, Prose) and _SIGN.search(p.text) for p in document.pieces
+    )
 
 
 class _Reader:
@@ -92,8 +94,12 @@ class _Reader:
         if not displays and not any(isinstance(p, Prose) and re.search(r"\w", p.text) for p in pieces):
             return formulas
         if not displays:
-            raise InputError(r"there is no display to check: put the steps in an align environment or in \[ ... \]")
-        if inline := [formula.place for formula in formulas if not formula.environment and _SIGN.search(formula.text)]:
+            raise InputError(
+                r"there is no display to check: put the steps in an align environment or in \[ ... \]"
+            )
+        if inline := [
+            formula.place for formula in formulas if not formula.environment and _SIGN.search(formula.text)
+        ]:
             places = list(dict.fromkeys(map(self._named, inline)))
             listed = "; ".join(places[:_LINES_SHOWN]) + "; ..." * (len(places) > _LINES_SHOWN)
             count = "1 inline relation" if len(inline) == 1 else f"{len(inline)} inline relations"
@@ -105,8 +111,12 @@ class _Reader:
         for before, piece in pairwise([None, *self.document.pieces]):
             name = before.name if isinstance(before, Begin) and _MATHEMATICAL.search(before.name) else ""
             if isinstance(piece, Prose) and (_SIGN if name else _SIGN_COMMAND).search(piece.text):
-                where = f"the {name} environment" if name else "text that holds a relation outside any formula"
-                raise InputError(self._said(piece.place, f"unsupported: {where}, whose steps would be skipped; use align"))
+                where = (
+                    f"the {name} environment" if name else "text that holds a relation outside any formula"
+                )
+                raise InputError(
+                    self._said(piece.place, f"unsupported: {where}, whose steps would be skipped; use align")
+                )
 
     def entries(self, display: Maths, previous: Node | None) -> Iterator[Entry]:
         links = read_display(display.text, display.environment, previous)
@@ -120,7 +130,9 @@ class _Reader:
             entry = Entry(None, link.right, link.continues, None, shares_a_row, place.line, self._file(place))
             entry = entry._replace(label=link.label, remark=_words(" ".join(link.remarks)))
             if link.error or link.doubt:
-                advice = r"put a remark in brackets, a condition after \text{for}, and a step in a row of its own"
+                advice = (
+                    r"put a remark in brackets, a condition after \text{for}, and a step in a row of its own"
+                )
                 raise entry.error(link.error or f"ambiguous: {link.doubt}; {advice}")
             yield entry._replace(statement=_stated(link), definition=_definition(link))
 

@@ -129,7 +129,9 @@ def _is_elementary(problem: Problem) -> bool:
     return not problem.claim.theories and all(node.op not in BINDERS for node in subterms(problem.term))
 
 
-def _read(written: Written, statements: list[Any], resolve: Resolver, more_to_come: bool = True) -> list[Problem]:
+def _read(
+    written: Written, statements: list[Any], resolve: Resolver, more_to_come: bool = True
+) -> list[Problem]:
     """The setting by itself, then each statement. An entry `name := value` is a `let`."""
     defined = (entry.definition for entry in written.entries if isinstance(entry, Entry) and entry.definition)
     return read_together(
