@@ -30,7 +30,7 @@ class Step(CheckResult, CheckedStep):
 
     def record(self) -> Mapping[str, Any]:
         own = {"name": f"step {self.number}", "line": self.line, "label": self.label, "uses": self.uses}
-        return {**super().record(), **own}
+        return {**super().record(), **own, **({"file": self.file} if self.file else {})}
 
 
 @dataclass(frozen=True, repr=False, eq=False)

@@ -160,8 +160,9 @@ def test_the_command(tmp_path, capsys):
     assert main(["check", str(path), *options, "--where", "T >= 3", "--json"]) == 0
     records = list(map(json.loads, capsys.readouterr().out.splitlines()))
     assert [record["name"] for record in records[3:]] == ["step 4", "conclusion", "derivation"]
-    assert main(["check", str(path)]) == 2
-    assert "steps.tex, line 5: unsupported" in capsys.readouterr().err
+    path.write_text(STEPS.replace(r"&\le 2cT", r"&\approx 2cT"))
+    assert main(["check", str(path), *options]) == 2
+    assert "steps.tex, line 7: not an exact relation" in capsys.readouterr().err
 
 
 def test_remarks_stay_text():
