@@ -134,7 +134,7 @@ class Derivation(Steps):
         super().__init__(workings.ledger)
 
     def _argument(self) -> Argument:
-        return Argument(self.steps, self.conclusions, self._ledger.setting, self._sources.unchecked)
+        return Argument(self.steps, self.conclusions, self._ledger.echo(), self._sources.unchecked)
 
 
 def _entries(steps: Any, sources: Sources, previous: Node | None) -> tuple[tuple[Entry, ...], Sources]:

@@ -58,7 +58,7 @@ def for_paper(derivation: Argument) -> Report | None:
     results: list[CheckedStep | Concluded] = [*derivation.steps, *derivation.conclusions]
     if not results or any(each.verdict != "proved" for each in results):
         return None
-    if any(step.in_induction or step.rounds for step in derivation.steps):
+    if any(step.in_induction for step in derivation.steps):
         return None
     blocks: list[Block] = []
     for conclusion in derivation.conclusions:

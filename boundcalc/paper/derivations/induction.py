@@ -13,7 +13,7 @@ from ...kernel.claim import Claim, is_whole
 from ...kernel.context import EMPTY
 from ...kernel.errors import InputError, Undecided
 from ...kernel.recurrences import MIRRORED, Obligation, Rounds, in_round, next_rate, over_rounds
-from ...kernel.terms import Term, all_of, conjuncts, make, num, rel, subterms, var
+from ...kernel.terms import INF, Term, all_of, any_of, conjuncts, make, negate, num, rel, subterms, var
 from ...syntax import Problem, plain
 from ...syntax.elaborate.lets import symbols_in
 from .members import Members, indices_in, members_in
@@ -26,14 +26,38 @@ _FORM = "as in a_(t+1) <= (1 - 1/t)*a_t + 1/t^2"
 class Induction:
     parts: dict[str, Problem]  # the claims to check, by their role
     result: Problem  # the rate in a round from the start on, as it is shown
-    member: str  # the variable for the member in that round
+    member: Term  # what the rate is about: a[t], or a term such as E[a[t]]
     claim: Claim  # the whole of what the parts give, about sequences
     evidence: tuple[Term, ...]
+    always: Term  # that the rate holds in every round that the induction reaches
+
+    def helping(self, problem: Problem) -> Problem | None:
+        """A later step with the rate for a hypothesis, if it mentions the sequence.
+
+        One that is about a_t alone is in round t. Any other, on a_T or on a sum, knows of every round.
+        """
+        sequences = {member.args[0] for member in members_in(self.member)}
+        members = Members.of(sequences, problem.claim)
+        mentioned = {m for m in members_in(members.lifted(problem.term)) if m.args[0] in sequences}
+        if not mentioned:
+            return None
+        known = self.result
+        if (
+            mentioned <= members_in(self.member)
+            and self.evidence[0].free <= members.lifted(problem.term).free
+        ):
+            facts = narrowed(replace(known.claim, hypotheses=known.where))
+            claim = pooled(problem.term, [problem.claim, facts], [known.term])
+            return replace(problem, claim=claim, where=(*problem.where, *known.where, known.statement))
+        lifted = members.lifted_claim(problem.claim)
+        kinds = narrowed(replace(self.claim, statement=self.always, hypotheses=()))
+        claim = pooled(lifted.statement, [lifted, kinds], [self.always])
+        return replace(problem, claim=claim, where=(*problem.where, self.always))
 
 
 class _Recurrence(NamedTuple):
     counter: Term  # t
-    member: Term  # a[t]
+    member: Term  # a[t], or a term in it
     formula: Term  # with a[t + 1] alone on its left
     members: Members
 
@@ -53,24 +77,25 @@ def induction(recurrence: Problem, start: Problem | int, rate: Problem) -> Induc
             f" {formula.op} ..., not {plain(rate.term)}; what is known in every round belongs in `where`"
         )
 
-    whole_members = sorted(name for name in written.integers if members.lifted(var(name)).op != "var")
-    facts = conjuncts(members.lifted(all_of([*written.hypotheses, *map(is_whole, map(var, whole_members))])))
+    lifted = members.lifted_claim(written)
+    facts = conjuncts(all_of(lifted.hypotheses))
     running = [fact for fact in facts if any(index.value in m.free for m in members_in(fact))]
     hypotheses = [fact for fact in (*facts, *initial) if fact not in running]
     hypotheses += [over_rounds(fact, index, first, index) for fact in running]
     hypotheses += [over_rounds(formula, index, first, index - 1), begun]
-    integers = written.integers.difference(whole_members) | index.free
-    claim = replace(written, statement=goal, hypotheses=tuple(dict.fromkeys(hypotheses)), integers=integers)
+    integers = lifted.integers | index.free
+    claim = replace(lifted, statement=goal, hypotheses=tuple(dict.fromkeys(hypotheses)), integers=integers)
 
-    needs = Rounds(claim, index, first, formula).obligations()
+    rounds = Rounds(claim, index, first, formula)
+    needs = rounds.obligations()
     needs["induction step"] = _to_the_point(needs["induction step"], [goal, *running])
     parts = {role: _problem(need, claim, members, rate) for role, need in needs.items()}
     shown = replace(
         rate.claim, hypotheses=(*rate.claim.hypotheses, begun), integers=rate.integers | index.free
     )
     result = replace(rate, claim=narrowed(shown), where=(begun,))
-    name = members.flat(member).value or ""
-    return Induction(parts, result, name, claim, (index, first, formula, *members.naming))
+    always = make("forall", any_of([*map(negate, rounds.reached), goal]), index, first, INF)
+    return Induction(parts, result, member, claim, (index, first, formula, *members.naming), always)
 
 
 def _problem(need: Obligation, whole: Claim, members: Members, rate: Problem) -> Problem:
@@ -98,14 +123,14 @@ def _recurrence(recurrence: Term, rate: Term, written: Claim) -> _Recurrence:
         raise InputError(f"the recurrence must be one inequality or equation, {_FORM}")
     for oriented in (recurrence, make(MIRRORED[recurrence.op], *recurrence.args[::-1])):
         for index in map(var, indices_in(oriented.args[0])):
-            members = Members(written, index.value)
+            members = Members.moving_with(index.value, written)
             lead = members.lifted(oriented.args[0])
             if (ahead := _offset(lead, index)) is None:
                 continue
             formula = in_round(members.lifted(oriented), index, _moved(index, 1 - ahead))
             member = in_round(lead, index, _moved(index, -ahead))
             uses = (_rounds_of(member, part, index) for part in (formula.args[1], members.lifted(rate)))
-            if all(found == {member} for found in uses):
+            if all(found == _rounds_of(member, member, index) for found in uses):
                 return _Recurrence(index, member, formula, members)
     raise InputError(
         "the recurrence must have one member of a sequence alone on one side and only the member"
@@ -117,26 +142,27 @@ def _moved(index: Term, by: int) -> Term:
     return index + by if by > 0 else index - -by if by else index
 
 
-def _offset(member: Term, index: Term) -> int | None:
-    """k for a[t + k]."""
-    moving = [arg for arg in member.args[1:] if index.value in arg.free]
-    if member.op != "apply" or len(moving) != 1:
+def _offset(lead: Term, index: Term) -> int | None:
+    """k for a[t + k], and for a term such as E[a[t + k]] whose members all belong to that round."""
+    moving = {arg for member in members_in(lead) for arg in member.args[1:] if index.value in arg.free}
+    if len(moving) != 1:
         return None
     try:
-        shift = EMPTY.normal(moving[0] - index).constant
+        shift = EMPTY.normal(moving.pop() - index).constant
     except Undecided:
         return None
     return int(shift) if shift is not None and shift.q == 1 else None
 
 
 def _rounds_of(member: Term, term: Term, index: Term) -> set[Term]:
-    """The members of the same sequence in a term, of those that move with the index."""
-    return {m for m in members_in(term) if m.args[0] is member.args[0] and index.value in m.free}
+    """The members of the same sequences in a term, of those that move with the index."""
+    sequences = {own.args[0] for own in members_in(member) if index.value in own.free}
+    return {m for m in members_in(term) if m.args[0] in sequences and index.value in m.free}
 
 
 def _first_round(start: Term, member: Term, index: Term, members: Members) -> Term:
     numbers = [node for node in subterms(start) if node.op == "num" and node.value.q == 1]
-    rounds = [k for k in numbers if in_round(member, index, k) in members_in(start)]
+    rounds = [k for k in numbers if members_in(in_round(member, index, k)) <= members_in(start)]
     if len(rounds) != 1 or index.value in start.free:
         example = plain(members.flat(in_round(member, index, num(1))))
         raise InputError(

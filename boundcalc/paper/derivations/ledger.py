@@ -7,9 +7,8 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, Generic
 
-from ...kernel.claim import Claim
 from ...kernel.inferences.derivations import composed
-from ...kernel.terms import conjuncts, substitute
+from ...kernel.terms import Term, all_of, conjuncts, substitute
 from ...search import Outcome
 from ...syntax import Problem
 from .entries import PREVIOUS, Entry
@@ -43,6 +42,13 @@ class Ledger(Generic[AnyStep]):
                 self._concluded[group] = self.prover.conclude(chain, earlier)
             yield self._concluded[group]
 
+    def echo(self) -> Problem:
+        """The setting, with what the steps took to be a sequence, random, a vector or a constant."""
+        claims = [self.setting.claim, *(step.problem.claim for step in self.steps if not step.in_induction)]
+        whole = pooled(all_of(claim.statement for claim in claims), claims)
+        claim = replace(whole, hypotheses=self.setting.claim.hypotheses, integers=self.setting.integers)
+        return replace(self.setting, claim=claim)
+
     def add(self, entry: Entry, whole: Problem) -> None:
         if entry.goes_on and PREVIOUS in whole.statement.free and self.steps:
             whole = _going_on(whole, self.steps[-1].problem)
@@ -57,13 +63,16 @@ class Ledger(Generic[AnyStep]):
                     f"mixed chain: {self._sign} with {problem.term.op} yields nothing; {advice}"
                 )
             provisos = tuple(h for h in problem.where if h not in self.setting.where)
-            rates = [(rate, numbers) for rate, numbers in self._rates if rate.member in problem.term.free]
-            for rate, _ in rates:
-                problem = _knowing(problem, rate)
+            uses: list[int] = []
+            rounds: list[Term] = []
+            for rate, numbers in self._rates:
+                if helped := rate.helping(problem):
+                    rounds += [bound for bound in rate.result.where if bound in helped.where]
+                    problem, uses = helped, [*uses, *numbers]
             self._check(
                 problem,
-                tuple(number for _, numbers in rates for number in numbers),
-                rounds=tuple(bound for rate, _ in rates for bound in rate.result.where),
+                tuple(uses),
+                rounds=tuple(dict.fromkeys(rounds)),
                 provisos=provisos,
                 continues=continues,
                 **entry.details,
@@ -104,12 +113,3 @@ def _going_on(problem: Problem, last: Problem) -> Problem:
     claim = pooled(substitute(problem.term, {PREVIOUS: last.term.args[-1]}), [problem.claim])
     statement = substitute(problem.statement, {PREVIOUS: last.statement.args[-1]})
     return replace(problem, claim=claim, statement=statement)
-
-
-def _knowing(problem: Problem, rate: Induction) -> Problem:
-    """The problem in a round that an induction has reached."""
-    known = rate.result
-    claim = pooled(
-        problem.term, [problem.claim, Claim(known.term, known.where, known.integers)], [known.term]
-    )
-    return replace(problem, claim=claim, where=(*problem.where, *known.where, known.statement))

@@ -11,7 +11,7 @@ from ...kernel.context import assuming
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.terms import var
 from ...numerics.batch import Batch
-from ...search.engine.samples import cloud_of
+from ...search.engine.samples import samples_of
 from .steps import Concluded
 
 _SUM_TERMS = 2_000
@@ -30,8 +30,8 @@ def losses(conclusion: Concluded) -> dict[int, float]:
     integers = frozenset().union(*(step.problem.integers for step in conclusion.steps))
     whole = [is_whole(var(name)) for name in sorted(integers)]
     with np.errstate(all="ignore"), suppress(Undecided, Undefined):
-        cloud = cloud_of(assuming([*whole, *conclusion.problem.claim.hypotheses]), names)
-        batch = Batch(cloud.values, _SUM_TERMS)
+        samples = samples_of(assuming([*whole, *conclusion.problem.claim.hypotheses]), names)
+        batch = Batch(samples.values, _SUM_TERMS)
         values = np.broadcast_arrays(
             *(batch.value(side) for step in steps for side in step.problem.term.args)
         )

@@ -112,7 +112,9 @@ class _Reader:
             name = before.name if isinstance(before, Begin) and _MATHEMATICAL.search(before.name) else ""
             if isinstance(piece, Prose) and (_SIGN if name else _SIGN_COMMAND).search(piece.text):
                 where = (
-                    f"the {name} environment" if name else "a relation outside any formula in the text from here on"
+                    f"the {name} environment"
+                    if name
+                    else "a relation outside any formula in the text from here on"
                 )
                 raise InputError(
                     self._said(piece.place, f"unsupported: {where}, whose steps would be skipped; use align")
