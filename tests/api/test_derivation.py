@@ -143,6 +143,7 @@ def test_a_failed_induction_lends_nothing():
         ("a_(t+1) <= a_t + a_(t-1)", "a_1 <= 1", "a_t <= 2^t", "only the member before"),
         ("a_(t+1) <= a_t", "a_1 >= 1", "a_t >= 1", "gives only a rate"),
         ("a_(t+1) <= a_t", "b_1 <= 1", "a_t <= 1", "the start must be"),
+        ("a_(t+1) <= c*a_t for 0 < c < 1", "a_1 <= 1", "a_t <= 1", "put 0 < c and c < 1 in `where`"),
         ("a_(2*t) <= a_t", "a_1 <= 1", "a_t <= 1", "only the member before"),
     ],
 )
@@ -168,3 +169,50 @@ def test_the_command(tmp_path, capsys):
 def test_remarks_stay_text():
     d = bc.Derivation(r"x &\le x + 1 && \text{<b>see \input{secret}</b>} \\ &\le x + 2")
     assert r"\input{" not in d.latex() and "<b>" not in d.markdown()
+
+
+@pytest.mark.parametrize(
+    ("step", "verdict"), [("T*a_T <= G^2", "proved"), ("a_5 <= G^2/5", "proved"), ("a_1 <= G^2", "refuted")]
+)
+def test_a_rate_serves_in_every_round_from_its_start(step, verdict):
+    d = bc.Derivation(where="G > 0, T >= 2", integers="T", timeout=120)
+    d.induction(SGD, start="a_2 <= G^2/2", rate="a_t <= G^2/t")
+    assert d.step(step).verdict == verdict
+
+
+def test_a_rate_does_not_serve_beyond_the_last_round():
+    d = bc.Derivation(where="t <= 3", timeout=120)
+    d.induction("a_(t+1) <= a_t + t - 3", start="a_0 <= 0", rate="a_t <= 0")
+    assert [d.step(f"a_{k} <= 0").verdict for k in (3, 9)] == ["proved", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("recurrence", "start", "rate"),
+    [
+        (r"\mathbb E[a_{t+1}] \le \mathbb E[a_t]/2", r"\mathbb E[a_0] \le 1", r"\mathbb E[a_t] \le 2^{-t}"),
+        (r"\|x_{t+1}\|^2 \le \|x_t\|^2/2", r"\|x_0\| \le 1", r"\|x_t\|^2 \le 2^{-t}"),
+        ("a_(t+1) <= a_t + g_t", "a_1 <= 0", r"a_t \le \sum_{s=1}^{t-1} g_s"),
+        (r"N_{i,t+1} \le N_{i,t} + 1", r"N_{i,0} \le 0", r"N_{i,t} \le t"),
+    ],
+)
+def test_induction_beyond_scalars(recurrence, start, rate):
+    d = bc.Derivation(timeout=120)
+    d.induction(recurrence, start=start, rate=rate)
+    assert d.conclusion.verdict == "proved" and bc.verify(d.conclusion).valid
+
+
+@pytest.mark.parametrize(
+    ("steps", "arguments"),
+    [
+        (["sum(a_t^2, t, 1, T) <= sum(a_t, t, 1, T)", "<= T"], {"where": "0 <= a_t <= 1, T in N, T >= 1"}),
+        (["P[X >= a] <= E[X]/a", "<= sqrt(E[X^2])/a"], {"where": "X >= 0, a > 0", "random": "X"}),
+        (["inner(g, x) <= norm(g)*norm(x)", "<= (norm(g)^2 + norm(x)^2)/2"], {"vectors": "g, x"}),
+        (["K*log(T) <~ sqrt(T)", "<= T"], {"where": "K >= 1, T >= 2", "constants": "K"}),
+        (["sum(1/t, t, 2, T) <= integral(1/x, x, 1, T)", "== log(T)"], {"where": "T >= 2", "integers": "T"}),
+    ],
+)
+def test_a_chain_beyond_scalars(steps, arguments):
+    d = bc.Derivation(steps, **arguments, timeout=120)
+    assert d.verdict == d.conclusion.verdict == "proved" and d.conclusion.follows
+    assert bc.verify(bc.Certificate.loads(d.certificate.dumps())).valid
+    assert all(f"{kind} " in repr(d) for kind in arguments.keys() & {"random", "vectors", "constants"})

@@ -17,6 +17,7 @@ from . import inference
 
 _DOWNWARD, _UPWARD = ("lesssim", "<", "<="), ("gtrsim", ">", ">=")  # in each, the earlier prevails
 _EITHER_WAY = ("asymp", "==")
+_ALMOST_SURE = "a lemma holds only almost surely"
 
 
 def composed(first: str, second: str) -> str:
@@ -62,8 +63,7 @@ def with_lemmas(judgement: Judgement) -> None:
     _require_all_hold(claim, lemmas, _facts(claim))
     known = _facts(claim).union(*(conjuncts(lemma.claim.statement) for lemma in lemmas))
     _require_all_hold(claim, [helped], known)
-    for lemma in lemmas:
-        _require_sure(lemma.claim, claim, helped.claim)
+    require(all(is_sure(lemma.claim, claim, helped.claim) for lemma in lemmas), _ALMOST_SURE)
     if judgement.verdict != "valid":
         _require_admissible(judgement, helped, _facts(claim))
 
@@ -77,7 +77,7 @@ def induction(judgement: Judgement) -> None:
     """
     claim, (index, first, recurrence, *naming) = judgement.claim, judgement.evidence
     require("asymptotics" not in claim.theories, "the constant of an order might change with the round")
-    _require_sure(claim, claim)  # the rate in one round is a hypothesis in the next
+    require(is_sure(claim, claim), _ALMOST_SURE)  # the rate in one round is a hypothesis in the next
     rounds = Rounds(claim, index, first, recurrence)
     needs = rounds.obligations()
     require(len(needs) == len(judgement.cites), "an induction cites its base case and its step")
@@ -98,16 +98,16 @@ def _has_orders(term: Term) -> bool:
     return any(row and row.theory == "asymptotics" and not row.binds for row in rows)
 
 
-def _require_sure(lemma: Claim, *users: Claim) -> None:
-    """The lemma's statement may serve as a hypothesis, which holds under every measure.
+def is_sure(lemma: Claim, *users: Claim) -> bool:
+    """Whether the lemma's statement may serve as a hypothesis, which holds under every measure.
 
     A random statement is concluded almost surely under the plain measure: E[X^2] = 0 gives X = 0, and yet
     an expectation of X under another measure need not vanish.
     """
     kinds = Kinds(lemma)
-    if kinds.is_random(lemma.statement) and any(n.op in MEASURES and not label_of(n) for n in kinds.nodes):
-        nodes = (node for user in users for node in Kinds(user).nodes)
-        require(not any(n.op in MEASURES and label_of(n) for n in nodes), "a lemma holds only almost surely")
+    if not kinds.is_random(lemma.statement) or all(label_of(n) for n in kinds.nodes if n.op in MEASURES):
+        return True
+    return not any(n.op in MEASURES and label_of(n) for user in users for n in Kinds(user).nodes)
 
 
 def _require_all_hold(claim: Claim, cites: Iterable[Judgement], known: set[Term]) -> None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ...kernel.claim import Claim, is_whole
 from ...kernel.context import EMPTY
 from ...kernel.errors import InputError, Undecided
+from ...kernel.inferences.derivations import is_sure
 from ...kernel.recurrences import MIRRORED, Obligation, Rounds, in_round, next_rate, over_rounds
 from ...kernel.terms import INF, Term, all_of, any_of, conjuncts, make, negate, num, rel, subterms, var
 from ...syntax import Problem, plain
@@ -39,7 +40,7 @@ class Induction:
         sequences = {member.args[0] for member in members_in(self.member)}
         members = Members.of(sequences, problem.claim)
         mentioned = {m for m in members_in(members.lifted(problem.term)) if m.args[0] in sequences}
-        if not mentioned:
+        if not mentioned or not is_sure(self.claim, problem.claim):
             return None
         known = self.result
         if (
@@ -62,9 +63,11 @@ class _Recurrence(NamedTuple):
     members: Members
 
 
-def induction(recurrence: Problem, start: Problem | int, rate: Problem) -> Induction:
+def induction(recurrence: Problem, start: Problem | int, rate: Problem, setting: Problem) -> Induction:
     """Hypotheses on a member of a sequence hold in every round; those on the index say how far it runs."""
     problems = [rate, recurrence, *([] if isinstance(start, int) else [start])]
+    for condition in (h for problem in problems for h in problem.where if h not in setting.where):
+        raise InputError(f"put {plain(condition)} in `where`; the recurrence holds from the start on")
     written = pooled(all_of(problem.term for problem in problems), [problem.claim for problem in problems])
     index, member, formula, members = _recurrence(recurrence.term, rate.term, written)
     _refuse_hidden_rounds(rate, index.value, members)

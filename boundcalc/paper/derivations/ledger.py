@@ -44,7 +44,10 @@ class Ledger(Generic[AnyStep]):
 
     def echo(self) -> Problem:
         """The setting, with what the steps took to be a sequence, random, a vector or a constant."""
-        claims = [self.setting.claim, *(step.problem.claim for step in self.steps if not step.in_induction)]
+        claims = [
+            self.setting.claim,
+            *(step.problem.claim for step in self.steps if not (step.in_induction or step.uses)),
+        ]
         whole = pooled(all_of(claim.statement for claim in claims), claims)
         claim = replace(whole, hypotheses=self.setting.claim.hypotheses, integers=self.setting.integers)
         return replace(self.setting, claim=claim)

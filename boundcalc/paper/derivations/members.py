@@ -58,7 +58,7 @@ class Members:
         return with_tidy_indices(substitute(term, self._members))
 
     def lifted_claim(self, claim: Claim) -> Claim:
-        """A sequence is random, or of vectors, if a member is. That a member is whole becomes a hypothesis."""
+        """A sequence is random, or of vectors, if a member is. A whole member gives a hypothesis."""
         wholes = [is_whole(var(name)) for name in sorted(claim.integers & self._members.keys())]
         stems = {name: stem(member.args[0]) for name, member in self._members.items()}
         return replace(
@@ -87,7 +87,7 @@ def _members_of(sequences: Set[Term], claim: Claim) -> dict[str, Term]:
 
 
 def _readings(name: str) -> Iterator[Term]:
-    """`N_i_t` is the member N[i, t] of one sequence, and N_i[t] of another. A word such as max is no index."""
+    """`N_i_t` is the member N[i, t] of one sequence, and N_i[t] of another. A word is no index."""
     letter, marks, subscripts = name_parts(name)
     for place, first in enumerate(subscripts):
         if not (first.isalpha() and is_word(first)):

@@ -100,7 +100,7 @@ class Workings(Generic[AnyStep]):
             if isinstance(entry, Recurrence):
                 recurrence, rate = next(remaining), next(remaining)
                 start = entry.start if type(entry.start) is int else next(remaining)
-                ledger.add_induction(induction(recurrence, start, rate))
+                ledger.add_induction(induction(recurrence, start, rate, ledger.setting))
             else:
                 ledger.add(entry, next(remaining))
         landmarks, known = list(self.landmarks), set(self.spellings)
