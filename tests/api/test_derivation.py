@@ -143,7 +143,7 @@ def test_a_failed_induction_lends_nothing():
         ("a_(t+1) <= a_t + a_(t-1)", "a_1 <= 1", "a_t <= 2^t", "only the member before"),
         ("a_(t+1) <= a_t", "a_1 >= 1", "a_t >= 1", "gives only a rate"),
         ("a_(t+1) <= a_t", "b_1 <= 1", "a_t <= 1", "the start must be"),
-        ("a_(t+1) <= c*a_t for 0 < c < 1", "a_1 <= 1", "a_t <= 1", "put 0 < c and c < 1 in `where`"),
+        ("a_(t+1) <= c*a_t for 0 < c < 1", "a_1 <= 1", "a_t <= 1", "put 0 < c < 1 in `where`"),
         ("a_(2*t) <= a_t", "a_1 <= 1", "a_t <= 1", "only the member before"),
     ],
 )

@@ -10,9 +10,8 @@ from boundcalc.kernel.ball import value
 from boundcalc.kernel.errors import Undecided, Undefined
 from boundcalc.kernel.functions import FUNCTIONS
 from boundcalc.kernel.terms import INF, PI, RELATIONS, E, all_of, any_of, make, num, substitute, var
+from boundcalc.paper.derivations.sources import Sources
 from boundcalc.syntax import from_sympy, latex, parse_any, plain, read_problem, to_sympy
-from boundcalc.syntax.read.chains import read_rows
-from boundcalc.syntax.read.macros import Macros
 from boundcalc.syntax.read.spelling import KEYWORDS, SYMBOLS
 
 SEEDED = settings(max_examples=150, derandomize=True, deadline=None, database=None)
@@ -148,7 +147,7 @@ noise = st.one_of(st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join), 
 @given(noise)
 def test_any_text_is_read_or_refused(text):
     try:
-        read_rows(text, Macros())
+        Sources().read(f"{text} ", None)
         read_problem(f"{text} <= y", let={"g(u)": "u"})
     except InputError:
         pass

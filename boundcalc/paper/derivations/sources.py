@@ -16,7 +16,7 @@ from ...syntax.document.files import read_tex
 from ...syntax.read.displays import Link, read_display
 from ...syntax.read.source import refuse_eaten_backslash
 from ...syntax.read.tokens import is_latex
-from ...syntax.read.tree import Node, spanning
+from ...syntax.read.tree import Node
 from .entries import Entry, last_side, placed_at
 from .lines import entries_in_lines
 
@@ -136,7 +136,9 @@ class _Reader:
                     r"put a remark in brackets, a condition after \text{for}, and a step in a row of its own"
                 )
                 raise entry.error(link.error or f"ambiguous: {link.doubt}; {advice}")
-            yield entry._replace(statement=_stated(link), definition=_definition(link))
+            assert link.stated is not None
+            assert link.right is not None
+            yield entry._replace(statement=placed_at(link.stated, link.right), definition=_definition(link))
 
     def _file(self, place: Place) -> str:
         return "" if place.file == self.file else place.file
@@ -146,16 +148,6 @@ class _Reader:
 
     def _said(self, place: Place, message: str) -> str:
         return f"{self._named(place)}: {message}"
-
-
-def _stated(link: Link) -> Node:
-    """The link as `formula for condition for condition`, which is how the reader takes its own hypotheses."""
-    assert link.formula is not None
-    assert link.right is not None
-    parts = [placed_at(link.formula, link.right)]
-    for condition in link.conditions:
-        parts += [condition.tree._replace(kind="for", text="for", children=()), condition.tree]
-    return spanning("quantified", parts) if link.conditions else parts[0]
 
 
 def _definition(link: Link) -> tuple[str, str] | None:

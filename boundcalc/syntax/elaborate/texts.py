@@ -11,7 +11,6 @@ from ...kernel.errors import InputError
 from ...kernel.terms import (
     BINDERS,
     FALSE,
-    RELATIONS,
     TRUE,
     Term,
     conjuncts,
@@ -22,9 +21,8 @@ from ...kernel.terms import (
     var,
 )
 from ..limits import within_limits
-from ..read.chains import Row
 from ..read.parser import parse
-from ..read.tree import Node, spanning
+from ..read.tree import Node
 from ..values import is_sympy, read_any
 from . import guards
 from .conditions import Condition, Definition
@@ -196,8 +194,6 @@ def _state(statement: Any, require: Callable[[Term], Term], texts: Texts) -> Non
     own: list[Term] = []
     if statement is TRUE:
         term = TRUE
-    elif isinstance(statement, Row):
-        term = require(_row(statement, texts))
     elif isinstance(tree := getattr(statement, "stated", statement), Node):
         _note_source(tree, texts)
         texts.stated.add(tree.source.text)
@@ -210,24 +206,6 @@ def _state(statement: Any, require: Callable[[Term], Term], texts: Texts) -> Non
         term = require(_relation(statement, texts))
     texts.written.append(term)
     texts.own.append([Condition(within_limits(hypothesis)) for hypothesis in own])
-
-
-def _row(row: Row, texts: Texts) -> Term:
-    """A row that begins with its sign goes on from the last side of the statement before."""
-    try:
-        tree = parse(row.text, row.latex)
-        if not row.goes_on() or tree.kind != "chain":
-            return require_formula(_term(tree, texts))
-        previous = texts.written[-1] if texts.written else TRUE
-        last = conjuncts(previous)[-1] if previous.args else None
-        if last is None or last.op not in RELATIONS:
-            raise tree.error("missing operand: the left side, since no step before has a right side")
-        place = tree.children[0]._replace(kind="name", text="previous")
-        return substitute(
-            _term(spanning("chain", (place, *tree.children[1:])), texts), {"previous": last.args[1]}
-        )
-    except InputError as error:
-        raise row.error(error) from None
 
 
 def _assume(hypothesis: Any, texts: Texts) -> None:
