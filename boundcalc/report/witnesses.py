@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..kernel.context import simplify
 from ..kernel.instances.instance import ELEMENTS, SCALE, VALUES, WEIGHTS, Instance, parameter
 from ..kernel.instances.opening import opened
-from ..kernel.meaning.kinds import Kinds, name_of
+from ..kernel.meaning.kinds import EVENTS, Kinds, name_of
+from ..kernel.sorts import scalar_sort
 from ..kernel.terms import ONE, Term, fresh, make, stem, substitute, var
 from ..syntax import latex, plain
 from .model import Line, Math, joined
@@ -36,7 +38,11 @@ class Witness:
             self._add_rule(head, rule)
 
     def _add(self, role: str, head: Term, args: tuple[Term, ...], value: Term) -> None:
-        node = head if head.op == "var" else make("set" if role == ELEMENTS else "apply", head, *args)
+        node = (
+            head
+            if head.op == "var"
+            else make("set" if role == ELEMENTS else "apply", head, *map(_bare, args))
+        )
         if role == VALUES:
             self._add_value(node, value)
         elif role == ELEMENTS:
@@ -59,6 +65,7 @@ class Witness:
         names: list[Term] = []
         for arg in written.args[1:]:
             names.append(fresh(arg.value if arg.op == "var" else "t", (name.value for name in names)))
+        rule = simplify(rule) if rule.free and scalar_sort(rule) else rule
         rule = substitute(rule, {parameter(place).value: name for place, name in enumerate(names)})
         is_listed = any(
             subject == (VALUES, head) and table for subject, table in self.instance.tables.items()
@@ -75,8 +82,11 @@ class Witness:
 
     def lines(self) -> list[Line]:
         """The fixed quantities, and then the joint distribution of the random ones."""
-        fixed = [_equation(entry) for entry in self.entries if not entry.is_random]
-        random = [entry for entry in self.entries if entry.is_random]
+        entries = [
+            entry._replace(value=_bare(entry.value, entry.remark == ELEMENTS)) for entry in self.entries
+        ]
+        fixed = [_equation(entry) for entry in entries if not entry.is_random]
+        random = [entry for entry in entries if entry.is_random]
         lines: list[Line] = [joined(fixed)] if fixed else []
         if random:
             names: Line = ["(", joined(entry.name for entry in random), ")"] if random[1:] else random[0].name
@@ -84,7 +94,16 @@ class Witness:
             values = joined((make("tuple", *row) if row[1:] else row[0] for row in outcomes), " or ")
             lines.append([names, " = ", values, " with probabilities ", joined(self.instance.weights)])
             lines += [["but ", joined(entry.value.args), " in ", entry.name] for entry in self.measures]
-        return lines
+        if any(node.op in EVENTS for node in self.kinds.nodes):
+            lines.append("where an event is 1 if it occurs, and 0 if not")
+        return [*lines, "in dimension 1"] if self.kinds.vectors and self.instance.dimension == 1 else lines
+
+
+def _bare(value: Term, is_set: bool = False) -> Term:
+    """With a vector of one coordinate written as a number."""
+    if value.op != "tuple":
+        return value
+    return value.args[0] if len(value.args) == 1 and not is_set else make("tuple", *map(_bare, value.args))
 
 
 def _equation(entry: Entry) -> Line:

@@ -11,7 +11,7 @@ from ..errors import Undefined, require
 from ..instances.evaluation import Evaluation
 from ..instances.instance import Instance
 from ..instances.opening import opened
-from ..meaning.kinds import Kinds
+from ..meaning.premises import restated
 from ..terms import FALSE
 from . import inference
 
@@ -48,12 +48,7 @@ def excluded(judgement: Judgement) -> None:
 
 def contradiction(claim: Claim) -> Claim:
     """The claim that is valid exactly if this one is vacuous."""
-    return Claim(FALSE, claim.hypotheses, _whole(claim), Kinds(claim).random, claim.vectors)
-
-
-def _whole(claim: Claim) -> frozenset[str]:
-    """Without the statement, a name that is whole as its variable must not pass to a sequence."""
-    return claim.integers - (Kinds(claim).variables - Kinds(Claim(FALSE, claim.hypotheses)).variables)
+    return restated(claim, FALSE)
 
 
 def _valid(judgement: Judgement) -> set[Claim]:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from ..certificate import Judgement
 from ..claim import Claim
 from ..errors import Rejected, require
 from ..meaning.kinds import Kinds, may_be_undefined, name_of
-from ..terms import ONE, TRUE, Term, make, subterms
+from ..meaning.premises import restated
+from ..terms import ONE, TRUE, Term, subterms
 from ..vectors.abstraction import abstract
 from ..vectors.laws import LAWS
 from . import inference
@@ -57,8 +56,4 @@ def premise(claim: Claim, evidence: tuple[Term, ...]) -> Claim | None:
     ends = (end for _, *limits in ranges for end in limits if end.op != "inf")
     if needs is TRUE and not any(map(may_be_undefined, ends)):
         return None
-    for limits in reversed(ranges):
-        needs = make("forall", needs, *limits)
-    reduced = replace(claim, statement=needs, random=kinds.random)
-    require(claim.integers.isdisjoint(kinds.variables - Kinds(reduced).variables), "an integer is lost")
-    return reduced
+    return restated(claim, needs, ranges)

@@ -70,6 +70,8 @@ class _Lowering:
                 hypotheses.append(self._surely(part, is_statement=False))
             except Meaningless as error:
                 dropped.append((part, str(error)))
+        for member in self._members():
+            statement, *hypotheses = self._listed(member, [statement, *hypotheses])
         free = statement.free.union(*(h.free for h in [*hypotheses, *self.laws]))
         sizes = [size for size in (self.count, self.dimension) if size.value in free]
         hypotheses += [*(rel(size, ">=", 1) for size in sizes), *self.laws]
@@ -81,6 +83,24 @@ class _Lowering:
             (self.j, self.dimension) if self.dimension in sizes else None,
             tuple(dropped),
         )
+
+    def _members(self) -> list[Term]:
+        """The hypotheses that put a variable in a set, both being fixed. Each variable has at most one."""
+        parts = (part for hypothesis in self.claim.hypotheses for part in conjuncts(hypothesis))
+        members = (part for part in parts if part.op == "member" and part.args[0].op == "var")
+        fixed = (part for part in members if not (self.kinds.is_random(part) or part.args[1].free))
+        return list({part.args[0]: part for part in fixed if not self.kinds.is_vector(part.args[0])}.values())
+
+    def _listed(self, member: Term, formulas: list[Term]) -> list[Term]:
+        """If j is in S, then j is S[k] for some place k. That is put for j, and the range of k is added."""
+        element, named_set = member.args
+        key, args = self._identity(named_set, self.omega)
+        place = self.names.variable(("place of", element), "k")
+        self.integers.add(place.value)
+        others = [formula for formula in formulas[1:] if formula is not self._at(member, self.omega)]
+        listed = {element.value: self._element(key, args, place)}
+        limits = rel(place, ">=", 1), rel(place, "<=", self._size(key, args))
+        return [*(substitute(formula, listed) for formula in (formulas[0], *others)), *limits]
 
     def _surely(self, formula: Term, *, is_statement: bool) -> Term:
         self.kinds.check(formula)

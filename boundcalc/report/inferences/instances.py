@@ -38,7 +38,7 @@ def outline(judgement: Judgement) -> Items:
     if judgement.verdict in ("proved", "vacuous"):
         return proof_outline(judgement.cites[0])
     lines = Witness(judgement).lines()
-    take: list[Line] = [["Take ", joined(lines, ", and "), "."]] if lines else []
+    take: list[Line] = [["Take ", joined(lines, "; "), "."]] if lines else []
     ending = "fails" if judgement.verdict == "refuted" else "is undefined"
     steps = [*take, ["Then the hypotheses hold, but ", opened(judgement.claim).statement, f" {ending}."]]
     return Items(steps, [f"{number}." for number in range(1, len(steps) + 1)])

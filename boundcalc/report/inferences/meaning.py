@@ -21,6 +21,8 @@ def evidence(problem: Problem, outcome: Outcome) -> Rows:
 
 
 def outline(judgement: Judgement) -> Items:
+    if judgement.inference == "meaning.instance":
+        return Items(["It is a case of a hypothesis."], ["1."])
     lowered = lower(judgement.claim)
     key: list[Line] = []
     if lowered.outcomes:

@@ -20,6 +20,8 @@ from ...kernel.meaning import Kinds, Meaningless, lower
 from ..budget import Budget, OutOfBudget
 from ..inquiry import GRACE, accepted, guarded
 from ..outcome import Outcome
+from .assisted import concluded, helped
+from .cases import cases
 from .instances import Hunt
 from .instances.faults import fault_of
 
@@ -94,6 +96,11 @@ def validations(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
 
 def _in_turn(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
     """For vectors, the methods that need no coordinates come before all but the first round for sums."""
+    lemmas = cases(claim, budget, _as_sums) if "probability" in claim.theories else []
+    if lemmas:
+        for proof in _in_turn(helped(claim, lemmas, [found.evidence[0] for found in lemmas]), budget):
+            yield concluded(claim, lemmas, proof)
+        return
     as_sums = guarded(_as_sums(claim, budget))
     if claim.vectors:
         from .vectors import proofs

@@ -19,8 +19,9 @@ from ....kernel.vectors.abstraction import Abstracted, abstract
 from ....kernel.vectors.combinations import spelled
 from ....numerics.space import Space, values
 from ...budget import Budget
-from .lemmas import BRIEFLY, by_abstraction, by_law, by_scalars, concluded, helped, scalar_steps
+from ..assisted import concluded, helped
 from .multipliers import Decomposition, Layout, Row, by_semidefinite_program, replayed, strategies
+from .steps import BRIEFLY, by_abstraction, by_law, by_scalars, scalar_steps
 
 _SAMPLES = 24
 _MOST_VECTORS, _MOST_HYPOTHESES = 10, 12

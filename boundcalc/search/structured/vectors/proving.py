@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -14,13 +14,12 @@ from ....kernel.terms import BINDERS, Term, all_of, conjuncts, make, num, produc
 from ....kernel.vectors.abstraction import abstract
 from ...budget import Budget
 from ...engine.graph import FAILURES
+from ..assisted import Rounds, concluded, helped, lemma
 from ..ranges import for_each
 from . import potentials
 from .gram import by_multipliers
-from .lemmas import AT_LENGTH, BRIEFLY, by_abstraction, by_law, by_scalars, concluded, helped, lemma
 from .norms import Use, is_quadratic, occurrences, uses
-
-Rounds = Callable[[Claim, Budget], Iterator[Judgement | None]]
+from .steps import AT_LENGTH, BRIEFLY, by_abstraction, by_law, by_scalars
 
 _LEMMA_ROUNDS, _MAIN_ROUNDS = 2, 3  # of the prover for sums
 

@@ -1,16 +1,14 @@
-"""Putting judgements together: a lemma under a claim's hypotheses, a law, and a proof that uses them."""
+"""The steps of a proof about vectors: a law, the passage to numbers, and a scalar proof."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 from ....kernel.certificate import Judgement, Step
 from ....kernel.checker import VALID, obligations
 from ....kernel.claim import Claim
 from ....kernel.inferences.vectors import premise
-from ....kernel.meaning.kinds import Kinds, name_of
 from ....kernel.sequent import Sequent
 from ....kernel.terms import ONE, ZERO, Term, var
 from ....kernel.vectors.abstraction import abstract
@@ -19,20 +17,12 @@ from ...budget import Budget, OutOfBudget
 from ...engine.graph import Graph
 from ...engine.prover import Prover
 from ...inquiry import WORK_PER_SLICE, guarded
+from ..assisted import lemma
 from ..ranges import Ranges, for_each
 
 BRIEFLY, AT_LENGTH = 25, 150  # slices of the scalar search: for a side condition, and for the claim itself
 
 Attempt = Callable[[Claim], Judgement | None]
-
-
-def lemma(claim: Claim, statement: Term, hypotheses: Iterable[Term] | None = None) -> Claim:
-    """Another statement under the claim's hypotheses, or under some of them."""
-    found = replace(
-        claim, statement=statement, hypotheses=tuple(claim.hypotheses if hypotheses is None else hypotheses)
-    )
-    names = {name_of(node) for node in Kinds(found).nodes if node.op in ("var", "apply", "set")}
-    return replace(found, integers=claim.integers & names, random=Kinds(claim).random & names)
 
 
 def by_law(
@@ -47,17 +37,6 @@ def by_law(
     return Judgement(
         VALID, stated, inference="vectors.law", evidence=evidence, cites=(shown,) if shown else ()
     )
-
-
-def helped(claim: Claim, lemmas: Sequence[Judgement], without: Iterable[Term] = ()) -> Claim:
-    kept = [hypothesis for hypothesis in claim.hypotheses if hypothesis not in without]
-    return lemma(claim, claim.statement, [*kept, *(found.claim.statement for found in lemmas)])
-
-
-def concluded(claim: Claim, lemmas: Sequence[Judgement], proof: Judgement | None) -> Judgement | None:
-    if proof is None or proof.claim == claim:
-        return proof
-    return Judgement(VALID, claim, inference="vectors.with_laws", cites=(*lemmas, proof))
 
 
 def by_abstraction(claim: Claim, expand: bool, attempt: Attempt) -> Judgement | None:
