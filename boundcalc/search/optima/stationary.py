@@ -1,0 +1,175 @@
+"""Where a slope vanishes, in closed form. sympy proposes each point, and nothing here is trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import reduce
+
+import sympy
+from sympy import Add, Mul, S
+
+from ...kernel.calculus import derivative
+from ...kernel.errors import Undecided
+from ...kernel.terms import Term, fresh, rel, replace, substitute, subterms
+from ...numerics.inversion import isolate
+from ...numerics.space import values
+from ..algebra import Expr, Unsupported, call, expression, symbol, written
+from .task import Task
+
+_LONGEST = 60  # operations in an expression that sympy is asked to factor: it cannot be interrupted
+_SYMPY_FAILS = (Unsupported, sympy.PolynomialError, NotImplementedError, ZeroDivisionError)
+
+
+class Algebra:
+    """The algebra of one task. A part of the objective such as log(1/delta) counts as one symbol."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.symbols: dict[Term, Term] = {}
+        self.parts: dict[str, Term] = {}
+        self._abbreviate(task.objective)
+
+    def _abbreviate(self, term: Term) -> None:
+        is_plain = term.op in ("mul", "div", "neg", "pow", "sqrt", "exp") or not term.args
+        if is_plain or not term.free.isdisjoint(self.task.over):
+            for arg in term.args if term.op != "sum" else ():
+                self._abbreviate(arg)
+        elif term not in self.symbols and (term.free or not expression(term).is_Rational):
+            name = fresh("part", [*self.task.parameters, *self.task.over, *self.parts])
+            is_negative = (values(term, self.task.samples()) < 0).all()
+            self.symbols[term], self.parts[name.value] = (-name, -term) if is_negative else (name, term)
+
+    def expression(self, term: Term) -> Expr:
+        return expression(replace(term, self.symbols))
+
+    def written(self, expr: Expr) -> Term:
+        return substitute(written(expr), self.parts)
+
+    def neat(self, term: Term, point: Mapping[str, Term] | None = None) -> Term:
+        """The shortest of a few ways to write a term at a point, if every symbol is positive."""
+        term = substitute(term, point or {})
+        with suppress(*_SYMPY_FAILS):
+            return min(self._spellings(self.expression(term)), key=lambda t: t.size, default=term)
+        return term
+
+    def _spellings(self, expr: Expr) -> Iterator[Term]:
+        inner = expr.replace(sympy.log, lambda arg: sympy.log(_factored(arg)))
+        inner = inner.replace(sympy.exp, lambda arg: sympy.exp(sympy.expand(arg)))
+        for form in (inner, sympy.expand(inner, log=False) if _is_short(inner) else inner):
+            merged = _with_merged_powers(form)
+            for spelling in (merged, sympy.factor_terms(merged), _factored(form), _factored(merged)):
+                with suppress(Unsupported):
+                    yield self.written(spelling)
+
+    def condition(self, relation: Term) -> Term:
+        """A shorter condition that seems to say the same: r > v for log(r/v)/T > 0."""
+        if relation.op not in ("<", "<=", ">", ">="):
+            return relation
+        with suppress(*_SYMPY_FAILS):
+            small, large = map(self.expression, relation.args[:: 1 if relation.op[0] == "<" else -1])
+            open_factors = [f for f in Mul.make_args(_factored(large - small)) if not f.is_positive]
+            gap, op = Mul(*open_factors), ">" + relation.op[1:]
+            if isinstance(gap, sympy.log) or isinstance(-gap, sympy.log):
+                ratio = gap.args[0] if isinstance(gap, sympy.log) else 1 / (-gap).args[0]
+                gap = sympy.numer(ratio) - sympy.denom(ratio)
+            lost = -Add(*(part for part in Add.make_args(gap) if part.could_extract_minus_sign()))
+            shorter = rel(self.written(gap + lost), op, self.written(lost))
+            if shorter.free and shorter.size < relation.size:
+                return shorter
+        return relation
+
+    def critical_points(self, objective: Term, name: str) -> list[Term]:
+        """Where the slope vanishes, and where a `max`, `min` or `abs` has its corner."""
+        corners = [n for n in subterms(objective) if n.op in ("max", "min", "abs") and name in n.free]
+        equations = [node.args[0] if node.op == "abs" else node.args[0] - node.args[1] for node in corners]
+        pieces = [objective]
+        for node in corners[:2]:
+            branches = (node.args[0], -node.args[0]) if node.op == "abs" else node.args
+            pieces = [replace(piece, {node: branch}) for piece in pieces for branch in branches]
+        for piece in pieces:
+            with suppress(Undecided):
+                equations.append(derivative(piece, name))
+        return list(dict.fromkeys(root for equation in equations for root in self.roots(equation, name)))
+
+    def roots(self, term: Term, name: str) -> Iterator[Term]:
+        with suppress(*_SYMPY_FAILS):
+            for root in _roots(self.expression(term), symbol(name)):
+                with suppress(*_SYMPY_FAILS):
+                    yield min(self._spellings(root), key=lambda t: t.size, default=None) or self.written(root)
+
+
+def _is_short(expr: Expr) -> bool:
+    return bool(sympy.count_ops(expr) <= _LONGEST)
+
+
+def _factored(expr: Expr) -> Expr:
+    is_tame = _is_short(expr) and all(p.exp.is_Rational and p.exp.q <= 2 for p in expr.atoms(sympy.Pow))
+    return sympy.factor(expr) if is_tame else sympy.factor_terms(expr)
+
+
+def _with_merged_powers(expr: Expr) -> Expr:
+    """Each base once in a product, with its exponent as one fraction."""
+    merged = sympy.powsimp(sympy.expand_power_base(expr, force=True), combine="exp")
+    return merged.replace(lambda node: node.is_Pow, lambda node: node.base ** sympy.factor(node.exp))
+
+
+def _roots(expr: Expr, x: Expr) -> Iterator[Expr]:
+    """Of the expression as it stands, and then of each factor of its numerator."""
+    yield from _of_two_terms(expr, x)
+    if not _is_short(expr):
+        return
+    for factor in Mul.make_args(_factored(sympy.numer(sympy.together(expr)))):
+        base = factor.base if factor.is_Pow else factor
+        if base.has(x) and not base.is_positive:
+            spread = sympy.expand(base, log=False, power_exp=False)
+            found = [*_of_two_terms(spread, x)] or [*_of_quadratic(spread, x)] or [*_by_lambert(spread, x)]
+            yield from found
+    yield S.Zero
+
+
+def _collected(expr: Expr, x: Expr) -> dict[Expr, Expr]:
+    """The coefficient of each different function of x in a sum."""
+    found: dict[Expr, Expr] = {}
+    for part in Add.make_args(expr):
+        coefficient, moving = part.as_independent(x, as_Add=False)
+        moving = sympy.powsimp(moving)
+        found[moving] = found.get(moving, 0) + coefficient
+    return found
+
+
+def _of_two_terms(expr: Expr, x: Expr) -> Iterator[Expr]:
+    """a*f(x) + b*g(x) vanishes where f/g = -b/a, which can be undone if it names x once."""
+    parts = _collected(expr, x)
+    if len(parts) == 1:
+        parts[S.One] = S.Zero
+    if len(parts) == 2:
+        (f, a), (g, b) = sorted(parts.items(), key=lambda part: part[0] == 1)
+        with suppress(*_SYMPY_FAILS):
+            equation = rel(written(sympy.powsimp(f / g)), "==", written(sympy.factor_terms(-b / a)))
+            if (root := isolate(equation, x.name)) is not None:
+                yield expression(root)
+
+
+def _of_quadratic(expr: Expr, x: Expr) -> Iterator[Expr]:
+    """Three terms whose functions of x are in geometric progression, such as 1/x, 1 and x."""
+    parts = list(_collected(expr, x).items())
+    for middle in range(3) if len(parts) == 3 else ():
+        (f, a), (h, c), (g, b) = *(parts[i] for i in range(3) if i != middle), parts[middle]
+        if sympy.powsimp(f * h / g**2) == 1:
+            for sign in (1, -1):
+                value = (-b + sign * sympy.sqrt(sympy.factor(b**2 - 4 * a * c))) / (2 * a)
+                ratio, known = sympy.powsimp(f / g), symbol("root_aux")
+                yield from (root.xreplace({known: value}) for root in _of_two_terms(ratio - known, x))
+
+
+def _by_lambert(expr: Expr, x: Expr) -> Iterator[Expr]:
+    """Where x stands both inside and outside one logarithm or exponential. Each branch of W is offered."""
+    inside = {node for node in expr.atoms(sympy.log, sympy.exp) if node.has(x)}
+    powers = [p.exp for p in expr.atoms(sympy.Pow) if p.base == x]
+    if len(inside) != 1 or len(_collected(expr, x)) > 3 or not all(k.is_Rational for k in powers):
+        return
+    if reduce(max, (max(abs(k.p), k.q) for k in powers), 1) <= 3:
+        for root in sympy.solve(expr, x, check=False, simplify=False):
+            for branch in ("W", "Wm1"):
+                yield root.replace(sympy.LambertW, lambda arg, *_: call(branch, arg))  # noqa: B023
