@@ -31,6 +31,10 @@ def on_the_clock(budget: Budget) -> AbstractContextManager[None]:
     return watched(watch)
 
 
+def at_most(budget: Budget, work: float) -> Budget:
+    return Budget(budget.seconds, min(budget.work, work), budget)
+
+
 def assuming(claim: Claim, *hypotheses: Term) -> Claim:
     return replace(claim, hypotheses=tuple(dict.fromkeys((*claim.hypotheses, *hypotheses))))
 

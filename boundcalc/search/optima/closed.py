@@ -6,6 +6,7 @@ cases gets two proofs: that the objective is never better than its value, and th
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,7 +21,7 @@ from ...numerics.space import truths
 from ..budget import Budget
 from ..engine.goal import Plan
 from ..outlines import cases, have, in_turn, lemma
-from ..questions import attempt, proof_of
+from ..questions import at_most, attempt, proof_of
 from .stationary import Algebra
 from .task import Task
 
@@ -53,6 +54,18 @@ class Exact:
     @property
     def judgements(self) -> tuple[Judgement, ...]:
         return (*(j for case in self.cases for j in (case.bound, case.achieved)), *self.covering)
+
+    def outline(self) -> Plan | None:
+        """Of one proof, over all the cases, that the objective is never better than `value`."""
+
+        def from_case(case: Case) -> Plan | None:
+            return in_turn([lemma(case.bound.claim, by=case.outline), have(rel(self.value, "==", case.value))])
+
+        first, *others = self.cases
+        plan = from_case(first) if others else first.outline
+        for case in others:
+            plan = cases(case.tests[0], from_case(case), plan)
+        return plan
 
 
 class _Proposal(NamedTuple):
@@ -99,7 +112,7 @@ def unproved(algebra: Algebra, needs: Sequence[Term], budget: Budget) -> list[Te
     for need in dict.fromkeys(needs):
         if not truths(need, task.samples()).any():
             return None
-        briefly = Budget(budget.seconds / 8, min(budget.work / 8, _BRIEF_WORK), budget)
+        briefly = at_most(budget.share(1 / 8), _BRIEF_WORK)
         if not (task.seems_always(need) and proof_of(task.about_parameters(need), briefly)):
             kept.append(algebra.condition(need))
             task = task.assuming(kept[-1])
@@ -185,10 +198,10 @@ def _proved(task: Task, proposal: _Proposal, algebra: Algebra, budget: Budget) -
 def _bound(task: Task, point: Term, value: Term, budget: Budget) -> tuple[Judgement, Plan | None] | None:
     """A proof that the objective is never better than its value at the point, with the outline that led to it."""
     claim, outlines = task.claim(task.no_better_than(value)), list(_outlines(task, point, value))
-    for effort in (_BRIEF_WORK, 10 * _BRIEF_WORK, None):
+    for effort in (_BRIEF_WORK, 10 * _BRIEF_WORK, math.inf):
         for index, outline in enumerate(outlines):
             share = budget.share(1 / (len(outlines) - index))
-            outcome = attempt(claim, Budget(share.seconds, min(share.work, effort or share.work), share), outline)
+            outcome = attempt(claim, at_most(share, effort), outline)
             if outcome.judgement:
                 return (outcome.judgement, outline) if outcome.verdict == "proved" else None
     return None

@@ -11,7 +11,7 @@ from sympy import Add, Mul, S
 
 from ...kernel.calculus import derivative
 from ...kernel.errors import Undecided
-from ...kernel.terms import Term, fresh, rel, replace, substitute, subterms
+from ...kernel.terms import Term, fresh, make, rel, replace, substitute, subterms
 from ...numerics.inversion import isolate
 from ...numerics.space import values
 from ..algebra import Expr, Unsupported, call, expression, symbol, written
@@ -25,7 +25,7 @@ class Algebra:
     """The algebra of one task. A part of the objective such as log(1/delta) counts as one symbol."""
 
     def __init__(self, task: Task) -> None:
-        self.task = task
+        self.task, self.points = task, task.samples()
         self.symbols: dict[Term, Term] = {}
         self.parts: dict[str, Term] = {}
         self._abbreviate(task.objective)
@@ -37,7 +37,7 @@ class Algebra:
                 self._abbreviate(arg)
         elif term not in self.symbols and (term.free or not expression(term).is_Rational):
             name = fresh("part", [*self.task.parameters, *self.task.over, *self.parts])
-            is_negative = (values(term, self.task.samples()) < 0).all()
+            is_negative = self._is_negative(term)
             self.symbols[term], self.parts[name.value] = (-name, -term) if is_negative else (name, term)
 
     def expression(self, term: Term) -> Expr:
@@ -56,11 +56,28 @@ class Algebra:
     def _spellings(self, expr: Expr) -> Iterator[Term]:
         inner = expr.replace(sympy.log, lambda arg: sympy.log(_factored(arg)))
         inner = inner.replace(sympy.exp, lambda arg: sympy.exp(sympy.expand(arg)))
-        for form in (inner, sympy.expand(inner, log=False) if _is_short(inner) else inner):
+        forms = [inner, sympy.expand(inner, log=False)] if _is_short(inner) else [inner]
+        if _is_short(inner) and any(p.exp == S.Half and p.base.is_Add for p in inner.atoms(sympy.Pow)):
+            forms.append(sympy.expand(sympy.radsimp(sympy.together(inner), max_terms=2), log=False))
+        for form in forms:
             merged = _with_merged_powers(form)
-            for spelling in (merged, sympy.factor_terms(merged), _factored(form), _factored(merged)):
+            for spelling in dict.fromkeys([merged, sympy.factor_terms(merged), _factored(form), _factored(merged)]):
                 with suppress(Unsupported):
-                    yield self.written(spelling)
+                    yield self.written(spelling.replace(lambda node: node.is_Mul, self._oriented))
+                    if spelling.is_Mul and spelling.is_positive and abs((spelling**2).as_coeff_Mul()[0].p) == 1:
+                        yield make("sqrt", self.written(spelling**2))
+
+    def _oriented(self, product: Expr) -> Expr:
+        """(1 - p)/(1 - q), where sympy has (p - 1)/(q - 1) and both are negative."""
+        powers = [factor.as_base_exp() for factor in product.args]
+        wrong = [(b, k) for b, k in powers if b.is_Add and k in (1, -1) and self._is_negative(self.written(b))]
+        if len(wrong) % 2 and not product.could_extract_minus_sign():
+            return product
+        turned = [(-b if (b, k) in wrong else b) ** k for b, k in powers]
+        return Mul((-1) ** len(wrong), *turned) if wrong else product
+
+    def _is_negative(self, term: Term) -> bool:
+        return term.free <= self.points.keys() and bool((values(term, self.points) < 0).all())
 
     def condition(self, relation: Term) -> Term:
         """A shorter condition that seems to say the same: r > v for log(r/v)/T > 0."""
@@ -68,14 +85,14 @@ class Algebra:
             return relation
         with suppress(*_SYMPY_FAILS):
             small, large = map(self.expression, relation.args[:: 1 if relation.op[0] == "<" else -1])
-            open_factors = [f for f in Mul.make_args(_factored(large - small)) if not f.is_positive]
+            open_factors = [f for f in Mul.make_args(sympy.factor_terms(sympy.together(large - small))) if not f.is_positive]
             gap, op = Mul(*open_factors), ">" + relation.op[1:]
             if isinstance(gap, sympy.log) or isinstance(-gap, sympy.log):
                 ratio = gap.args[0] if isinstance(gap, sympy.log) else 1 / (-gap).args[0]
                 gap = sympy.numer(ratio) - sympy.denom(ratio)
             lost = -Add(*(part for part in Add.make_args(gap) if part.could_extract_minus_sign()))
             shorter = rel(self.written(gap + lost), op, self.written(lost))
-            if shorter.free and shorter.size < relation.size:
+            if shorter.free and shorter.size < 0.75 * relation.size:
                 return shorter
         return relation
 
@@ -105,7 +122,7 @@ def _is_short(expr: Expr) -> bool:
 
 def _factored(expr: Expr) -> Expr:
     is_tame = _is_short(expr) and all(p.exp.is_Rational and p.exp.q <= 2 for p in expr.atoms(sympy.Pow))
-    return sympy.factor(expr) if is_tame else sympy.factor_terms(expr)
+    return sympy.factor(expr) if is_tame and not expr.has(sympy.log) else sympy.factor_terms(expr)
 
 
 def _with_merged_powers(expr: Expr) -> Expr:
