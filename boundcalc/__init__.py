@@ -25,6 +25,8 @@ if TYPE_CHECKING:  # for editors, which do not run `__getattr__`
     from .api.derivation import Derivation as Derivation
     from .api.evaluate import characteristic_time as characteristic_time
     from .api.evaluate import evaluate as evaluate
+    from .api.minimize import maximize as maximize
+    from .api.minimize import minimize as minimize
     from .api.parse import parse as parse
     from .api.schedule import check_schedule as check_schedule
     from .api.simulate import simulate as simulate
@@ -58,6 +60,8 @@ _HOMES = {
     "check_file": "api.batch.files",
     "compare": "api.compare",
     "evaluate": "api.evaluate",
+    "maximize": "api.minimize",
+    "minimize": "api.minimize",
     "parse": "api.parse",
     "show": "api.browse",
     "simulate": "api.simulate",

@@ -21,6 +21,7 @@ from ..syntax import plain, read_name
 from .answers import SolverResult
 from .curves import Curve, CurveReader
 from .inputs import read_seconds
+from .solve import require_scalar
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -66,6 +67,7 @@ def compare_curves(
         raise InputError(f"{curves[0].label} has no known trivial value: give a second bound or a number")
     hypotheses = tuple(dict.fromkeys(h for claim in claims for h in claim.hypotheses))
     claim = Claim(rel(claims[0].statement, "<", other), hypotheses + limits)
+    require_scalar(claim, "compare")
     if len(claim.variables) != 1:
         free = f"{', '.join(claim.variables)} are" if claim.variables else "none is"
         raise InputError(f"a comparison needs exactly one variable without a value, and {free} free")

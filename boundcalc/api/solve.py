@@ -10,6 +10,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ..kernel.certificate import Certificate
+from ..kernel.claim import Claim
 from ..kernel.errors import InputError
 from ..numerics.precise import read_digits
 from ..report import thresholds
@@ -28,6 +29,14 @@ if TYPE_CHECKING:
     from ..solver.formulas.explicit import Derived
 
 _EXTRA_SECONDS = 3.0  # for each thing that a numerical answer works out on demand
+_BEYOND_SCALARS = {
+    "asymptotics": "an order or a limit",
+    "integrals": "an integral",
+    "optima": "an optimum",
+    "probability": "a random quantity",
+    "sequences": "a sequence, an unknown function, a product or a definition by cases",
+    "vectors": "a vector",
+}
 
 
 def solve(
@@ -55,6 +64,7 @@ def solve(
     """
     started, seconds, digits = time.perf_counter(), read_seconds(timeout), read_digits(digits)
     asked = problem(statement, where, integers, let, given)
+    require_scalar(asked.claim, "solve")
     name, find = read_unknown(unknown, asked), read_direction(find)
     if name not in asked.claim.statement.free:
         raise InputError(f"{name} does not occur in the statement, so there is nothing to solve for")
@@ -77,6 +87,16 @@ def read_unknown(unknown: Any, asked: Problem) -> str:
     if read_name(unknown) in asked.given:
         raise InputError(f"{read_name(unknown)} is to be found, so it cannot also be given")
     return match_name(unknown, asked.claim.variables, "a variable of this problem")
+
+
+def require_scalar(claim: Claim, call: str) -> None:
+    """Refuse what only `check`, `best_constant` and `repair` can take, and say what to do instead."""
+    if claim.theories:
+        kinds = " or ".join(_BEYOND_SCALARS[theory] for theory in sorted(claim.theories))
+        raise InputError(
+            f"{call} takes formulas in numbers only, and this has {kinds}. "
+            "Put a variable of its own for each such part, or use check or best_constant."
+        )
 
 
 def read_direction(find: Any) -> str:

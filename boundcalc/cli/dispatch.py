@@ -24,6 +24,8 @@ COMMANDS = {
     "check": "prove or refute a claim, or every entry of a claim file",
     "solve": "find the threshold from which an inequality holds",
     "best": "find the best constant in an inequality",
+    "minimize": "find the best choice of a free parameter, such as a step size",
+    "maximize": "the same, for the greatest value",
     "eval": "evaluate a bound or formula to certified digits",
     "table": "tabulate bounds over a range, and compare them",
     "plot": "draw bounds over a range, or where a claim fails",

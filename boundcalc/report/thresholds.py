@@ -14,6 +14,7 @@ from ..numerics.precise import certified
 from ..solver.thresholds.answer import Threshold
 from ..solver.thresholds.earlier import Stretch
 from ..syntax import Problem, latex, plain
+from .abbreviations import abbreviated
 from .claims import bracketed, compared, definitions, equation, labelled, listing, stated
 from .model import Block, Fields, Line, Paragraph, Report, Section, Styled, Table, joined, status
 
@@ -42,7 +43,7 @@ def on_screen(solution: Solution, *, with_latex: bool = False) -> Report:
     if len({(d.bound, d.conditions, bool(d.judgements)) for d in formulas.values()}) < len(formulas):
         del formulas["explicit"]  # the closed form is elementary already
     for label, derived in formulas.items():
-        rows += _derived(label, derived)
+        rows += _derived(label, derived, solution.general.claim.variables)
         if with_latex and derived.judgements:
             rows.append(("  LaTeX", Styled(latex(derived.holds), "code")))
     if not solution.threshold:
@@ -102,11 +103,14 @@ def _stretch(x: Term, stretch: Stretch) -> Line:
     return all_of(rel(a, "<=", b) for a, b in ((low, x), (x, high)) if a is not None and b is not None)
 
 
-def _derived(label: str, derived: Derived) -> Iterator[tuple[str, Line]]:
+def _derived(label: str, derived: Derived, taken: Sequence[str]) -> Iterator[tuple[str, Line]]:
+    holds, names = abbreviated(derived.holds, taken)
     if derived.judgements:
-        yield label, derived.holds
+        yield label, holds
     else:
-        yield "conjecture", [derived.holds, Styled(f"  ({label}, not proved)", "warn")]
+        yield "conjecture", [holds, Styled(f"  ({label}, not proved)", "warn")]
+    if names:
+        yield "  where", names
     if derived.conditions:
         yield "  if", joined(derived.conditions)
     if derived.otherwise:
@@ -149,16 +153,23 @@ def for_paper(solution: Solution) -> Report:
         blocks.append(_lemma(solution.problem, found.domain, _range(solution.unknown, found), before))
     for derived in {d.bound: d for d in reversed(list(solution.formulas.values())) if d.judgements}.values():
         before = [" It fails for ", derived.fails, "."] if derived.fails is not None else []
-        blocks.append(_lemma(solution.general, derived.conditions, derived.holds, before))
+        holds, names = abbreviated(derived.holds, solution.general.claim.variables)
+        named: Line = [holds, ", where ", names] if names else holds
+        blocks.append(_lemma(solution.general, derived.conditions, named, before))
     return Report("", blocks)
 
 
 def _lemma(problem: Problem, conditions: Sequence[Term], holds: Line, more: Line) -> Section:
+    lead = supposing(problem, conditions, "We have ")
+    return Section("Lemma", [Paragraph([lead, problem.statement, " for ", holds, ".", more])], "lemma")
+
+
+def supposing(problem: Problem, conditions: Sequence[Term], otherwise: str) -> Line:
+    """The opening of a lemma, up to its conclusion."""
     every: list[Line] = [condition.term for condition in problem.conditions]
     every += [[var(name), " is an integer"] for name in sorted(problem.integers)]
     every += [equation(head, value) for head, value in problem.lets]
     every += [equation(var(name), value) for name, value in problem.given.items()]
     every += conditions
     supposed = listing([bracketed(hypothesis, len(every)) for hypothesis in every])
-    lead: Line = ["Suppose that ", supposed, ". Then "] if every else "We have "
-    return Section("Lemma", [Paragraph([lead, problem.statement, " for ", holds, ".", more])], "lemma")
+    return ["Suppose that ", supposed, ". Then "] if every else otherwise

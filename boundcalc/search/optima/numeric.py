@@ -18,7 +18,7 @@ from ...kernel.ground import holds
 from ...kernel.terms import Term, num, rel, substitute, subterms, var
 from ...numerics.chart import limit_reached
 from ...numerics.decimals import bits_for, last_place, nearest, rounded
-from ...numerics.short import approximate, exact_term
+from ...numerics.short import approximate
 from ...numerics.space import Space
 from ..budget import Budget
 from ..engine.goal import Plan
@@ -28,17 +28,22 @@ from ..questions import attempt, proof_of
 from .task import Task
 
 _NEWTON_STEPS = 24  # each doubles the digits
+_SIMPLE_BITS = 12  # a point with a denominator this short is no accident of rounding
 
 
 @dataclass(frozen=True)
 class Enclosed:
-    """No choice is better than `limit`, and `at` achieves `reached` or better. `bound` and `achieved` prove it."""
+    """No choice beats `limit`, and `at` gives `reached` or better. `bound` and `achieved` prove it."""
 
     at: Mapping[str, Term]
     limit: Term
     reached: Term
     bound: Judgement
     achieved: Judgement
+
+    @property
+    def judgements(self) -> tuple[Judgement, ...]:
+        return self.bound, self.achieved
 
 
 def best_point(task: Task, digits: int, budget: Budget) -> dict[str, Term] | None:
@@ -54,14 +59,18 @@ def best_point(task: Task, digits: int, budget: Budget) -> dict[str, Term] | Non
             limit = None if axis.whole else limit_reached(axis, coordinate, Point(numbers))
             rough[axis.name] = limit or num(rational(arb(numbers[axis.name])))
         points = [_closed(point, digits + 3, task) for point in (*_polished(task, rough), rough)]
-        costs = [(cost, i) for i, point in enumerate(points) if (cost := _cost(task, point, digits)) is not None]
+        costs = [
+            (cost, i) for i, point in enumerate(points) if (cost := _cost(task, point, digits)) is not None
+        ]
         return points[min(costs)[1]] if costs else None
     return None
 
 
 def _polished(task: Task, rough: Mapping[str, Term]) -> Iterator[dict[str, Term]]:
-    """Newton's method, on the variables that sit on no limit. An integer is tried on both sides of its real best."""
-    inside = [name for name, value in rough.items() if value.op == "num" and not _on_a_limit(task, name, value)]
+    """Newton's method, on the variables that sit on no limit. An integer is then rounded both ways."""
+    inside = [
+        name for name, value in rough.items() if value.op == "num" and not _on_a_limit(task, name, value)
+    ]
     real = [name for name in inside if name not in task.integers]
     whole = [name for name in inside if name in task.integers]
     with suppress(Undecided, Undefined, ZeroDivisionError):
@@ -88,7 +97,9 @@ def _newton(task: Task, start: Mapping[str, Term], names: Sequence[str]) -> dict
         hessian = arb_mat([[arb(point.value(entry)).mid() for entry in row] for row in curvatures])
         step = hessian.solve(arb_mat([[arb(point.value(slope)).mid()] for slope in slopes]))
         numbers = {name: (numbers[name] - step[i, 0]).mid() for i, name in enumerate(names)}
-        if all(abs(step[i, 0]) <= abs(numbers[name]) * arb(2) ** (-ctx.prec // 2) for i, name in enumerate(names)):
+        if all(
+            abs(step[i, 0]) <= abs(numbers[name]) * arb(2) ** (-ctx.prec // 2) for i, name in enumerate(names)
+        ):
             break
     return {**start, **{name: num(rational(x)) for name, x in numbers.items()}}
 
@@ -109,18 +120,22 @@ def _cost(task: Task, point: Mapping[str, Term], digits: int) -> fmpq | None:
     return None
 
 
-def enclosed(task: Task, point: Mapping[str, Term], digits: int, budget: Budget) -> Enclosed | None:
-    """Prove that a point is the best to so many digits, or exactly if that is easy."""
-    value, cost = task.at(point), _cost(task, point, digits)
-    if cost is None:
+def either_side(task: Task, point: Mapping[str, Term], digits: int) -> tuple[Term, Term] | None:
+    """Decimals just better and just worse than the value at a point, so that neither proof is a tie."""
+    if not (cost := _cost(task, point, digits)):
         return None
-    is_exact = set(task.over) <= task.integers or not cost or all(x.size > 1 or x.value.height_bits() < 24 for x in point.values())
-    # A margin of one more digit on each side keeps both proofs clear of a tie.
     margin = last_place(cost, digits + 2)
     low, high = (num(task.sign * rounded(cost + side * margin, digits + 2, side)) for side in (-1, 1))
-    for limit, reached in [(value, value)] * is_exact + [(low, high)] * bool(cost):
+    return low, high
+
+
+def enclosed(task: Task, point: Mapping[str, Term], digits: int, budget: Budget) -> Enclosed | None:
+    """Prove that a point is the best: exactly if it is whole or simple, and otherwise to so many digits."""
+    value, ends = task.at(point), either_side(task, point, digits)
+    is_simple = all(x.op != "num" or x.value.q.bit_length() < _SIMPLE_BITS for x in point.values())
+    for limit, reached in [(value, value)] * (is_simple or not ends) + ([ends] if ends else []):
         claim = task.claim(task.no_better_than(limit))
-        for outline in _outlines(task, point, digits):
+        for outline in dict.fromkeys([outline_around(task, point, digits), None]):
             outcome = attempt(claim, budget.share(0.4), outline)
             if outcome.judgement and outcome.verdict == "proved":
                 achieved = proof_of(task.achieves(point, "<=" if task.sign > 0 else ">=", reached), budget)
@@ -130,12 +145,12 @@ def enclosed(task: Task, point: Mapping[str, Term], digits: int, budget: Budget)
     return None
 
 
-def _outlines(task: Task, point: Mapping[str, Term], digits: int) -> Iterator[Plan | None]:
+def outline_around(task: Task, point: Mapping[str, Term], digits: int) -> Plan | None:
     """Outside a narrow bracket round the point, the objective gets no better as the variable moves away."""
     (name, *others), x = task.over, var(task.over[0])
-    if not others and not _on_a_limit(task, name, point[name]):
-        middle = approximate(point[name], bits_for(digits + 3))
-        step = fmpq(1) if name in task.integers else last_place(middle, digits + 2)
-        left, right = rel(x, "<=", num(middle - step)), rel(x, ">=", num(middle + step))
-        yield cases(left, Plan("monotone", (left,)), cases(right, Plan("monotone", (right,)), None))
-    yield None
+    if others or _on_a_limit(task, name, point[name]):
+        return None
+    middle = approximate(point[name], bits_for(digits + 3))
+    step = fmpq(1) if name in task.integers else last_place(middle, digits + 2)
+    left, right = rel(x, "<=", num(middle - step)), rel(x, ">=", num(middle + step))
+    return cases(left, Plan("monotone", (left,)), cases(right, Plan("monotone", (right,)), None))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from flint import fmpq
@@ -19,6 +19,7 @@ from ...search.optima.stationary import Algebra
 from ...search.optima.task import Task
 from ...search.outlines import cases, in_turn, lemma
 from ...search.questions import at_most, proof_of
+from .whole import over_the_reals
 
 _FACTORS = [fmpq(k, 20) for k in (22, 25, 30, 40, 50, 60, 80, 120, 200)]
 _NODES_PER_DOUBLING = 60  # a choice may be this much longer for each halving of its factor
@@ -28,7 +29,7 @@ _FIRST_WORK = 400  # for a proof of the first look at each choice
 
 @dataclass(frozen=True)
 class NearOptimal:
-    """Under `conditions` the choice `at` is admissible, achieves `value`, and is within `factor` of every other."""
+    """Under `conditions`, `at` is admissible and achieves `value`, within `factor` of every other choice."""
 
     at: dict[str, Term]
     value: Term
@@ -91,11 +92,13 @@ class _Prover:
         s = fresh("s", [*task.parameters, self.name])
         known = [replaced(test, {choice: s}) for test in tests]
         known += [*conjuncts(task.admissible({self.name: s})), substitute(equation, {self.name: s})]
-        return lemma(task.assuming(*known).claim(self.statement(s, factor, task.objective)), {s.value: choice})
+        return lemma(
+            task.assuming(*known).claim(self.statement(s, factor, task.objective)), {s.value: choice}
+        )
 
     @cached_property
     def _relaxed(self) -> tuple[Task, Exact | None]:
-        real = replace(self.task, integers=self.task.integers - {self.name})
+        real = over_the_reals(self.task)
         return real, closed_form(real, self.budget.share(0.3), may_assume=False)
 
     def _from_a_floor(self, choice: Term, factor: Term) -> Plan | None:
@@ -107,14 +110,16 @@ class _Prover:
         return in_turn([floor, lemma(self.task.about_parameters(enough))])
 
     def _from_either_side(self, choice: Term, factor: Term) -> Plan | None:
-        """Short of the choice, the falling terms alone cost as much as they do there; past it, the rising ones."""
+        """Short of the choice, the falling terms cost no less than there; past it, the rising ones."""
         task, x = self.task, var(self.name)
         s = fresh("s", [*task.parameters, self.name])
         general = task.assuming(*conjuncts(task.admissible({self.name: s})))
 
         def side(op: str, terms: list[Term]) -> Plan:
             floor = substitute(total([*terms, *self.parts.others]), {self.name: s})
-            return lemma(general.assuming(rel(x, op, s)).claim(rel(task.cost, ">=", floor)), {s.value: choice})
+            return lemma(
+                general.assuming(rel(x, op, s)).claim(rel(task.cost, ">=", floor)), {s.value: choice}
+            )
 
         beyond = cases(rel(x, ">", choice), side(">", self.parts.rising), None)
         return cases(rel(x, "<", choice), side("<", self.parts.falling), beyond)
