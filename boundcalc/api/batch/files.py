@@ -121,8 +121,12 @@ def _answer(kind: str, question: dict[str, Any]) -> tuple[Any, float]:
     call: Callable[..., Any]
     if kind == "claim":
         from ..check import check as call
-    else:
+    elif kind == "inversion":
         from ..solve import solve as call
+    elif kind == "minimum":
+        from ..minimize import minimize as call
+    else:
+        from ..minimize import maximize as call
     started = time.perf_counter()
     try:
         return call(**question), time.perf_counter() - started

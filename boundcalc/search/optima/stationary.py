@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import reduce
 
 import sympy
 from sympy import Add, Mul, S
@@ -18,6 +17,7 @@ from ..algebra import Expr, Unsupported, call, expression, symbol, written
 from .task import Task
 
 _LONGEST = 60  # operations in an expression that sympy is asked to factor: it cannot be interrupted
+_HIGHEST_DEGREE = 6
 _SYMPY_FAILS = (Unsupported, sympy.PolynomialError, NotImplementedError, ZeroDivisionError)
 
 
@@ -55,22 +55,31 @@ class Algebra:
 
     def _spellings(self, expr: Expr) -> Iterator[Term]:
         inner = expr.replace(sympy.log, lambda arg: sympy.log(_factored(arg)))
-        inner = inner.replace(sympy.exp, lambda arg: sympy.exp(sympy.expand(arg)))
+        inner = inner.replace(sympy.exp, lambda arg: sympy.exp(sympy.expand(arg) if _is_short(arg) else arg))
+        inner = inner.replace(_is_of_equals, lambda node: node.args[0])
         forms = [inner, sympy.expand(inner, log=False)] if _is_short(inner) else [inner]
         if _is_short(inner) and any(p.exp == S.Half and p.base.is_Add for p in inner.atoms(sympy.Pow)):
             forms.append(sympy.expand(sympy.radsimp(sympy.together(inner), max_terms=2), log=False))
         for form in forms:
             merged = _with_merged_powers(form)
-            for spelling in dict.fromkeys([merged, sympy.factor_terms(merged), _factored(form), _factored(merged)]):
+            for spelling in dict.fromkeys(
+                [merged, sympy.factor_terms(merged), _factored(form), _factored(merged)]
+            ):
                 with suppress(Unsupported):
                     yield self.written(spelling.replace(lambda node: node.is_Mul, self._oriented))
-                    if spelling.is_Mul and spelling.is_positive and abs((spelling**2).as_coeff_Mul()[0].p) == 1:
+                    if (
+                        spelling.is_Mul
+                        and spelling.is_positive
+                        and abs((spelling**2).as_coeff_Mul()[0].p) == 1
+                    ):
                         yield make("sqrt", self.written(spelling**2))
 
     def _oriented(self, product: Expr) -> Expr:
         """(1 - p)/(1 - q), where sympy has (p - 1)/(q - 1) and both are negative."""
         powers = [factor.as_base_exp() for factor in product.args]
-        wrong = [(b, k) for b, k in powers if b.is_Add and k in (1, -1) and self._is_negative(self.written(b))]
+        wrong = [
+            (b, k) for b, k in powers if b.is_Add and k in (1, -1) and self._is_negative(self.written(b))
+        ]
         if len(wrong) % 2 and not product.could_extract_minus_sign():
             return product
         turned = [(-b if (b, k) in wrong else b) ** k for b, k in powers]
@@ -85,7 +94,11 @@ class Algebra:
             return relation
         with suppress(*_SYMPY_FAILS):
             small, large = map(self.expression, relation.args[:: 1 if relation.op[0] == "<" else -1])
-            open_factors = [f for f in Mul.make_args(sympy.factor_terms(sympy.together(large - small))) if not f.is_positive]
+            open_factors = [
+                f
+                for f in Mul.make_args(sympy.factor_terms(sympy.together(large - small)))
+                if not f.is_positive
+            ]
             gap, op = Mul(*open_factors), ">" + relation.op[1:]
             if isinstance(gap, sympy.log) or isinstance(-gap, sympy.log):
                 ratio = gap.args[0] if isinstance(gap, sympy.log) else 1 / (-gap).args[0]
@@ -116,13 +129,27 @@ class Algebra:
                     yield min(self._spellings(root), key=lambda t: t.size, default=None) or self.written(root)
 
 
+def _is_of_equals(expr: Expr) -> bool:
+    return type(expr).__name__ in ("max", "min") and sympy.powsimp(expr.args[0] - expr.args[1]) == 0
+
+
 def _is_short(expr: Expr) -> bool:
-    return bool(sympy.count_ops(expr) <= _LONGEST)
+    """Whether it can be multiplied out."""
+    degrees = [abs(p.exp) for p in expr.atoms(sympy.Pow) if p.base.is_Add and p.exp.is_Rational]
+    return bool(sympy.count_ops(expr) <= _LONGEST and sum(degrees) <= 2 * _HIGHEST_DEGREE)
 
 
 def _factored(expr: Expr) -> Expr:
-    is_tame = _is_short(expr) and all(p.exp.is_Rational and p.exp.q <= 2 for p in expr.atoms(sympy.Pow))
-    return sympy.factor(expr) if is_tame and not expr.has(sympy.log) else sympy.factor_terms(expr)
+    """Fully only where that is sure to be quick: exp(0.3217*x) is of degree 3217 to sympy."""
+    exponents = [p.exp for p in expr.atoms(sympy.Pow)] + [
+        e.exp.as_coeff_Mul()[0] for e in expr.atoms(sympy.exp)
+    ]
+    is_tame = all(k.is_Rational and k.q <= 2 and abs(k) <= _HIGHEST_DEGREE for k in exponents)
+    return (
+        sympy.factor(expr)
+        if is_tame and _is_short(expr) and not expr.has(sympy.log)
+        else sympy.factor_terms(expr)
+    )
 
 
 def _with_merged_powers(expr: Expr) -> Expr:
@@ -181,12 +208,15 @@ def _of_quadratic(expr: Expr, x: Expr) -> Iterator[Expr]:
 
 
 def _by_lambert(expr: Expr, x: Expr) -> Iterator[Expr]:
-    """Where x stands both inside and outside one logarithm or exponential. Each branch of W is offered."""
-    inside = {node for node in expr.atoms(sympy.log, sympy.exp) if node.has(x)}
-    powers = [p.exp for p in expr.atoms(sympy.Pow) if p.base == x]
-    if len(inside) != 1 or len(_collected(expr, x)) > 3 or not all(k.is_Rational for k in powers):
-        return
-    if reduce(max, (max(abs(k.p), k.q) for k in powers), 1) <= 3:
-        for root in sympy.solve(expr, x, check=False, simplify=False):
-            for branch in ("W", "Wm1"):
-                yield root.replace(sympy.LambertW, lambda arg, *_: call(branch, arg))  # noqa: B023
+    """a*x^k + b*log(x) + c, or what becomes that after a division, or with log(x) for x."""
+    has_exp = any(node.has(x) for node in expr.atoms(sympy.exp))
+    changed = expr.xreplace({x: sympy.log(x)}) if has_exp else expr
+    parts = _collected(sympy.expand(changed, force=True), x)
+    for divisor in parts if len(parts) <= 3 else ():
+        scaled = {sympy.powsimp(f / divisor * sympy.log(x)): c for f, c in parts.items()}
+        b, c = scaled.pop(sympy.log(x)), scaled.pop(S.One, 0)
+        for power, a in scaled.items() if len(scaled) == 1 else ():
+            base, k = power.as_base_exp()
+            for branch in ("W", "Wm1") if base == x and not k.has(x) else ():
+                w = call(branch, k * a / b * sympy.exp(-k * c / b))
+                yield -c / b - w / k if has_exp else (b * w / (k * a)) ** (1 / k)
