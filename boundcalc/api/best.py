@@ -12,7 +12,7 @@ from ..kernel.certificate import Certificate
 from ..kernel.errors import InputError
 from ..kernel.terms import Term
 from ..numerics.precise import Enclosure, certified, read_digits
-from ..report import constants
+from ..report import constants as wording
 from ..report.model import Report
 from ..search import Budget
 from ..solver.constants.answer import MAX_DIGITS, Best
@@ -35,6 +35,9 @@ def best_constant(
     digits: int = 11,
     timeout: float = 30.0,
     *,
+    random: Any = None,
+    vectors: Any = None,
+    constants: Any = None,
     work: int | None = None,
 ) -> BestResult:
     """Find the best value of `constant` for which the claim holds at every admissible point.
@@ -49,8 +52,12 @@ def best_constant(
     started, seconds, digits = time.perf_counter(), read_seconds(timeout), read_digits(digits)
     if digits > MAX_DIGITS:
         raise InputError(f"a best constant has at most {MAX_DIGITS} digits, not {digits}")
-    asked = problem(statement, where, integers, let, given)
+    asked = problem(
+        statement, where, integers, let, given, random=random, vectors=vectors, constants=constants
+    )
     name, direction = read_unknown(constant, asked), None if find is None else read_direction(find)
+    if name in asked.claim.random | asked.claim.vectors:
+        raise InputError(f"{name} is to be a constant, but here it is random or a vector")
     found = best(asked.claim, name, find=direction, digits=digits, budget=Budget(seconds, work))
     return BestResult(asked, name, found, digits, time.perf_counter() - started)
 
@@ -141,16 +148,16 @@ class BestResult(SolverResult):
         whole = self.constant in self.problem.integers
         return certified(term, self.wanted_digits, "up" if up else "down", real=not whole).value
 
-    def _shown(self) -> constants.Shown:
+    def _shown(self) -> wording.Shown:
         holds, fails = self._number(self.best.holds), self._number(self.best.fails, safe_side=False)
         other = None if self.best.other_end is None else replace(self, best=self.best.other_end)._shown()
-        return constants.Shown(self.problem, self.constant, self.best, holds, self.safe, fails, other)
+        return wording.Shown(self.problem, self.constant, self.best, holds, self.safe, fails, other)
 
     def report(self) -> Report:
-        return constants.on_screen(self._shown())
+        return wording.on_screen(self._shown())
 
     def write_up(self) -> Report:
-        return constants.for_paper(self._shown())
+        return wording.for_paper(self._shown())
 
     def record(self) -> Mapping[str, Any]:
         record = {"name": None, "status": self.status, "value": self.value, "seconds": round(self.seconds, 4)}

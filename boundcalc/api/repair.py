@@ -8,11 +8,13 @@ from typing import Any, overload
 
 from ..kernel.certificate import Certificate
 from ..kernel.claim import Claim
+from ..kernel.terms import Term, substitute
 from ..report.claims import as_problem, sentence, stated
 from ..report.model import Fields, Items, Line, Paragraph, Report, Section, joined, status
 from ..report.result import Result
 from ..search import Budget, Outcome
-from ..solver.repairs.nearby import Change, Repair, repairs
+from ..solver.repairs.changes import Change
+from ..solver.repairs.nearby import Repair, repairs
 from ..syntax import Formula, Problem
 
 
@@ -47,6 +49,14 @@ class RepairResult(Result):
     @property
     def integers(self) -> list[str]:
         return sorted(self.claim.integers)
+
+    @property
+    def random(self) -> list[str]:
+        return sorted(self.claim.random)
+
+    @property
+    def vectors(self) -> list[str]:
+        return sorted(self.claim.vectors)
 
     @property
     def changes(self) -> list[tuple[Formula | None, Formula]]:
@@ -119,4 +129,17 @@ class Repairs(Result, Sequence[RepairResult]):
 
 
 def _described(change: Change) -> Line:
-    return ["assume ", change.new] if change.old is None else ["replace ", change.old, " by ", change.new]
+    if change.old is None:
+        return ["assume ", change.new, _trend(change.new)]
+    return ["replace ", change.old, " by ", change.new]
+
+
+def _trend(hypothesis: Term) -> Line:
+    """In words, for a hypothesis that compares each member of a sequence with the one before."""
+    if hypothesis.op != "forall" or hypothesis.args[0].op not in ("<=", ">="):
+        return ""
+    body, index = hypothesis.args[:2]
+    later, earlier = body.args
+    if earlier.op != "apply" or later is not substitute(earlier, {index.value: index + 1}):
+        return ""
+    return [" (", earlier, " does not ", "increase" if body.op == "<=" else "decrease", ")"]

@@ -12,7 +12,15 @@ from __future__ import annotations
 import argparse
 from typing import TYPE_CHECKING
 
-from .options import add_digits, add_given, add_hypotheses, add_timeout, problem_keywords
+from .options import (
+    add_digits,
+    add_given,
+    add_hypotheses,
+    add_kinds,
+    add_timeout,
+    kind_keywords,
+    problem_keywords,
+)
 from .output import save_certificate
 
 if TYPE_CHECKING:
@@ -25,6 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--for", dest="constant", required=True, metavar="NAME", help="the constant to find")
     add_given(parser)
     add_hypotheses(parser)
+    add_kinds(parser)
     add_timeout(parser, 30.0)
     direction = parser.add_mutually_exclusive_group()
     for find in ("smallest", "largest"):
@@ -37,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> Result:
     from ..api.best import best_constant
 
-    keywords = problem_keywords(args)
+    keywords = problem_keywords(args) | kind_keywords(args)
     result = best_constant(args.statement, args.constant, find=args.find, digits=args.digits, **keywords)
     save_certificate(result.certificate, args.certificate)
     return result

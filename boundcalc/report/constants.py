@@ -11,6 +11,7 @@ from ..solver.constants.answer import ENOUGH_DIGITS, Best
 from ..syntax import Problem
 from .claims import compared, definitions, equation, point, sentence, stated
 from .model import Fields, Line, Paragraph, Report, Section, Styled, joined, status
+from .witnesses import Witness
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,9 @@ def for_paper(shown: Shown) -> Report:
 
 
 def _failure(shown: Shown) -> Line:
-    witness = shown.best.witness
+    witness, failure = shown.best.witness, shown.best.counterexample
+    if failure and failure.inference.startswith("instances."):
+        return [compared(shown.constant, "=", shown.fails), " at ", joined(Witness(failure).lines())]
     return [compared(shown.constant, "=", shown.fails), [" at ", point(witness)] if witness else ""]
 
 

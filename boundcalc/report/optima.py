@@ -22,6 +22,8 @@ from .thresholds import supposing
 
 Row = tuple[str, Line]
 
+_LONGEST_CHOICE = 6  # nodes; a longer choice is not put into the formula, but given under it
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -102,7 +104,8 @@ def _exact(shown: Shown, exact: Exact) -> Iterator[Row]:
 
 
 def _near(shown: Shown, near: NearOptimal) -> Iterator[Row]:
-    yield from _with_names("explicit", near.value, shown)
+    is_long = any(choice.size > _LONGEST_CHOICE for choice in near.at.values())
+    yield "explicit", shown.task.objective if is_long else near.value
     yield "  at", point(near.at)
     yield "  within", ["a factor ", near.factor, " of every other choice  (proved)"]
 

@@ -14,7 +14,7 @@ from ..claim import Claim
 from ..errors import require
 from ..functions import exp
 from ..meaning.kinds import Kinds
-from ..operators import INTERVAL, TERM
+from ..operators import INTERVAL, OPERATORS, TERM
 from ..sorts import range_kind, scalar_sort, sort_of
 from ..terms import INF, TRUE, ZERO, Term, all_of, fresh, make, negate, num, rel, substitute, subterms
 from ..terms import replace as replaced
@@ -36,7 +36,14 @@ class Optimum:
         require(node.op in SIGNS and range_kind(node) == INTERVAL, "that is no optimum over an interval")
         self.claim, self.node, self.sign = claim, node, SIGNS[node.op]
         self.must_attain = node.op in ("minimum", "maximum")
-        taken = {*claim.variables, *claim.integers, *claim.random, *claim.vectors, *claim.constants}
+        taken = {
+            *claim.variables,
+            *claim.stems,
+            *claim.integers,
+            *claim.random,
+            *claim.vectors,
+            *claim.constants,
+        }
         self.x = fresh(node.args[1].value, taken)
         self.stand_in = fresh("m", {*taken, self.x.value})  # for its value
         self.body = substitute(node.args[0], {node.args[1].value: self.x})
@@ -97,9 +104,17 @@ class Optimum:
         return replace(claim, statement=statement, hypotheses=tuple(hypotheses))
 
 
+def is_about_numbers(claim: Claim) -> bool:
+    """Whether optima over intervals are all that it has beyond the scalar language."""
+    nodes = subterms(all_of([claim.statement, *claim.hypotheses]), inside_binders=True)
+    others = (n for n in nodes if n.op not in ("open", "closed") and n not in optima_in(n))
+    is_scalar = all(n.op not in OPERATORS or OPERATORS[n.op].theory == "scalar" for n in others)
+    return is_scalar and not claim.random and not claim.vectors
+
+
 def at_point(claim: Claim, point: dict[str, Term], *more: Term) -> Claim:
     """With no variable: the point is admissible, and these formulas hold there."""
-    require(claim.theories == {"optima"}, "a point is no instance of this claim")
+    require(is_about_numbers(claim), "a point is no instance of this claim")
     require(sorted(point) == claim.variables, "the point does not give each variable one value")
     require(all(scalar_sort(v) == TERM and not v.free for v in point.values()), "a value is not a number")
     numbers = [rel(value, "==", value) for value in point.values() if value.op != "num"]
@@ -132,8 +147,10 @@ def enclosed(judgement: Judgement) -> None:
     else:
         require(optimum.reached(choice, value) in shown, "the value is not shown to be reached")
     if optimum.must_attain:
-        require(not side and (bound is value or _is_attained(optimum, value, shown)), "it may not be attained")
-    # Otherwise a point that meets the hypotheses for one value in between might not meet them for the true one.
+        require(
+            not side and (bound is value or _is_attained(optimum, value, shown)), "it may not be attained"
+        )
+    # Otherwise the hypotheses might be met for some value in between, but not for the true one.
     require(bound is value or optimum.setting == claim.hypotheses, "an optimum in a hypothesis must be exact")
     require(optimum.rest(bound, value) in shown, "the claim is not shown for that value")
 
@@ -178,7 +195,9 @@ def no_value(judgement: Judgement) -> None:
         (value,) = limit
         beyond = optimum.throughout(rel(optimum.body, optimum.no_better[0], value))
         approached = any(optimum.tends(side, optimum.as_good, value) in shown for side in (-1, 1))
-        require(optimum.must_attain and not value.free and beyond in shown and approached, "it may be attained")
+        require(
+            optimum.must_attain and not value.free and beyond in shown and approached, "it may be attained"
+        )
     else:
         require(any(optimum.diverges(side, -optimum.sign) in shown for side in (-1, 1)), "it may be bounded")
 
@@ -189,4 +208,6 @@ def no_point(judgement: Judgement) -> None:
     (cited,), claim = judgement.cites, judgement.claim
     require(judgement.verdict == cited.verdict == "vacuous", "it proves no such thing")
     same = replace(claim, statement=cited.claim.statement, hypotheses=cited.claim.hypotheses)
-    require(cited.claim == same and set(same.hypotheses) <= set(claim.hypotheses), "those are other hypotheses")
+    require(
+        cited.claim == same and set(same.hypotheses) <= set(claim.hypotheses), "those are other hypotheses"
+    )

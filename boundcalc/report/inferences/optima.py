@@ -57,7 +57,7 @@ def _why_no_value(judgement: Judgement) -> Line:
     if len(judgement.cites) == 2:
         return ["no value of ", x, " lies in the range of ", closed]
     side = "below" if node.op in ("infimum", "minimum") else "above"
-    return [body, f" is not bounded {side} in the range of ", x]
+    return [body, f" is not bounded {side} as ", x, " runs over its range"]
 
 
 def outline(judgement: Judgement) -> Items:

@@ -1,4 +1,4 @@
-"""Simple choices of one variable, where the best has no closed form. Samples rank them; nothing is proved here.
+"""Simple choices of one variable, where the best has no closed form. Nothing is proved here.
 
 A bound is usually a sum of terms that fall and terms that rise, and is nearly least where the largest of
 each kind balance. A logarithm changes so slowly that a first guess will do inside it.
@@ -36,10 +36,12 @@ class Split(NamedTuple):
 
 
 def sampled_optimum(task: Task, points: Points) -> Array:
-    """The least cost at each of these values of the parameters, from a grid and a finer one round its best."""
+    """The least cost at each value of the parameters, from a grid and a finer one round its best."""
     coarse = _costs(task, points, _GRID)
     centre = _GRID[coarse.argmin(axis=0) % len(_GRID), 0]
-    return np.minimum(coarse.min(axis=0), _costs(task, points, centre + np.linspace(-0.25, 0.25, 101)[:, None]).min(axis=0))
+    return np.minimum(
+        coarse.min(axis=0), _costs(task, points, centre + np.linspace(-0.25, 0.25, 101)[:, None]).min(axis=0)
+    )
 
 
 def _grid(task: Task, points: Points, logarithms: Array) -> Points:
@@ -51,7 +53,9 @@ def _grid(task: Task, points: Points, logarithms: Array) -> Points:
     signs = (1, -1) if low is None and high is None else (1,)
     shape = np.broadcast_shapes(logarithms.shape, values(ONE, points).shape)
     with np.errstate(all="ignore"):
-        x = np.vstack([np.broadcast_to(between(low, high, np.exp(logarithms), sign), shape) for sign in signs])
+        x = np.vstack(
+            [np.broadcast_to(between(low, high, np.exp(logarithms), sign), shape) for sign in signs]
+        )
     return {**points, name: x.round() if name in task.integers else x}
 
 
@@ -68,7 +72,10 @@ def _summands(term: Term) -> list[Term]:
 
 
 def split(task: Task) -> Split:
-    grid, found = _grid(replace(task, integers=frozenset()), task.samples(), _GRID[330:391:2]), Split([], [], [])
+    grid, found = (
+        _grid(replace(task, integers=frozenset()), task.samples(), _GRID[330:391:2]),
+        Split([], [], []),
+    )
     for part in _summands(task.cost):
         with np.errstate(all="ignore"):
             steps = np.diff(values(part, grid), axis=0)
@@ -89,7 +96,8 @@ def choices(algebra: Algebra) -> Choices:
     table = [[dict(_balances(algebra, fall, rise)) for rise in rising[:3]] for fall in falling[:3]]
     equations = {point: equation for row in table for cell in row for point, equation in cell.items()}
     found += equations
-    for pick in (0, -1) if len(falling) * len(rising) > 1 and all(cell for row in table for cell in row) else ():
+    cells = [cell for row in table for cell in row]
+    for pick in (0, -1) if cells[1:] and all(cells) else ():
         # Past the last of these, every falling term is below some rising one.
         found.append(_joined("max", [_joined("min", [list(cell)[pick] for cell in row]) for row in table]))
     points, held = task.samples(WIDE), []
@@ -116,7 +124,7 @@ def _joined(op: str, terms: list[Term]) -> Term:
 
 
 def _balances(algebra: Algebra, falling: Term, rising: Term) -> Iterator[tuple[Term, Term]]:
-    """Where two terms are equal, and where their sum is least, with each logarithm of the variable held fixed."""
+    """Where two terms are equal, and where their sum is least, with each logarithm held fixed."""
     (name,) = algebra.task.over
     logs = [node for node in subterms(falling + rising) if node.op.startswith("log") and name in node.free]
     held = [dict.fromkeys(logs, ONE)]
@@ -135,7 +143,7 @@ def _balances(algebra: Algebra, falling: Term, rising: Term) -> Iterator[tuple[T
 
 
 def worst_ratio(task: Task, choice: Term) -> float:
-    """The largest factor, over samples, between the cost at a choice and the least. inf if it may not be used."""
+    """The largest sampled ratio of the cost at a choice to the least. inf if it is not admissible."""
     (name,), worst = task.over, 1.0
     for reach in (ORDINARY, WIDE):
         points = task.samples(reach)

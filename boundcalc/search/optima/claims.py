@@ -14,7 +14,7 @@ import numpy as np
 from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
 from ...kernel.errors import Rejected, Undecided, Undefined
-from ...kernel.inferences.optima import LOWER_END, UPPER_END, Optimum, at_point, optima_in
+from ...kernel.inferences.optima import LOWER_END, UPPER_END, Optimum, at_point, is_about_numbers, optima_in
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import ONE, ZERO, Term, all_of, negate, num, rel, substitute, var
 from ...kernel.terms import replace as replaced
@@ -117,7 +117,7 @@ class _Search:
         return [bound, *filter(None, cites)] if bound else None
 
     def failing(self) -> Judgement | None:
-        if self.claim.theories != {"optima"}:
+        if not is_about_numbers(self.claim):
             return None
         seen: list[Point] = []
         for point in self._points():

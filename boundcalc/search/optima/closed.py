@@ -59,7 +59,9 @@ class Exact:
         """Of one proof, over all the cases, that the objective is never better than `value`."""
 
         def from_case(case: Case) -> Plan | None:
-            return in_turn([lemma(case.bound.claim, by=case.outline), have(rel(self.value, "==", case.value))])
+            return in_turn(
+                [lemma(case.bound.claim, by=case.outline), have(rel(self.value, "==", case.value))]
+            )
 
         first, *others = self.cases
         plan = from_case(first) if others else first.outline
@@ -143,7 +145,7 @@ class _Check(NamedTuple):
         return all(task.assuming(*tests).seems_best({task.over[0]: x}) for tests, x in self.proposal.cases)
 
     def fewest(self, signs: Sequence[Term], needs: Sequence[Term]) -> tuple[Term, ...]:
-        """Without the signs that seem not to matter. Some matter only to the way that the value is written."""
+        """Without the signs that seem not to matter to the point."""
         kept = list(signs)
         for sign in signs:
             others = [other for other in kept if other is not sign]
@@ -158,14 +160,18 @@ def _proposals(algebra: Algebra) -> Iterator[_Proposal]:
     critical = algebra.critical_points(task.objective, name)
     yield from (_Proposal(point, [((), point)]) for point in (*critical, low, high) if point is not None)
     for point in critical:
-        below, above = (cap and algebra.condition(rel(point, op, cap)) for cap, op in ((low, ">="), (high, "<=")))
+        below, above = (
+            cap and algebra.condition(rel(point, op, cap)) for cap, op in ((low, ">="), (high, "<="))
+        )
         if high and above:
             yield _Proposal(make("min", point, high), [((above,), point), ((negate(above),), high)])
         if low and below:
             yield _Proposal(make("max", low, point), [((below,), point), ((negate(below),), low)])
         if low and high and below and above:
             held = make("max", low, make("min", point, high))
-            yield _Proposal(held, [((below, above), point), ((negate(below),), low), ((negate(above),), high)])
+            yield _Proposal(
+                held, [((below, above), point), ((negate(below),), low), ((negate(above),), high)]
+            )
     if low and high:
         first, last = (algebra.neat(task.objective, {name: end}) for end in (low, high))
         test = rel(first, "<=" if task.sign > 0 else ">=", last)
@@ -196,7 +202,7 @@ def _proved(task: Task, proposal: _Proposal, algebra: Algebra, budget: Budget) -
 
 
 def _bound(task: Task, point: Term, value: Term, budget: Budget) -> tuple[Judgement, Plan | None] | None:
-    """A proof that the objective is never better than its value at the point, with the outline that led to it."""
+    """A proof that nothing beats the value at the point, and the outline that led to it."""
     claim, outlines = task.claim(task.no_better_than(value)), list(_outlines(task, point, value))
     for effort in (_BRIEF_WORK, 10 * _BRIEF_WORK, math.inf):
         for index, outline in enumerate(outlines):

@@ -28,7 +28,11 @@ def exact_optimum(task: Task, budget: Budget) -> Exact | None:
     signs = open_signs(task)
     for inner in _inner_tasks(task.assuming(*signs)):
         first = closed_form(inner, budget.share(0.3), may_assume=False)
-        if first and not first.cases[1:] and (found := _outer(task.assuming(*signs), inner, first, budget.share(0.6))):
+        if (
+            first
+            and not first.cases[1:]
+            and (found := _outer(task.assuming(*signs), inner, first, budget.share(0.6)))
+        ):
             return replace(found, conditions=(*signs, *found.conditions))
     return None
 

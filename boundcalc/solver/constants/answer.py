@@ -32,6 +32,7 @@ class Best:
     judgements: tuple[Judgement, ...] = ()
     reason: str = ""
     other_end: Best | None = None  # another place at which the claim turns from true to false
+    counterexample: Judgement | None = None  # where `witness` needs sequences or distributions too
     also: Term | None = None  # a value beyond `fails` at which the claim is proved
 
     @property

@@ -18,6 +18,7 @@ from ...syntax import plain
 from .answer import Best
 from .edge import edge
 from .exchange import any_that_works
+from .trial import by_trial
 
 _OPPOSITE = {"smallest": "largest", "largest": "smallest"}
 _MOST_STRETCHES = 4  # of values that work, passed on the way to the best one
@@ -30,6 +31,8 @@ def best(claim: Claim, name: str, *, find: str | None = None, digits: int = 11, 
     >>> best(read_problem("x*(1 - x) <= c").claim, "c", budget=Budget()).safe
     1/4
     """
+    if claim.theories:
+        return by_trial(claim, name, find, digits, budget)
     with suppress(OutOfBudget), on_the_clock(budget):
         return _Search(claim, name, digits, budget).best(find)
     return Best("unknown", find or "smallest", reason="the time ran out")

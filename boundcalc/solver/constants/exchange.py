@@ -23,7 +23,7 @@ from ...search.extremum import Landscape, supremum
 from ...search.questions import NEVER, on_the_clock, stating
 from .frontier import fixed
 
-_ROUNDS = 12
+_ROUNDS = 8
 _TOLERANCE = 1e-6  # of the worst point: near enough to rule out almost all that the very worst one would
 
 
@@ -39,7 +39,7 @@ def any_that_works(
 ) -> Finding | None:
     """`known` holds admissible points, with no value for the constant. None if neither answer is proved."""
     values = [*(part for part in conjuncts(all_of(claim.hypotheses)) if part.free == {name}), *within]
-    points = list(known)
+    points, has_worst = list(known), True
     for _ in range(_ROUNDS):
         outcome = _all_ruled_out(claim, name, values, points, budget.share(0.5))
         if outcome.judgement and outcome.verdict in ("proved", "vacuous"):
@@ -52,7 +52,9 @@ def any_that_works(
             return Finding(value, trial.judgement)
         if trial.witness is None:
             break
-        points.append(_worst(trial.claim, budget.share(0.3)) or trial.witness)
+        worst = _worst(trial.claim, budget.share(0.3)) if has_worst else None
+        points.append(worst or trial.witness)
+        has_worst = worst is not None
     return None
 
 

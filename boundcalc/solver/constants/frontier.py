@@ -44,7 +44,12 @@ def fixed(claim: Claim, name: str, number: Term) -> Claim:
     """The claim with a number in place of a variable."""
     put = {name: number}
     hypotheses = tuple(substitute(h, put) for h in claim.hypotheses)
-    return Claim(substitute(claim.statement, put), hypotheses, claim.integers - {name})
+    statement, integers, constants = (
+        substitute(claim.statement, put),
+        claim.integers - {name},
+        claim.constants - {name},
+    )
+    return replace(claim, statement=statement, hypotheses=hypotheses, integers=integers, constants=constants)
 
 
 def critical(claim: Claim, name: str) -> Term | None:

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import permutations
+from itertools import islice, permutations
 
 from flint import fmpq
 
@@ -17,7 +17,6 @@ from ...kernel.functions import exp, log
 from ...kernel.terms import (
     ONE,
     Term,
-    all_of,
     conjuncts,
     fresh,
     make,
@@ -25,7 +24,6 @@ from ...kernel.terms import (
     num,
     rel,
     substitute,
-    subterms,
     var,
 )
 from ...kernel.terms import replace as replaced
@@ -34,22 +32,16 @@ from ...numerics.short import approximate, exactly, simple_between
 from ...numerics.space import WIDE, Space, simple_bound, truths
 from ...search import Budget, Outcome, decide
 from ...search.extremum import HUGE
-from ...search.questions import assuming
+from ...search.questions import assuming, proof_of
 from ...search.relations import flipped, restates, solved_for_variable
 from ..constants.frontier import Frontier, critical
+from . import beyond_scalars
+from .changes import Change, places, scales_a_named_constant
 
 _TOLERANCE = 1e-5
 _MOST = 3  # repairs offered
 _NEARLY_ZERO = 1e-15
-
-
-@dataclass(frozen=True)
-class Change:
-    """`kind` is range, constant or hypothesis. `old` is what gives way to `new`, or None for an addition."""
-
-    kind: str
-    old: Term | None
-    new: Term
+_SHORT_BITS = 4  # of a fraction such as 4/3, which may stand beside pi
 
 
 @dataclass(frozen=True)
@@ -77,6 +69,8 @@ def repairs(outcome: Outcome, budget: Budget) -> list[Repair]:
     >>> [plain(change.new) for repair in found for change in repair.changes if change.kind == "range"]
     ['n <= 2', 'n >= 4']
     """
+    if outcome.claim.theories:
+        return _beyond_scalars(outcome, budget)
     earlier, outcome = _made_defined(outcome, budget.share(0.5))
     if outcome.verdict == "proved" and outcome.judgement:
         return [Repair(earlier, outcome.judgement)]
@@ -97,6 +91,17 @@ def repairs(outcome: Outcome, budget: Budget) -> list[Repair]:
                 found.append(Repair((*earlier, change, *later), result.judgement))
                 break
     return found
+
+
+def _beyond_scalars(outcome: Outcome, budget: Budget) -> list[Repair]:
+    def proved(proposals: Iterator[tuple[Change, Claim]], most: int) -> list[Repair]:
+        results = ((change, proof_of(claim, budget.share(0.3))) for change, claim in proposals)
+        return list(islice((Repair((change,), proof) for change, proof in results if proof), most))
+
+    found = proved(beyond_scalars.proposals(outcome, budget), _MOST - 1)
+    if "asymptotics" in outcome.claim.theories or any(r.changes[0].kind == "constant" for r in found):
+        return found
+    return found + proved(beyond_scalars.constants(outcome.claim, budget), 1)
 
 
 def _made_defined(outcome: Outcome, budget: Budget) -> tuple[tuple[Change, ...], Outcome]:
@@ -120,7 +125,7 @@ class _Proposer:
     def proposals(self) -> Iterator[_Proposal]:
         yield from self._comparisons()
         searches = [partial(self._range, name, sign) for name in self.space.names for sign in (1, -1)]
-        searches += [partial(self._constant, *place) for place in self._places()]
+        searches += [partial(self._constant, *place) for place in places(self.claim, self.constant)]
         for index, propose in enumerate(searches):
             if self.budget.exhausted:
                 break
@@ -173,20 +178,6 @@ class _Proposer:
             return []
         return [rounded(-approximate(exp(num(exactly(-found.value - 1e-4))), 64), 4, 1)]
 
-    def _places(self) -> Iterator[tuple[Term, Term, Term]]:
-        """For each number that may be wrong: its parent, that with the constant put in, and the number."""
-        claim, c = self.claim, self.constant
-        hypotheses = [h for h in conjuncts(all_of(claim.hypotheses)) if not simple_bound(h)]
-        for term in subterms(all_of([claim.statement, *hypotheses])):
-            for index, arg in enumerate(term.args if term.op != "sum" else ()):
-                structural = (arg is ONE and term.op in ("add", "neg")) or term.op == "pow"
-                if arg.op == "num" and arg.value and not structural:
-                    yield term, make(term.op, *term.args[:index], c, *term.args[index + 1 :]), arg
-        if claim.statement.op in ("<", "<=", ">", ">="):
-            left, right = claim.statement.args
-            if right.op != "num" and not (right.op in ("mul", "div") and right.args[0].op == "num"):
-                yield claim.statement, rel(left, claim.statement.op, c * right), ONE
-
     def _constant(self, old: Term, pattern: Term, number: Term, budget: Budget) -> _Proposal | None:
         claim, name = self.claim, self.constant.value
         same_sign = rel(self.constant, ">=" if number.value > 0 else "<=", 0)
@@ -198,6 +189,8 @@ class _Proposer:
                 continue
             was = sign * float(number.value)
             levels = [level for level in _levels(found.value, was) if level > sign * number.value]
+            if scales_a_named_constant(old):
+                levels = [level for level in levels if level.height_bits() <= _SHORT_BITS]
             if not levels or not 1 / 1000 < abs(found.value / was) < 1000:
                 continue
             attempts = []
