@@ -54,9 +54,11 @@ class _Trials:
 
     def verdict(self, value: fmpq) -> str:
         """proved, fails or unknown."""
-        if value not in self.verdicts and not self.budget.exhausted:
+        if self.verdicts.get(value, "unknown") == "unknown" and not self.budget.exhausted:
             claim = fixed(self.claim, self.name, num(value))
-            outcome = self._by_a_known_instance(claim) or decide(claim, self.budget.share(_SHARE))
+            outcome = self._by_a_known_instance(claim) or Outcome(claim)
+            if outcome.judgement is None and value not in self.verdicts:
+                outcome = decide(claim, self.budget.share(_SHARE))
             words = {"proved": "proved", "refuted": "fails", "undefined": "fails"}
             self.verdicts[value] = words.get(outcome.verdict, "unknown")
             if outcome.judgement:
@@ -64,7 +66,7 @@ class _Trials:
         return self.verdicts.get(value, "unknown")
 
     def _by_a_known_instance(self, claim: Claim) -> Outcome | None:
-        """A counterexample for one value often serves for a nearer one, by a margin that no hunt would see."""
+        """A counterexample often serves for a nearer value too, by a margin that no hunt would see."""
         for known in reversed(self.judgements.values()):
             if known.verdict == "refuted" and not known.cites:
                 with suppress(Rejected):
@@ -85,23 +87,17 @@ class _Trials:
 
     def narrowed(self, sign: int, low: fmpq, high: fmpq, digits: int) -> Best:
         doubtful: list[fmpq] = []
-        level = self._just_below(high, digits)
         for _ in range(_MOST_STEPS):
+            nearest = self._just_below(high, digits)
+            if nearest > low and self.verdict(sign * nearest) == "fails":
+                low = nearest
+            if nearest <= low or len(doubtful) == _MOST_UNKNOWN or self.budget.exhausted:
+                break
+            level = self._between(low, min([high, *(x for x in doubtful if x > low)]), digits)
             verdict = self.verdict(sign * level)
             low, high = level if verdict == "fails" else low, level if verdict == "proved" else high
             doubtful += [level] * (verdict == "unknown")
-            is_done = self._just_below(high, digits) <= low
-            if is_done or len(doubtful) == _MOST_UNKNOWN or self.budget.exhausted:
-                break
-            is_simple = (
-                verdict == "proved"
-                and high == rounded(high, 3, 1)
-                or high != rounded(high, digits - 1 or 1, 1)
-            )
-            if is_simple and sign * self._just_below(high, digits) not in self.verdicts:
-                level = self._just_below(high, digits)
-            else:
-                level = self._between(low, min([high, *(x for x in doubtful if x > low)]), digits)
+            high = nearest if level >= high and self.verdict(sign * nearest) == "proved" else high
         return self._result(sign, low, high, digits)
 
     def _just_below(self, level: fmpq, digits: int) -> fmpq:
