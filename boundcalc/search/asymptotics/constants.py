@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, product
 from typing import Any
@@ -30,7 +30,7 @@ _HALVINGS = 13
 _NEAR, _FAR = 7.0, 40.0  # a constant that serves as far as exp(7) but not exp(40) is likely no constant
 _DRIFT = 0.4  # the growth of its logarithm between the two that is put down to chance
 _MOST_SHAPES = 120
-_QUICK_WORK = 250
+_QUICK_WORK, _QUICK_TRIES = 320, 3  # most explicit claims take less, and a fourth constant seldom helps
 _LOG_POWERS = (0, 1, 2, 3, 4, 6, 10)
 
 PLAIN = Choice(ONE, ONE, ZERO)
@@ -134,42 +134,48 @@ def _within(most: float) -> list[Any]:
 
 
 def with_constant(
-    reading: Reading,
-    budget: Budget,
-    base: Choice = PLAIN,
-    path: dict[str, Term] | None = None,
+    reading: Reading, budget: Budget, base: Choice = PLAIN, path: dict[str, Term] | None = None
 ) -> Judgement | None:
-    """Each constant gets a short try, and then those that were not refuted get longer ones."""
-    has_constant = reading.C.value in scaled(base, reading.C).explicit(reading).statement.free
-    measured = _measured(reading, base, budget) if has_constant else []
+    """Each constant gets a short try. Then the best of those that were not refuted get long ones."""
+    trials = _Trials(reading, path or {})
+    if reading.C.value not in scaled(base, reading.C).explicit(reading).statement.free:
+        return trials.attempt(base, budget)
+    measured = _measured(reading, base, budget)
     choices = [scaled(shape, num(m)) for shape, most in measured for m in _multiples(most)]
     if not choices and uses(reading.claim.statement, UP_TO_CONSTANTS):  # a negative side needs a small one
         choices = [scaled(base, num(1, m)) for m in (1, 2, 4, 100)]
-    choices = choices if has_constant else [base]
-    order = choices[:]
-
-    def attempt(choice: Choice, share: Budget) -> Judgement | None:
-        outcome = routing.decide(choice.explicit(reading), share)
-        if outcome.verdict != "unknown" and choice in choices:
-            choices.remove(choice)
-        if outcome.judgement is None or outcome.verdict != "proved":
-            return None
-        cites = outcome.judgement, *reading.setting.lemmas
-        return checked(
-            Judgement("proved", reading.claim, path or {}, None, "orders.constant", choice.evidence, cites)
-        )
-
-    # The loosest constant that is within the factor 2 has the best chance of those worth having.
+    # The loosest constant within the factor 2 has the best chance among those that are worth having.
     wanted = [scaled(shape, num(m)) for shape, most in measured[:1] if most for m in _within(most)[-1:]]
-    for choice in choices[:]:
-        if found := attempt(
-            choice, limited(budget, _QUICK_WORK if choices[1:] else np.inf, 0.2 if choices[1:] else 1)
-        ):
-            tighter = [c for c in wanted if c in choices and order.index(c) < order.index(choice)]
-            with suppress(OutOfBudget):
-                found = (tighter and attempt(tighter[0], limited(budget, 4 * _QUICK_WORK))) or found
+    for place, choice in enumerate(choices):
+        if found := trials.attempt(choice, limited(budget, _QUICK_WORK, 0.2)):
+            for tighter in trials.undecided(c for c in wanted if c in choices[:place]):
+                with suppress(OutOfBudget):
+                    found = trials.attempt(tighter, limited(budget, 3 * _QUICK_WORK)) or found
             return found
-    for choice in list(dict.fromkeys([*(c for c in wanted if c in choices), *choices[1:], *choices]))[:3]:
-        if found := attempt(choice, limited(budget, np.inf, 0.5)):
+        if len(trials.undecided(choices[: place + 1])) == _QUICK_TRIES:
+            break
+    for choice in trials.undecided([*wanted, *choices[1:], *choices])[:3]:
+        if found := trials.attempt(choice, limited(budget, np.inf, 0.6)):
             return found
     return None
+
+
+class _Trials:
+    def __init__(self, reading: Reading, path: dict[str, Term]) -> None:
+        self.reading, self.path = reading, path
+        self.decided: set[Choice] = set()
+
+    def undecided(self, choices: Iterable[Choice]) -> list[Choice]:
+        return [choice for choice in dict.fromkeys(choices) if choice not in self.decided]
+
+    def attempt(self, choice: Choice, budget: Budget) -> Judgement | None:
+        reading = self.reading
+        explicit = routing.decide(choice.explicit(reading), budget).judgement
+        if explicit is not None:
+            self.decided.add(choice)
+        if explicit is None or explicit.verdict != "proved":
+            return None
+        cites = explicit, *reading.setting.lemmas
+        return checked(
+            Judgement("proved", reading.claim, self.path, None, "orders.constant", choice.evidence, cites)
+        )

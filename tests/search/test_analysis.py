@@ -1,0 +1,107 @@
+"""Orders, limits, integrals and series, from the text that a user types to the text that they read."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import boundcalc as bc
+
+CORPUS = Path(__file__).parents[1] / "corpus"
+FILES = ("orders", "orders_more", "integrals", "integrals_more", "analysis_traps")
+ENTRIES = {
+    entry["name"]: entry
+    for name in FILES
+    for entry in tomllib.loads((CORPUS / f"{name}.toml").read_text("utf-8"))["claim"]
+    if "product" not in entry.get("tags", ())
+}
+# True, but their explicit forms are beyond the scalar search. They must not get a wrong verdict.
+OPEN = {"constant-may-depend", "sum-of-logs-over-t", "central-binomial-order", "limit-is-infinite"}
+
+
+def check(statement, where=None, work=3000, **keywords):
+    return bc.check(statement, where, timeout=300, work=work, **keywords)
+
+
+def checked(name, work=3000):
+    entry = ENTRIES[name]
+    keywords = {key: entry.get(key) for key in ("integers", "constants")}
+    return check(entry["statement"], entry.get("where"), work, **keywords)
+
+
+def shown(result):
+    return " ".join(str(result).split())
+
+
+@pytest.mark.parametrize("name", sorted(ENTRIES.keys() - OPEN))
+def test_a_claim_gets_its_verdict_an_argument_and_a_certificate(name):
+    result = checked(name)
+    assert result.verdict == ENTRIES[name]["expect"]
+    assert str(result).startswith(result.verdict.upper())
+    assert str(result.explain()).strip() and str(result.explain("latex")).strip()
+    assert bc.verify(bc.Certificate.loads(result.certificate.dumps())).valid
+
+
+@pytest.mark.parametrize("name", sorted(OPEN))
+def test_an_open_claim_gets_no_wrong_verdict(name):
+    assert checked(name, work=200).verdict in ("unknown", ENTRIES[name]["expect"])
+
+
+@pytest.mark.parametrize(
+    "statement, where, best",
+    [
+        ("sqrt(a*b) <~ a + b", "a > 0, b > 0", 1 / 2),
+        ("(a + b)^4 = O(a^4 + b^4)", None, 8),
+        ("700*x + 40 = O(x)", "x >= 1", 740),
+        ("x^2*exp(-x) = O(1)", "x >= 0", 0.5414),
+        ("log(1 + u) = u + O(u^2)", "u -> 0", 1 / 2),
+    ],
+)
+def test_the_constant_is_within_a_factor_two_of_the_best(statement, where, best):
+    assert best <= float(check(statement, where).constant) <= 2 * best
+
+
+def test_a_refutation_shows_its_path():
+    result = checked("burn-in-not-absorbed")
+    assert {name: str(value) for name, value in result.witness.items()} == {"K": "s", "T": "2"}
+    assert "K = s, T = 2, as the integer s grows" in shown(result)
+    assert result.constant is None and "corner" not in shown(result)
+
+
+@pytest.mark.parametrize("name, away", [("log-delta-near-one", "delta <= 1/2"), ("order-of-zero", "T >= 2")])
+def test_a_corner_is_named_with_the_range_that_holds(name, away):
+    assert f"only a corner spoils it: it is proved for {away}" in shown(checked(name))
+
+
+def test_repair_gives_the_burn_in():
+    first = checked("horizon-burn-in-too-short").repair(timeout=300)[0]
+    burn_in = first.where[-1]
+    where = ["H >= 1", "S >= 1", "A >= 1"]
+    assert check("K >= H^3*S^3*A", [*where, burn_in]) and check(burn_in, [*where, "K >= H^3*S^3*A"])
+
+
+def test_the_threshold_says_what_it_may_depend_on():
+    assert "T is large enough, which may depend on K and epsilon" in shown(checked("threshold-may-wait"))
+
+
+@pytest.mark.parametrize(
+    "statement, where, cause",
+    [
+        ("n >= O(n^2)", "n >= 1", "O bounds from above"),
+        ("n^2 <= Omega(n)", "n >= 1", "Omega from below"),
+        ("log(T) = o(T)", "T >= 1", "T -> inf"),
+        ("n <= 2*d", ["d >= 1", "n >= O(d)"], "O bounds from above"),
+    ],
+)
+def test_an_order_that_says_nothing_is_not_called_proved(statement, where, cause):
+    result = check(statement, where)
+    assert result.verdict == "unknown" and cause in shown(result)
+
+
+def test_an_order_with_two_readings_is_not_refuted():
+    assert check("x + O(1) <= 2*x", "x >= 1", work=200).verdict == "unknown"
+
+
+def test_a_divergence_is_located():
+    assert "diverges as x tends to 0" in shown(checked("pole-within-the-range"))
+    assert "diverges as k tends to inf" in shown(checked("harmonic-series"))
