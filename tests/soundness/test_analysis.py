@@ -1,0 +1,29 @@
+from unittest import mock
+
+import pytest
+
+from boundcalc.kernel.asymptotics.expansions import Arithmetic, Expansion
+
+from .analysis import Wrong, expansion, integral, order, run, series
+
+
+@pytest.mark.parametrize(
+    "kind, count, outcomes",
+    [
+        (order, 15, {"proved", "refuted"}),
+        (expansion, 150, {"expanded", "undefined"}),
+        (integral, 6, {"proved", "refuted"}),
+        (series, 5, {"proved"}),
+    ],
+)
+def test_no_verdict_is_wrong(kind, count, outcomes):
+    assert outcomes <= {run(kind, seed) for seed in range(count)}
+
+
+def test_an_expansion_that_lost_its_small_terms_would_be_caught():
+    def careless(self, coefficients, small):
+        return Expansion(((frozenset(), next(filter(None, coefficients))),))
+
+    with mock.patch.object(Arithmetic, "taylor", careless), pytest.raises(Wrong):
+        for seed in range(150):
+            run(expansion, seed)
