@@ -1,4 +1,4 @@
-"""Each inference for orders, limits, integrals and series rejects the misuse that its conditions guard against."""
+"""Each inference for orders, limits, integrals and series rejects a misuse."""
 
 from dataclasses import replace
 from functools import cache
@@ -10,10 +10,12 @@ from boundcalc.kernel.certificate import Judgement, with_citations
 from boundcalc.kernel.checker import replay
 from boundcalc.kernel.errors import Rejected
 from boundcalc.kernel.inferences import INFERENCES, look_up
+from boundcalc.kernel.inferences.reductions import remainder
 from boundcalc.kernel.terms import INF, ONE, make, num, var
+from boundcalc.search import Budget, decide
 from boundcalc.syntax import parse_term, read_problem
 
-# For each inference: a claim that uses it, and a false or differently meant claim to which it must not carry over.
+# For each inference: a claim that uses it, and another to which its evidence must not carry over.
 CASES = {
     "orders.constant": (("x = O(x^2)", "x >= 1"), ("x = O(x^2)", "x > 0")),
     "orders.eventually": (("log(x) = o(x)", "x -> inf"), ("log(x) = o(x)", "x -> 0+")),
@@ -21,29 +23,73 @@ CASES = {
     "orders.degenerate": (("x = O(1)", "x > 2, x < 1"), ("x = O(1)", "x > 0, x < 1")),
     "limits.values": (("lim(c + 1/n, n, inf) = c", None), ("lim(c + n, n, inf) = c", None)),
     "limits.missing": (("lim(abs(x)/x, x, 0) = 1", None), ('lim(abs(x)/x, x, 0, "+") = 1', None)),
-    "reductions.instance": (("integral(t, t, 0, x) <= x", "x > 0"), ("integral(t, t, 0, x) <= x", "0 < x < 1")),
+    "reductions.instance": (
+        ("integral(t, t, 0, x) <= x", "x > 0"),
+        ("integral(t, t, 0, x) <= x", "0 < x < 1"),
+    ),
     "reductions.negation": (("integral(x^x, x, 0, 1) <= 0.7", None), ("integral(x^x, x, 0, 1) <= 0.8", None)),
+    "reductions.addition": (None, ("2*a + 1 <= 3*a^2", "a >= 0")),
     "reductions.cases": (("integral(2*t, t, 0, x) = x^2", None), ("integral(2*t, t, 0, x) = x", None)),
-    "integrals.antiderivative": (("integral(1/t^2, t, 1, x) <= 1", "x > 1"), ("integral(1/t^2, t, 1, x) <= 1", "x < 0")),
-    "integrals.comparison": (("integral(exp(t^2), t, 0, x) <= x*exp(x^2)", "x > 0"), ("integral(exp(t^2), t, 0, x) <= x*exp(x^2)", "x < 0")),
+    "integrals.antiderivative": (
+        ("integral(1/t^2, t, 1, x) <= 1", "x > 1"),
+        ("integral(1/t^2, t, 1, x) <= 1", "x < 0"),
+    ),
+    "integrals.comparison": (
+        ("integral(exp(t^2), t, 0, x) <= x*exp(x^2)", "x > 0"),
+        ("integral(exp(t^2), t, 0, x) <= x*exp(x^2)", "x < 0"),
+    ),
     "integrals.numerical": (("integral(x^x, x, 0, 1) <= 0.8", None), ("integral(x^x, x, 0, 1) <= 0.7", None)),
-    "integrals.gamma": (("integral(t^p*exp(-t), t, 0, inf) > 0", "p > 0"), ("integral(t^p*exp(-t), t, 0, inf) > 0", "p > -2")),
-    "integrals.cut": (("integral(abs(t), t, -1, x) >= 1/2", "x > 0"), ("integral(abs(t), t, -1, x) >= 1/2", "x > -1")),
-    "integrals.reversal": (("integral(t^2, t, x, 0) <= 0", "x > 0"), ("integral(t^2, t, x, 0) >= 0", "x > 0")),
-    "integrals.scaling": (("integral(sqrt(log(1 + R/u)), u, 0, R) <= 2*R", "R > 0"), ("integral(sqrt(log(1 + R/u)), u, 0, R) <= 2*R", "R < 0")),
-    "integrals.linearity": (("integral(c*x^x, x, 0, 1) <= 0.8*c", "c > 0"), ("integral(c*x^x, x, 0, 1) <= 0.8*c", "c < 0")),
-    "integrals.staircase": (("sum(1/log(k), k, 3, n) <= integral(1/log(t), t, 2, n)", "n >= 3"), ("sum(1/log(k), k, 3, n) >= integral(1/log(t), t, 2, n)", "n >= 3")),
-    "integrals.divergent": (("integral(1/x, x, 0, 1) >= 0", None), ("integral(1/x, x, 0, 1) >= 0 or 1 > 0", None)),
-    "series.standard": (("sum(x^k, k, 0, inf) = 1/(1 - x)", "-1 < x < 1"), ("sum(x^k, k, 0, inf) = 1/(1 - x)", "-2 < x < 1")),
-}  # fmt: skip
+    "integrals.gamma": (
+        ("integral(t^p*exp(-t), t, 0, inf) > 0", "p > 0"),
+        ("integral(t^p*exp(-t), t, 0, inf) > 0", "p > -2"),
+    ),
+    "integrals.cut": (
+        ("integral(abs(t), t, -1, x) >= 1/2", "x > 0"),
+        ("integral(abs(t), t, -1, x) >= 1/2", "x > -1"),
+    ),
+    "integrals.reversal": (
+        ("integral(t^2, t, x, 0) <= 0", "x > 0"),
+        ("integral(t^2, t, x, 0) >= 0", "x > 0"),
+    ),
+    "integrals.scaling": (
+        ("integral(sqrt(log(1 + R/u)), u, 0, R) <= 2*R", "R > 0"),
+        ("integral(sqrt(log(1 + R/u)), u, 0, R) <= 2*R", "R < 0"),
+    ),
+    "integrals.linearity": (
+        ("integral(c*x^x, x, 0, 1) <= 0.8*c", "c > 0"),
+        ("integral(c*x^x, x, 0, 1) <= 0.8*c", "c < 0"),
+    ),
+    "integrals.staircase": (
+        ("sum(1/log(k), k, 3, n) <= integral(1/log(t), t, 2, n)", "n >= 3"),
+        ("sum(1/log(k), k, 3, n) >= integral(1/log(t), t, 2, n)", "n >= 3"),
+    ),
+    "integrals.divergent": (
+        ("integral(1/x, x, 0, 1) >= 0", None),
+        ("integral(1/x, x, 0, 1) >= 0 or 1 > 0", None),
+    ),
+    "series.standard": (
+        ("sum(x^k, k, 0, inf) = 1/(1 - x)", "-1 < x < 1"),
+        ("sum(x^k, k, 0, inf) = 1/(1 - x)", "-2 < x < 1"),
+    ),
+}
 
 
 def claim_of(statement, where=None, **keywords):
     return read_problem(statement, where, "n" if "k, 3, n" in statement else None, **keywords).claim
 
 
+def added_up():
+    """Built by hand, since the search takes a sum apart only when it must."""
+    claim, part = claim_of("2*a + 1 <= 3*a^2", "a >= 1"), claim_of("2*a <= 2*a^2", "a >= 1")
+    cites = [decide(c, Budget(300, 500)).judgement for c in (remainder(claim, [part.statement]), part)]
+    replay(judgement := Judgement("proved", claim, inference="reductions.addition", cites=tuple(cites)))
+    return judgement
+
+
 @cache
 def use_of(inference):
+    if inference == "reductions.addition":
+        return added_up()
     statement, where = CASES[inference][0]
     result = bc.check(statement, where, "n" if "k, 3, n" in statement else None, timeout=300, work=3000)
     return next(j for j in with_citations(result.certificate.judgements) if j.inference == inference)

@@ -11,7 +11,7 @@ from ..claim import Claim
 from ..errors import require
 from ..operators import TERM
 from ..sorts import scalar_sort
-from ..terms import RELATIONS, Term, all_of, conjuncts, make, negate, rel, substitute, subterms
+from ..terms import RELATIONS, Term, all_of, conjuncts, make, negate, rel, substitute, subterms, total
 from . import inference
 
 _QUANTIFIED = ORDERS | UP_TO_CONSTANTS | {"tends"}
@@ -88,3 +88,29 @@ def cases(judgement: Judgement) -> None:
 
 def has_value(claim: Claim, test: Term) -> Claim:
     return restated(claim, all_of(rel(side, "==", side) for side in test.args), claim.hypotheses)
+
+
+def remainder(claim: Claim, parts: list[Term]) -> Claim:
+    """What is left of an inequality when others are subtracted from it."""
+    sides = (
+        side - total(part.args[place] for part in parts) for place, side in enumerate(claim.statement.args)
+    )
+    return restated(claim, make("<=", *sides), claim.hypotheses)
+
+
+@inference
+def addition(judgement: Judgement) -> None:
+    """Inequalities that face the same way add up."""
+    claim, (rest, *parts) = judgement.claim, judgement.cites
+    statements = [part.claim.statement for part in parts]
+    require(judgement.verdict == "proved" and is_pointwise(claim), "this proves a claim about points")
+    require(
+        all(formula.op == "<=" for formula in (claim.statement, *statements)), "those are no inequalities"
+    )
+    wanted = [remainder(claim, statements), *(restated(claim, s, claim.hypotheses) for s in statements)]
+    require([cited.claim for cited in judgement.cites] == wanted, "a citation is about another claim")
+    require(
+        all(cited.verdict == "proved" and is_pointwise(cited.claim) for cited in judgement.cites),
+        "a part is not proved",
+    )
+    require(rest.claim.variables == claim.variables, "a part has other variables")

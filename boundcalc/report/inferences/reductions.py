@@ -61,6 +61,12 @@ def outline(judgement: Judgement) -> Items:
     elif judgement.inference == "reductions.negation":
         argument.say("We show the opposite: ", tidied(cited.claim.statement), ".")
         argument.include(cited)
+    elif judgement.inference == "reductions.addition":
+        for part in judgement.cites[1:]:
+            argument.say("We show ", tidied(part.claim.statement), ".")
+            argument.include(part)
+        argument.say("Subtracting these from the goal leaves ", tidied(cited.claim.statement), ".")
+        argument.include(cited)
     else:
         for case in judgement.cites[1:]:
             argument.say(

@@ -19,45 +19,18 @@ from ...kernel.inferences.orders import Choice
 from ...kernel.sequent import Sequent
 from ...kernel.terms import ONE, ZERO, Term, make, num, rel, var
 from ...kernel.terms import product as times
-from ...numerics.batch import Floats
 from .. import routing
 from ..budget import Budget, OutOfBudget
 from ..reducing import checked, limited, spend
-from ..sampling import Samples, can_sample, sampled
+from ..sampling import Samples, can_sample
+from .measuring import DRIFT, LEAST, MOST, clouds_of, measure, scaled, within
+from .termwise import term_by_term
 
-LEAST, MOST = -12.0, 52.0  # base-2 logarithms of the constants that samples tell apart
-_HALVINGS = 13
-_NEAR, _FAR = 7.0, 40.0  # a constant that serves as far as exp(7) but not exp(40) is likely no constant
-_DRIFT = 0.4  # the growth of its logarithm between the two that is put down to chance
 _MOST_SHAPES = 120
 _QUICK_WORK, _QUICK_TRIES = 320, 3  # most explicit claims take less, and a fourth constant seldom helps
 _LOG_POWERS = (0, 1, 2, 3, 4, 6, 10)
 
 PLAIN = Choice(ONE, ONE, ZERO)
-SHORT = sorted(
-    {fmpq(m) * 10**k for m in (1, 2, 3, 5) for k in range(16)}
-    | {fmpq(m) for m in (4, 6, 8, 12, 16)}
-    | {fmpq(1, m) for m in (2, 3, 4, 6, 8, 12, 20, 30, 50, 100, 200, 400, 800)}
-)
-
-
-def needed(statement: Term, constant: Term, samples: Samples) -> Floats:
-    """At each sample, the base-2 logarithm of the least constant with which the statement seems to hold."""
-    low, high = np.full(samples.size, LEAST), np.full(samples.size, MOST)
-    for _ in range(_HALVINGS):
-        middle = (low + high) / 2
-        trial = Samples({**samples.values, constant.value: 2**middle})
-        trial.memo.update(samples.memo)
-        fails = trial.fails(statement)
-        samples.memo.update(
-            (node, rows) for node, rows in trial.memo.items() if constant.value not in node.free
-        )
-        low, high = np.where(fails, middle, low), np.where(fails, high, middle)
-    return low
-
-
-def scaled(choice: Choice, multiple: Term) -> Choice:
-    return choice._replace(constant=times(t for t in (multiple, choice.constant) if t is not ONE))
 
 
 def shapes(reading: Reading, base: Choice) -> Iterator[Choice]:
@@ -106,13 +79,12 @@ def _measured(reading: Reading, base: Choice, budget: Budget) -> list[tuple[Choi
         if not can_sample(claim.statement) or claim.theories - {"integrals"}:
             return [(shape, None) for shape in islice(shapes(reading, base), 4)]
         spend(budget)
-        clouds = clouds or [sampled(base.explicit(reading), reach) for reach in (_NEAR, _FAR)]
-        near, far = (needed(claim.statement, reading.C, cloud).max(initial=LEAST) for cloud in clouds)
-        if max(near, far) <= LEAST:
+        clouds = clouds or clouds_of(base.explicit(reading))
+        drift, most = measure(claim.statement, reading.C, clouds)
+        if most <= 2**LEAST:
             return [(shape, None)]
-        drift = far - near if far < MOST - 1 else MOST
-        found.append((max(drift, _DRIFT), shape, 2 ** max(near, far)))
-        if sum(drift <= _DRIFT for drift, _, _ in found) == 2:
+        found.append((max(drift, DRIFT), shape, most))
+        if sum(drift <= DRIFT for drift, _, _ in found) == 2:
             break
     return [(shape, most) for drift, shape, most in sorted(found, key=lambda row: row[0])[:2] if drift < MOST]
 
@@ -121,16 +93,9 @@ def _multiples(most: float | None) -> list[Any]:
     """The shortest number that may do, the largest within a factor 2 of it, and ever larger ones."""
     if most is None:
         return [fmpq(m) for m in (1, 2, 4, 8, 16, 64, 1000)]
-    within = _within(most)
-    beyond = (m for slack in (4, 30) for m in _within(most * slack)[:1])
-    return list(dict.fromkeys([*within[:1], *within[-1:], *beyond]))
-
-
-def _within(most: float) -> list[Any]:
-    """The short numbers from this one to its double."""
-    return [m for m in SHORT if most * 0.999 <= float(m) <= most * 2.02] or [
-        m for m in SHORT if float(m) > most
-    ][:1]
+    near = within(most)
+    beyond = (m for slack in (4, 30) for m in within(most * slack)[:1])
+    return list(dict.fromkeys([*near[:1], *near[-1:], *beyond]))
 
 
 def with_constant(
@@ -145,7 +110,7 @@ def with_constant(
     if not choices and uses(reading.claim.statement, UP_TO_CONSTANTS):  # a negative side needs a small one
         choices = [scaled(base, num(1, m)) for m in (1, 2, 4, 100)]
     # The loosest constant within the factor 2 has the best chance among those that are worth having.
-    wanted = [scaled(shape, num(m)) for shape, most in measured[:1] if most for m in _within(most)[-1:]]
+    wanted = [scaled(shape, num(m)) for shape, most in measured[:1] if most for m in within(most)[-1:]]
     for place, choice in enumerate(choices):
         if found := trials.attempt(choice, limited(budget, _QUICK_WORK, 0.2)):
             for tighter in trials.undecided(c for c in wanted if c in choices[:place]):
@@ -154,6 +119,10 @@ def with_constant(
             return found
         if len(trials.undecided(choices[: place + 1])) == _QUICK_TRIES:
             break
+    for shape, _ in measured[:1]:
+        with suppress(OutOfBudget):
+            if parts := term_by_term(reading, shape, limited(budget, np.inf)):
+                return trials.concluded(*parts)
     for choice in trials.undecided([*wanted, *choices[1:], *choices])[:3]:
         if found := trials.attempt(choice, limited(budget, np.inf, 0.6)):
             return found
@@ -175,6 +144,10 @@ class _Trials:
             self.decided.add(choice)
         if explicit is None or explicit.verdict != "proved":
             return None
+        return self.concluded(choice, explicit)
+
+    def concluded(self, choice: Choice, explicit: Judgement) -> Judgement | None:
+        reading = self.reading
         cites = explicit, *reading.setting.lemmas
         return checked(
             Judgement("proved", reading.claim, self.path, None, "orders.constant", choice.evidence, cites)

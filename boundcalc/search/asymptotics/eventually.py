@@ -19,7 +19,8 @@ from ...kernel.poly import NOUGHT, quotient
 from ...kernel.terms import INF, ONE, ZERO, Term, make, num, rel, var
 from ..budget import Budget, OutOfBudget
 from ..reducing import checked, settling, spend
-from .constants import PLAIN, SHORT, scaled, shapes, with_constant
+from .constants import PLAIN, shapes, with_constant
+from .measuring import SHORT, scaled
 
 _LITTLE = frozenset({"littleo"})
 _THRESHOLDS = (16, 10**4)

@@ -29,7 +29,7 @@ from ...numerics.chart import Axis, chart
 from ..budget import Budget
 from ..reducing import FAILURES, checked, spend
 from ..sampling import Samples, can_sample
-from .constants import MOST, needed
+from .measuring import MOST, needed
 
 Path = dict[str, Term]
 

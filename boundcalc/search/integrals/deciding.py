@@ -106,7 +106,7 @@ def _is_in_order(on: Range, low: Term, high: Term, budget: Budget) -> bool:
 def _moves(on: Range, budget: Budget) -> Iterator[Move]:
     """Exact values come first where the claim may be tight, and numbers where it has no variables."""
     claim = on.claim
-    is_equation = any(node.op == "==" for node in subterms(claim.statement))
+    is_equation = any(n.op == "==" and on.node in subterms(n) for n in subterms(claim.statement))
     in_statement = on.node in subterms(claim.statement)
     numerical = enclosures(on.node, budget) if not on.node.free and in_statement else iter(())
     if not is_equation:
