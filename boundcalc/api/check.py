@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +15,7 @@ from ..report import verdicts
 from ..report.claims import kinds, uninterpreted
 from ..report.model import Report
 from ..report.result import Result, Text
-from ..search import Budget, Outcome, decide
+from ..search import Budget, Outcome, decide, shortened
 from ..syntax import Condition, Formula, Problem
 from .answers import VerdictResult
 from .inputs import read_seconds
@@ -103,6 +103,12 @@ class CheckResult(VerdictResult):
         """What `verify` replays. Every verdict but unknown has one."""
         return None if self.outcome.judgement is None else Certificate((self.outcome.judgement,))
 
+    @cached_property
+    def _told(self) -> Outcome:
+        """The outcome with the proof that reads best. The certificate keeps the first one found."""
+        judgement = self.outcome.judgement
+        return replace(self.outcome, judgement=shortened(judgement)) if judgement else self.outcome
+
     @property
     def conditions(self) -> list[Condition]:
         """The user's hypotheses, and those that the bounds in the claim bring along."""
@@ -110,9 +116,9 @@ class CheckResult(VerdictResult):
 
     def explain(self, format: str = "text") -> Text:
         """The argument in numbered lines, as "text", "latex" or "markdown"."""
-        if self.outcome.judgement is None:
+        if self._told.judgement is None:
             return Text(self.report(), format)
-        return Text(Report("", [verdicts.proof_outline(self.outcome.judgement)]), format)
+        return Text(Report("", [verdicts.proof_outline(self._told.judgement)]), format)
 
     def repair(self, timeout: float = 10.0) -> Result:
         """For a claim that fails: true claims near it, each one proved."""
@@ -132,11 +138,6 @@ class CheckResult(VerdictResult):
         """Both sides and the failing region, through the witness. `over` gives axes: names or ranges."""
         from .claim_plot import plot_claim
 
-        if self.problem.claim.theories:
-            raise InputError(
-                "plot draws only claims about numbers. To draw a claim about sequences, expectations, "
-                "vectors or limits, give each such quantity a name"
-            )
         return plot_claim(self.problem, self.outcome, over)
 
     def _require(self, method: str, *allowed: str) -> None:
@@ -149,7 +150,7 @@ class CheckResult(VerdictResult):
         return verdicts.on_screen(self.problem, self.outcome)
 
     def write_up(self) -> Report:
-        return verdicts.for_paper(self.problem, self.outcome)
+        return verdicts.for_paper(self.problem, self._told)
 
     def record(self) -> Mapping[str, Any]:
         outcome, claim = self.outcome, self.problem.claim

@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from .tally import Tally
+from .tally import StructuredTally, Tally
 
 
 def main():
@@ -11,8 +11,9 @@ def main():
     parser.add_argument("count", type=int, nargs="?", default=1000, help="how many claims (default 1000)")
     parser.add_argument("--first", type=int, default=0, help="the first seed; each seed gives one claim")
     parser.add_argument("--effort", type=float, default=1.0, help="multiplies the work spent on each")
+    parser.add_argument("--structured", action="store_true", help="sequences, expectations and vectors")
     options = parser.parse_args()
-    tally = Tally(options.effort)
+    tally = (StructuredTally if options.structured else Tally)(options.effort)
     for done in range(1, options.count + 1):
         if fault := tally.run(options.first + done - 1):
             print(fault, flush=True)

@@ -2,12 +2,15 @@
 
 import time
 import traceback
-from collections import Counter
+from collections import Counter, namedtuple
 
 from boundcalc.syntax import plain
 
+from . import structured
 from .claims import case
 from .trial import by_rules_alone, by_search
+
+Trial = namedtuple("Trial", "claim family truth by_search by_rules_alone")
 
 
 class Tally:
@@ -18,15 +21,26 @@ class Tally:
         self.wrong, self.crashes = [], []
         self.started = time.process_time()
 
+    def case(self, seed):
+        """The claim, its family and truth, and how to try it with the search and with the rules alone."""
+        known = case(seed)
+        return Trial(
+            known.claim,
+            known.family,
+            known.truth,
+            lambda effort: by_search(known, 45 * effort),
+            lambda effort: by_rules_alone(known, int(6 * effort)),
+        )
+
     def run(self, seed):
         """Returns a description of the fault, if there is one."""
-        known = case(seed)
+        known = self.case(seed)
         effort = self.effort * (8 if seed % 61 == 0 else 1)  # now and then, enough for a deep proof
         # The hunt would refute most false claims before the prover had taken a step.
         blind = known.truth == "false" and seed % 3 > 0
         method = "rules alone" if blind else "search"
         try:
-            finding = by_rules_alone(known, int(6 * effort)) if blind else by_search(known, 45 * effort)
+            finding = known.by_rules_alone(effort) if blind else known.by_search(effort)
         except Exception:
             self.crashes.append(seed)
             return f"CRASH, {method}, seed {seed}: {_stated(known.claim)}\n{traceback.format_exc(limit=-4)}"
@@ -50,7 +64,22 @@ class Tally:
 
     def table(self):
         return "\n".join(
-            "{:12} {:8} {:10} {:10} {:7}".format(*key, n) for key, n in sorted(self.verdicts.items())
+            "{:12} {:12} {:10} {:10} {:7}".format(*key, n) for key, n in sorted(self.verdicts.items())
+        )
+
+
+class StructuredTally(Tally):
+    """For sequences, expectations and vectors. A claim is false if the oracle has seen it fail."""
+
+    def case(self, seed):
+        family, claim = structured.case(seed)
+        seen = structured.standings(claim, seed)
+        return Trial(
+            claim,
+            family,
+            "false" if seen - {"true"} else "open",
+            lambda effort: structured.by_search(claim, seen, 80 * effort),
+            lambda effort: structured.by_rules_alone(claim, 30 * effort),
         )
 
 
