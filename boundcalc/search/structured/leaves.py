@@ -10,7 +10,7 @@ from .lemmas import with_bounds, with_congruences, with_first_members, with_sign
 from .paths import LEMMA, Path
 from .premises import FAR, NEAR, premises_of
 from .preparing import normal_goal
-from .shapes import totals, unknowns
+from .shapes import is_linear_in, totals, unknowns
 
 MAX_CASES = 4  # indicators whose values are tried, in one goal
 _CASES = ("indicator", "piecewise")
@@ -55,14 +55,12 @@ def _from(path: Path, premises: list[Term]) -> Step | None:
 
 
 def _is_unbounded(path: Path, premises: list[Term]) -> bool:
-    """Whether the goal is linear in an unknown of which no premise speaks, so that no scalar proof exists."""
-    if path.goal is FALSE or any(premise is FALSE for premise in premises):
+    """Whether the goal is linear in an unknown of which no premise speaks, so that no scalar proof exists.
+
+    In one of several cases, the premises may yet contradict each other.
+    """
+    is_in_a_case = any(mark.op in (*_CASES, *RELATIONS, "and") for mark in path.allowance.used)
+    if path.goal is FALSE or FALSE in premises or is_in_a_case:
         return False
-    poly = path.gap
     known = {part for premise in premises for part in unknowns(premise)}
-    known |= {part for atom in poly.atoms if atom.op not in ("sum", "apply") for part in unknowns(atom)}
-    for atom in (atom for atom in poly.atoms if atom.op in ("sum", "apply") and atom not in known):
-        powers = [dict(monomial)[atom] for monomial in poly.parts if atom in dict(monomial)]
-        if powers == [1] and not any(mark.op in (*_CASES, *RELATIONS) for mark in path.allowance.used):
-            return True
-    return False
+    return any(atom not in known and is_linear_in(path.gap, atom) for atom in path.gap.atoms)

@@ -6,7 +6,7 @@ from ...kernel.firstorder.formulas import body_at, in_range
 from ...kernel.terms import ZERO, Term, rel, var
 from .matching import instantiated
 from .paths import DIRECT, LEMMA, Allowance, Path
-from .premises import NEAR, in_view, premises_of
+from .premises import NEAR, in_view, linked
 from .preparing import unfolded
 from .shapes import applications, factors, finite_sums, outer_variables, range_of, totals
 
@@ -43,7 +43,7 @@ def _is_instance(path: Path, formula: Term, fact: Term) -> bool:
 
 def with_signs(path: Path, reach: int) -> Path:
     """With the sign of each sum and product in view whose terms all have one."""
-    written = [total for term in (path.goal, *premises_of(path, reach)) for total in totals(term)]
+    written = [total for term in (path.goal, *linked(path, reach)) for total in totals(term)]
     expanded = [t for t in finite_sums(written) if len(path.algebra.normal(t)) > 1]
     names = outer_variables(path.goal) if reach > NEAR else frozenset()
     valued = [total for total, value in path.algebra.values.items() if names & outer_variables(value)]

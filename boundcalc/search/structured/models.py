@@ -36,7 +36,7 @@ from ...kernel.terms import (
 )
 from ...numerics.batch import Floats
 from ..engine.graph import FAILURES
-from ..engine.samples import Cloud
+from ..engine.samples import Samples
 from .shapes import applications, unknowns
 
 Indices = tuple[tuple[str, int], ...]
@@ -70,8 +70,8 @@ class Models:
             raise Undecided("too many unknowns to sample")
         order = scope.algebra.order
         whole = {name.value for atom, name in self._names.items() if order.is_whole_atom(atom)}
-        self.cloud = Cloud(assuming(hypotheses, (whole | order.integers) & names), names)
-        if self.cloud.size < FEWEST_SAMPLES:
+        self.samples = Samples(assuming(hypotheses, (whole | order.integers) & names), names)
+        if self.samples.size < FEWEST_SAMPLES:
             raise Undecided("too few samples")
         self._usable = ~self._failing(self._sampled(goal, self.lengths))
         self.refute_goal = np.mean(self._usable) < 1 - STRAY_FAILURES
@@ -139,9 +139,9 @@ class Models:
     def _sampled(self, term: Term, indices: Indices) -> Term:
         """As `ground`. A name of which no hypothesis speaks gets values of its own."""
         found = self.ground(term, indices)
-        for name in sorted(found.free - self.cloud.values.keys()):
-            self.cloud.values[name] = np.random.default_rng(len(self.cloud.values)).normal(
-                0, 2, self.cloud.size
+        for name in sorted(found.free - self.samples.values.keys()):
+            self.samples.values[name] = np.random.default_rng(len(self.samples.values)).normal(
+                0, 2, self.samples.size
             )
         return found
 
@@ -163,12 +163,12 @@ class Models:
         for fact in (fact for fact in facts if fact.free.isdisjoint(new)):
             key = fact, tuple(pair for pair in indices if pair[0] in fact.free)
             if key not in self._masks:
-                self._masks[key] = self.cloud.allows(self._sampled(*key))
+                self._masks[key] = self.samples.allows(self._sampled(*key))
             mask = mask & self._masks[key]
             if not np.any(mask):
                 return
         if not new:
-            yield indices, np.broadcast_to(mask, self.cloud.size)
+            yield indices, np.broadcast_to(mask, self.samples.size)
             return
         left = [fact for fact in facts if not fact.free.isdisjoint(new)]
         for place in range(max((length for _, length in self.lengths), default=3) + 2):
@@ -177,7 +177,7 @@ class Models:
     def read(self, scope: Scope, term: Term) -> tuple[Floats, Floats]:
         """Its values over all the cases of a scope, and their rounding errors."""
         readings = [
-            (self.cloud.read(self._sampled(term, indices)), mask) for indices, mask in self.cases(scope)
+            (self.samples.read(self._sampled(term, indices)), mask) for indices, mask in self.cases(scope)
         ]
         values = np.concatenate([np.zeros(0), *(reading.value[mask] for reading, mask in readings)])
         return values, np.concatenate([np.zeros(0), *(reading.noise[mask] for reading, mask in readings)])
@@ -192,12 +192,12 @@ class Models:
     def _failing(self, formula: Term) -> Any:
         if formula.op not in RELATIONS:
             parts = [self._failing(part) for part in formula.args] or [
-                np.full(self.cloud.size, formula is FALSE)
+                np.full(self.samples.size, formula is FALSE)
             ]
             return np.any(parts, axis=0) if formula.op == "and" else np.all(parts, axis=0)
-        reading = self.cloud.read(gap(formula))
+        reading = self.samples.read(gap(formula))
         if formula.op == "!=":
-            return np.zeros(self.cloud.size, bool)
+            return np.zeros(self.samples.size, bool)
         return reading.negative | reading.positive if formula.op == "==" else reading.negative
 
 

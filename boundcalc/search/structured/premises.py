@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from itertools import count
 
-from ...kernel.firstorder.formulas import is_quantified
-from ...kernel.terms import FALSE, TRUE, Term
+from ...kernel.firstorder.formulas import gap, is_quantified
+from ...kernel.terms import FALSE, RELATIONS, TRUE, Term
 from .paths import Path
-from .shapes import outer_variables, totals, unknowns
+from .shapes import is_linear_in, outer_variables, totals, unknowns
 
 MAX_PREMISES = 24  # the scalar search slows with each, and the nearest are taken first
 NEAR, FAR = 1, 3  # how many facts may lie between the goal and a premise
@@ -15,6 +16,13 @@ LATEST = 2  # facts that the proof has just added, such as a case, which count a
 
 
 def premises_of(path: Path, reach: int) -> list[Term]:
+    found = linked(path, reach)
+    if path.goal is not FALSE:
+        found = _without_idle(path, _seen(path, path.goal), {fact: _seen(path, fact) for fact in found})
+    return found[:MAX_PREMISES]
+
+
+def linked(path: Path, reach: int) -> list[Term]:
     """The facts that share an unknown with the goal, those that share one with these, and so on.
 
     A fact that brings in no new unknown is always welcome. When far, a shared variable is link enough.
@@ -42,7 +50,25 @@ def premises_of(path: Path, reach: int) -> list[Term]:
             chosen[fact] = None
             members.update(unknowns(forms[fact]))
             names.update(outer_variables(forms[fact]))
-    return list(chosen)[:MAX_PREMISES]
+    return list(chosen)
+
+
+def _without_idle(path: Path, goal: Term, forms: dict[Term, Term]) -> list[Term]:
+    """A premise says nothing if it is linear in an unknown that occurs nowhere else."""
+    while True:
+        counts = Counter(part for form in (goal, *forms.values()) for part in unknowns(form))
+        idle = [
+            fact
+            for fact, form in forms.items()
+            if fact.op in RELATIONS
+            and any(
+                counts[part] == 1 and is_linear_in(path.algebra.normal(gap(fact)), part)
+                for part in unknowns(form)
+            )
+        ]
+        if not idle:
+            return list(forms)
+        forms = {fact: form for fact, form in forms.items() if fact not in idle}
 
 
 def _candidates(path: Path) -> dict[Term, Term]:
@@ -61,5 +87,5 @@ def _seen(path: Path, formula: Term) -> Term:
 
 
 def in_view(path: Path, reach: int) -> list[Term]:
-    terms = [path.goal, *premises_of(path, reach)]
+    terms = [path.goal, *linked(path, reach)]
     return list({part: None for term in terms for part in unknowns(_seen(path, term))})

@@ -10,7 +10,7 @@ from ...kernel.calculus import derivative
 from ...kernel.firstorder.formulas import BEYOND_SCALARS, TOTALS, body_at
 from ...kernel.firstorder.leaves import Abstraction
 from ...kernel.firstorder.normal import Normaliser
-from ...kernel.firstorder.polynomials import UNIT, Monomial, Polynomial
+from ...kernel.firstorder.polynomials import UNIT, Monomial, Polynomial, of_atom
 from ...kernel.terms import BINDERS, INF, ZERO, Term, make, replace, subterms
 
 MAX_PARTS = 3  # in a linear combination that is sought
@@ -150,3 +150,14 @@ def combinations_of(
             c = groups[first] / own
             rests = combinations_of(poly - c * other, others[:place] + others[place + 1 :], index, most - 1)
             yield from ([(c, written), *rest] for rest in rests)
+
+
+def is_linear_in(poly: Polynomial, unknown: Term) -> bool:
+    """Whether a sum or an application occurs in one monomial only, to the first power."""
+    own = poly.those(lambda monomial: any(unknown in unknowns(atom) for atom, _ in monomial))
+    return (
+        unknown.op in ("sum", "apply")
+        and len(own) == 1
+        and (unknown, 1) in own.ordered[0][0]
+        and unknown not in unknowns((own / of_atom(unknown)).term)
+    )

@@ -54,6 +54,9 @@ def _sequential_limits(path: Path) -> list[Term]:
     recurrent, term = dict(recurrences(path)), path.gap.term
     places = [m.args[recurrent[m.args[0]]] for m in applications(term) if m.args[0] in recurrent]
     places += [end for t in totals(term) if t.op == "prod" or has_running_total(t) for end in t.args[2:]]
+    for total in finite_sums(subterms(term, inside_binders=True)):
+        members = (m for m in applications(total.args[0]) if m.args[0] in recurrent)
+        places += [total.args[3] for m in members if total.args[1].value in m.args[recurrent[m.args[0]]].free]
     for first, second in combinations(finite_sums(path.gap.atoms), 2):  # a[t] beside a[t + 1], as for Abel
         is_shifted = path.algebra.normal(first.args[3] - second.args[3]).constant
         places += [first.args[3]] if is_shifted and symbols(first) & symbols(second) else []
