@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from string import ascii_letters
+
 from ...kernel.errors import InputError
-from ...kernel.terms import ONE, ZERO, Term, make, product, total
+from ...kernel.terms import ONE, ZERO, Term, make, num, product, total, var
 from ..numerals import negative, quotient
 from ..read import calls
+from ..read.spelling import GREEK_NAMES, VARIANTS
 from ..read.tree import APART, LEVELS, TOUCHING, Node, core_of, is_group, items_of, row_of
 from ..write.plain import plain
 from .arrays import is_whole_vector, multiplied
@@ -13,13 +16,18 @@ from .complaints import unexpected
 from .opaque import forgiven
 from .scope import Row, Scope
 from .signatures import is_sum
+from .symbols import CONSTANTS
 
 _PARTED = frozenset(LEVELS.values())
+_PLAIN_LETTERS = (frozenset(ascii_letters) | GREEK_NAMES) - {*CONSTANTS, *VARIANTS.values()}
+_AFTER_FACTOR = frozenset({"end", "+", "-", "*", "/"})
 _FREE_STANDING = ("+", "end")
 
 
 def term(node: Node, scope: Scope) -> Term:
     """The value of a tree."""
+    if (value := simple_value(node, scope)) is not None:
+        return value
     depth = scope.nesting
     scope.enter(node)
     try:
@@ -29,7 +37,12 @@ def term(node: Node, scope: Scope) -> Term:
         if node.kind in _PARTED:
             raise unexpected(node.joints[0])
         items = items_of(node)
-        row = Row(_with_braces_read(items, scope) if node.kind in ("row", "^", "!") else items, scope)
+        row = Row(
+            _with_braces_read(items, scope)
+            if node.source.latex and node.kind in ("row", "^", "!")
+            else items,
+            scope,
+        )
         value = _expression(row)
         if row.item is not row.end:
             raise _left_over(row)
@@ -40,6 +53,19 @@ def term(node: Node, scope: Scope) -> Term:
         return forgiven(node, scope, error)
     finally:
         scope.nesting = depth
+
+
+def simple_value(node: Node, scope: Scope) -> Term | None:
+    """A short cut for the commonest operands: a small integer, and a letter that can only be a variable."""
+    text = node.text
+    if node.kind == "name" and text in _PLAIN_LETTERS:
+        scope.evidence.bare.add(text)
+        if node.source.latex:
+            scope.evidence.spellings[text].setdefault("", []).append(node)
+        return var(text)
+    if node.kind == "number" and len(text) == 1:
+        return num(int(text))
+    return None
 
 
 def _is_unfinished(node: Node) -> bool:
@@ -139,6 +165,9 @@ def _slashed(row: Row, first: Node, top: Term, head: Term, rest: list[Term]) -> 
 def _adjacent(row: Row) -> list[Term]:
     """Factors that stand side by side."""
     start = row.place
+    if row.peek().kind in _AFTER_FACTOR and (value := simple_value(row.item, row.scope)) is not None:
+        row.advance()
+        return [value]
     factors = [row.scope.readers.factor(row)]
     while row.at_operand():
         if not row.scope.paper and _has_doubtful_bars(row.items[start : row.place + 1]):

@@ -13,7 +13,7 @@ from ..write.plain import plain
 from . import guards
 from .arrays import is_listed, key_of
 from .conditions import Condition
-from .expansion import Expander, Inherited, Resolver
+from .expansion import Expanded, Expander, Inherited, Resolver
 from .kinds import random_in, vectors_in
 from .names import twin_key
 from .quantities import Unnamed, check_named, nameable, named
@@ -21,6 +21,7 @@ from .reading import as_sequences, stem_of
 from .statements import nests, over_ranges
 from .texts import Texts
 
+_TO_EXPAND = BINDERS | {"call"}
 _LABELLED = {"expect": 1, "variance": 1, "prob": 1, "norm": 1, "inner": 2}  # the arguments before a label
 
 
@@ -159,13 +160,19 @@ class _Assembly:
                 )
 
     def problems(self) -> list[Problem]:
-        texts, expand, given = self.texts, self.expander.expand, self.given
+        texts, given = self.texts, self.given
         own = [condition for conditions in texts.own for condition in conditions]
         guards.refuse_bounds_on_constants(condition.term for condition in (*own, *self.where))
         names = self._names([*texts.written, *(condition.term for condition in own)])
         guards.refuse_twins(names | {*self.integers, *given})
         self.expander.spellings = {twin_key(name): name for name in names | {*self.integers, *given}}
         self.expander.given = frozenset(given)
+        is_final = not texts.lets and not texts.bounds and texts.operators.isdisjoint(_TO_EXPAND)
+        expand = (
+            Expanded
+            if is_final and not any("." in name for term in texts.terms for name in term.free)
+            else self.expander.expand
+        )
 
         statements = list(map(expand, texts.written))
         whole = [Condition(is_whole(var(name))) for name in self.integers if not self._is_sequence(name)]
@@ -260,7 +267,9 @@ class _Assembly:
         names = {*self.expander.values, *self.opaque}.union(*(term.free for term in found))
         for parameters, body in self.expander.functions.values():
             names |= body.free - set(parameters)
-        nodes = subterms(make("and", *found), inside_binders=True)
+        nodes = (
+            subterms(make("and", *found), inside_binders=True) if "keyword" in self.texts.operators else ()
+        )
         keywords = {node.args[0].value for node in nodes if node.op == "keyword"}
         return {name for name in names - keywords if "." not in name}
 

@@ -58,6 +58,8 @@ class Expander:
     _done: dict[Term, Expanded] = field(default_factory=dict)
 
     def expand(self, node: Term) -> Expanded:
+        if node.op == "num":
+            return Expanded(node)
         if node not in self._done:
             self._depth += 1
             if self._depth > MAX_DEPTH:

@@ -31,7 +31,7 @@ def refuse_two_looks(evidence: Evidence, statements: Set[str]) -> None:
     The hypotheses may use the one where the `statements`, given by their texts, use the other.
     """
     for looks in evidence.spellings.values():
-        for side in (True, False):
+        for side in (True, False) if len(looks) > 1 else ():
             seen = [
                 n
                 for nodes in looks.values()

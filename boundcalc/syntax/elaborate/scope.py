@@ -17,7 +17,7 @@ from ...kernel.errors import InputError
 from ...kernel.terms import Term
 from ..limits import MAX_NESTING, within_limits
 from ..read.parser import is_operand
-from ..read.tree import APART, Node, empty_at
+from ..read.tree import APART, SPACED, Node
 from ..write.plain import plain
 
 Doubt = Callable[[], InputError]  # the error to raise if nothing else in the problem settles a reading
@@ -160,7 +160,8 @@ class Row:
     __slots__ = ("end", "item", "items", "place", "scope")
 
     def __init__(self, items: Sequence[Node], scope: Scope) -> None:
-        self.end = empty_at(items[-1].end, items[-1].source)._replace(kind="end")
+        last = items[-1]
+        self.end = Node("end", "", last.end, last.end, SPACED, last.source)
         self.items, self.scope = [*items, self.end], scope
         self.place, self.item = 0, items[0]
 

@@ -6,8 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from ...kernel.claim import Claim
 from ...kernel.errors import InputError
+from ...kernel.operators import OPERATORS
 from ...kernel.terms import (
     BINDERS,
     FALSE,
@@ -33,6 +33,8 @@ from .scope import Notation, NotUnderstood, Scope
 from .signatures import family_of
 from .statements import statement_of
 from .symbols import symbol_of
+
+_BEYOND_SCALAR = frozenset(op for op, row in OPERATORS.items() if row.theory not in ("scalar", "proofs"))
 
 
 class Declared(NamedTuple):
@@ -61,6 +63,7 @@ class Texts:
     shown: list[tuple[Term, Term]] = field(default_factory=list)
     stated: set[str] = field(default_factory=set)  # the sources of the statements
     typeset: set[str] = field(default_factory=set)  # the sources that are LaTeX
+    operators: set[str] = field(default_factory=set)  # all that the terms use
     is_scalar: bool = True
 
     @property
@@ -247,7 +250,8 @@ def _learn(texts: Texts) -> set[str]:
         }
         notation.functions |= families
     kinds = notation.random or notation.vectors or notation.matrices or declared.constants
-    texts.is_scalar = not kinds and not Claim(make("and", *terms)).theories
+    texts.operators = {node.op for node in subterms(make("and", *terms), inside_binders=True)}
+    texts.is_scalar = not kinds and texts.operators.isdisjoint(_BEYOND_SCALAR)
     return bound
 
 

@@ -6,20 +6,24 @@ from ..limits import MAX_NESTING
 from .tree import LEVELS, POSTFIX, SCRIPTS, SIGNS, TOUCHING, Node, empty_at, is_group, spanning, unbraced
 
 _COMMANDS = frozenset({"frac", "binom", "sqrt", "accent"})
-_BUSY = _COMMANDS | POSTFIX | {"mark", "not", "operator", "group", "rel"}
+_BUSY = _COMMANDS | POSTFIX | {"mark", "not", "operator"}
+_SIMPLE = SIGNS | {"name", "number", "rel", ","}
 _NEGATED = {"==": "!=", "in": r"\notin"}
 _PARTED = frozenset(LEVELS.values()) - {"list", "ratio", "choice"}
 
 
 def attached(units: list[Node]) -> list[Node]:
-    if _BUSY.isdisjoint([unit.kind for unit in units]):
+    kinds = {unit.kind for unit in units}
+    if _BUSY.isdisjoint(kinds) and not ("group" in kinds and any(unit.text == "{}" for unit in units)):
         return units
-    waiting = _with_slanted_fractions(units)[::-1]
+    waiting = (_with_slanted_fractions(units) if "_" in kinds and "^" in kinds else units)[::-1]
     items: list[Node] = []
     while waiting:
         unit = waiting.pop()
         following = waiting[-1].kind if waiting else ""
-        if unit.kind == "not" and following == "rel":
+        if unit.kind in _SIMPLE and following not in _BUSY:
+            items.append(unit)
+        elif unit.kind == "not" and following == "rel":
             sign = waiting.pop()
             items.append(
                 unit._replace(kind="rel", text=_NEGATED.get(sign.text, rf"\not{sign.spelt}"), end=sign.end)

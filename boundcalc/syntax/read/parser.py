@@ -7,6 +7,7 @@ so that it costs only the part of the tree that it stands in.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ...kernel.errors import InputError
 from ...kernel.terms import Term
@@ -33,6 +34,7 @@ from .tree import (
 )
 
 _RANK = {kind: rank for rank, kind in enumerate(LEVELS)}
+_LONGEST_REMEMBERED = 200  # characters; short texts, such as hypotheses, come again and again
 _INTERVAL_ENDS = {"(": "]", "[": ")"}
 
 
@@ -42,9 +44,16 @@ def parse(text: str, latex: bool = False) -> Node:
     >>> parse(r"\hat\mu_i + 1 \le x").children
     (row<\hat\mu_i + 1>, rel<\le>, name<x>)
     """
+    return (_remembered if len(text) <= _LONGEST_REMEMBERED else _parse)(text, latex)
+
+
+def _parse(text: str, latex: bool) -> Node:
     refuse_damaged(text)
     source = Source(text, latex or is_latex(text))
     return arranged(read_items(tokenize(source)[0]), empty_at(0, source))
+
+
+_remembered = lru_cache(maxsize=512)(_parse)
 
 
 def read_items(tokens: Sequence[Node]) -> list[Node]:
@@ -131,9 +140,8 @@ def split(items: Sequence[Node], gap: int) -> list[list[Node]]:
 def _items(units: list[Node]) -> list[Node]:
     if len(units) == 1 and units[0].kind in ("name", "number"):
         return units
-    if any(unit.kind in BARS for unit in units):
-        units = _with_bars_paired(units)
-    return attached(units)
+    kinds = {unit.kind for unit in units}
+    return attached(units if kinds.isdisjoint(BARS) else _with_bars_paired(units))
 
 
 def _with_bars_paired(units: list[Node]) -> list[Node]:
@@ -168,14 +176,15 @@ def _between_bars(group: Node) -> Node:
 
 def arranged(items: list[Node], nothing: Node) -> Node:
     """The tree of some items, which is `nothing` if there are none."""
-    if len(items) == 1 and items[0].kind not in _RANK:
-        return items[0]
-    if any(item.kind in ("wedge", "vee") or item.gap >= APART for item in items):
-        items = with_connectives(items)
+    for item in items:
+        if item.gap >= APART or item.kind in ("wedge", "vee"):
+            return _parted(with_connectives(items), nothing)
     return _parted(items, nothing)
 
 
 def _parted(items: list[Node], nothing: Node) -> Node:
+    if len(items) == 1 and items[0].kind not in _RANK:
+        return items[0]
     ranks = [_RANK[item.kind] for item in items if item.kind in _RANK]
     if not ranks:
         return row_of(items) if items else nothing
@@ -190,10 +199,10 @@ def _parted(items: list[Node], nothing: Node) -> Node:
             part.pop()
         if item.kind == "," and not part and children:
             continue
-        children += [_parted(part, empty_at(item.start, item.source)), item]
+        children += [_parted(part, nothing) if part else empty_at(item.start, item.source), item]
         part = []
     joint = children[-1]
-    last = _parted(part, empty_at(joint.end, joint.source))
+    last = _parted(part, nothing) if part else empty_at(joint.end, joint.source)
     return spanning(LEVELS[joint.kind], [*children, last])
 
 

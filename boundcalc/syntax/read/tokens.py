@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import cache
 
 from ..limits import MAX_NESTING
 from .calls import function_named
@@ -26,7 +27,10 @@ _LEFT, _RIGHT = r"\\(?:m?left|[bB]igg?l)\s*", r"\\(?:m?right|[bB]igg?r)\s*"
 _BAR = r"(?:\\?\||\\[vV]ert(?![A-Za-z])|[<>])"
 
 
-def _scanner(**patterns: str) -> re.Pattern[str]:
+@cache
+def _scanner(latex: bool) -> re.Pattern[str]:
+    """Compiled on first use, since most programs need only one of the two."""
+    patterns = _LATEX if latex else _PLAIN
     shared = {
         "number": _NUMBER,
         "raised": f"[{_RAISED}]+",
@@ -38,38 +42,38 @@ def _scanner(**patterns: str) -> re.Pattern[str]:
 
 _SPACE = rf"[^\S\n{WIDE_SPACE}]+|[\u200b-\u200d\u2060-\u2062\ufeff]"
 _QUANTIFIER = r"[Ff]or\s+(?:all|any|every|each)(?:\s+integers?)?(?![A-Za-z0-9_])"
-_PLAIN = _scanner(
-    quantifier=_QUANTIFIER,
-    call=r"forall(?=\()",
-    member=rf"{_WORD}_(?=\[)",
-    space=rf"{_SPACE}|&(?=\s*[<>=≤≥])",
-    apart=rf"\n|#.*|{WIDE_SPACE}",
-    code=r"__\w+|lambda(?:\s+\w+(?:\s*,\s*\w+)*)?\s*:",
-    quoted=r"""`[^`]+`|"[-+]"|'[-+]'(?=\s*\))""",
-    word=rf"log(?=_(?:[0-9]+|[a-z])[ (])|lambda_(?![\w(])|{_WORD}(?:\.{_WORD})*",
-)
-_LATEX = _scanner(
-    quantifier=_QUANTIFIER,
-    row=r"\\\\\*?(?:\[[-0-9. ]+(?:[a-z]{2}|\\[a-z]+)\])?|\\(?:cr|newline)(?![A-Za-z])",
-    column="&",
-    apart=rf"\\(?:q?quad|hfill)(?![A-Za-z])|\$+|\\[][()]|{WIDE_SPACE}",
-    opens=_LEFT + _BAR,
-    closes=_RIGHT + _BAR,
-    sized=rf"{SIZES}\{{(?:[][()|]|\\[{{}}|])\}}",
-    space=rf"{_SPACE}|\n|~|(?:[_^]\s*)?\{{\s*\}}|\\[,;:!>/\s]|\\$|(?:{_LEFT}|{_RIGHT})\.|{SIZES}"
+_PLAIN = {
+    "quantifier": _QUANTIFIER,
+    "call": r"forall(?=\()",
+    "member": rf"{_WORD}_(?=\[)",
+    "space": rf"{_SPACE}|&(?=\s*[<>=≤≥])",
+    "apart": rf"\n|#.*|{WIDE_SPACE}",
+    "code": r"__\w+|lambda(?:\s+\w+(?:\s*,\s*\w+)*)?\s*:",
+    "quoted": r"""`[^`]+`|"[-+]"|'[-+]'(?=\s*\))""",
+    "word": rf"log(?=_(?:[0-9]+|[a-z])[ (])|lambda_(?![\w(])|{_WORD}(?:\.{_WORD})*",
+}
+_LATEX = {
+    "quantifier": _QUANTIFIER,
+    "row": r"\\\\\*?(?:\[[-0-9. ]+(?:[a-z]{2}|\\[a-z]+)\])?|\\(?:cr|newline)(?![A-Za-z])",
+    "column": "&",
+    "apart": rf"\\(?:q?quad|hfill)(?![A-Za-z])|\$+|\\[][()]|{WIDE_SPACE}",
+    "opens": _LEFT + _BAR,
+    "closes": _RIGHT + _BAR,
+    "sized": rf"{SIZES}\{{(?:[][()|]|\\[{{}}|])\}}",
+    "space": rf"{_SPACE}|\n|~|(?:[_^]\s*)?\{{\s*\}}|\\[,;:!>/\s]|\\$|(?:{_LEFT}|{_RIGHT})\.|{SIZES}"
     rf"|\\begin\{{align(?:ed)?at\*?\}}\{{\d+\}}|\\(?:begin|end)\{{{DISPLAYS}\}}(?:\[[tbc]\])?"
     r"|\\(?:mskip|mkern|kern|hskip)\s*-?[0-9.]+\s*[a-z]{2}"
     r"|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|qed(?:here)?|boxed|ensuremath"
     r"|enspace|thinspace|xspace|allowbreak|displaybreak|hline|relax|(?:math)?strut|small|footnotesize"
     r"|IEEE(?:no|yes)(?:sub)?number)(?![A-Za-z])",
-    font=rf"\\(?:{_MATH_FONTS})\s*\{{(?:[A-Za-z0-9. ~-]|\\[_,; ])*\}}|\{{\\(?:rm|sf|it|tt)\s[^{{}}\\]*\}}"
+    "font": rf"\\(?:{_MATH_FONTS})\s*\{{(?:[A-Za-z0-9. ~-]|\\[_,; ])*\}}|\{{\\(?:rm|sf|it|tt)\s[^{{}}\\]*\}}"
     rf"|\\mathbf\s*\{{(?:{_BOLD_WORDS}|\{{(?:{_BOLD_WORDS})\}})\}}",
-    text=rf"\\(?:{_TEXT_FONTS})(?![A-Za-z])",
-    environment=r"\\begin\{(?:sub)?array\}(?:\[.\])?\{[^{}]*\}|\\(?:begin|end)\{[A-Za-z*]+\}",
-    command=r"\\[A-Za-z]+|\\.",
-    word=r"[a-z][a-z0-9_]+(?:\.[a-z][a-z0-9_]+)+",
-    letters=r"[A-Za-z]+",
-)
+    "text": rf"\\(?:{_TEXT_FONTS})(?![A-Za-z])",
+    "environment": r"\\begin\{(?:sub)?array\}(?:\[.\])?\{[^{}]*\}|\\(?:begin|end)\{[A-Za-z*]+\}",
+    "command": r"\\[A-Za-z]+|\\.",
+    "word": r"[a-z][a-z0-9_]+(?:\.[a-z][a-z0-9_]+)+",
+    "letters": r"[A-Za-z]+",
+}
 _GAPS = {"space": SPACED, "apart": APART, "column": NEW_COLUMN, "row": NEW_ROW}
 
 # Among LaTeX's adjacent letters these are words that lack their backslash, not products.
@@ -106,7 +110,7 @@ def tokenize(source: Source) -> tuple[list[Node], list[Note]]:
 
 
 def _scan(source: Source, visible: str, start: int, stop: int, depth: int = 0) -> list[Node]:
-    scan = (_LATEX if source.latex else _PLAIN).match
+    scan = _scanner(source.latex).match
     tokens: list[Node] = []
     gap = SPACED
     while match := scan(visible, start, stop):
@@ -115,8 +119,10 @@ def _scan(source: Source, visible: str, start: int, stop: int, depth: int = 0) -
             gap, start = max(gap, _GAPS[group]), end
             continue
         if single := _single(group, match[0]):
-            found = [Node(*single, start, end, gap, source)]
-        elif group == "text":
+            tokens.append(Node(single[0], single[1], start, end, gap, source))
+            gap, start = TOUCHING, end
+            continue
+        if group == "text":
             end = argument_at(visible, end)[1]
             found = _typeset_words(Node("text", match[0], start, end, gap, source), visible, depth)
         else:
@@ -135,7 +141,7 @@ def _single(group: str, text: str) -> Piece | None:
     if group == "word":
         return _word(text)
     if group == "number":
-        return "number", _DIGIT_GROUPS.sub("", text).replace("−", "-")
+        return "number", text if text.isdigit() else _DIGIT_GROUPS.sub("", text).replace("−", "-")
     if group == "letters":
         return ("name", text) if len(text) == 1 else None
     return SYMBOLS.get(text)
@@ -179,6 +185,8 @@ def _word(word: str) -> Piece:
 
 
 def spelt_name(word: str) -> str:
+    if len(word) == 1:
+        return word
     stem, bar, rest = word.removesuffix("_").partition("_")  # Python spells lambda as lambda_
     return VARIANTS.get(stem, stem) + bar + rest
 
