@@ -221,7 +221,8 @@ def _differential(items: list[Node] | tuple[Node, ...], place: int) -> tuple[Nod
         return item._replace(text=item.text[1]), 1
     letter = unbraced(item.children[0]) if item.kind == "accent" and item.text in ("rm", "it") else item
     if letter.kind in ("name", "operator") and letter.text == "d" and place + 1 < len(items):
-        return (items[place + 1], 2) if symbol_of(items[place + 1]) else None
+        is_variable = symbol_of(items[place + 1]) is not None and not _differential(items, place + 1)
+        return (items[place + 1], 2) if is_variable else None
     return None
 
 

@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from ...kernel.errors import InputError
 from ..read import calls
 from ..read.parser import parse
-from ..read.tree import Node, cells_of, is_group, items_of, names_in
+from ..read.tree import Node, cells_of, is_group, items_of, names_in, walk
 from ..values import read_any, read_name
 from .names import indices, is_word, name_parts
+from .symbols import name_of
 
 
 def listed(value: Any) -> list[Any]:
@@ -58,7 +59,9 @@ class Let(NamedTuple):
     def symbols(self) -> set[str]:
         if self.is_bound:
             return set()
-        return _with_indices(names_in(self.value) if isinstance(self.value, Node) else set(self.value.free))
+        if not isinstance(self.value, Node):
+            return _with_indices(set(self.value.free))
+        return _with_indices(set(filter(None, map(name_of, walk(self.value)))))
 
 
 def read_lets(let: Any) -> list[Let]:

@@ -78,7 +78,6 @@ def _read(
             break
     # What an opaque term is, and what it holds, is a fact about its template wherever that stands.
     notation.vectors.update(name for name, kind in scope.kinds.items() if kind == VECTOR and name[0] == "`")
-    notation.random.update(name for name in own.random if name[0] == "`")
     notation.inside.update(scope.evidence.inside)
     return terms
 

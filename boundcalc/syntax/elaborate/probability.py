@@ -3,7 +3,7 @@ r"""Expectations, probabilities, variances and indicators, and the events inside
 from __future__ import annotations
 
 from ...kernel.errors import Unsupported
-from ...kernel.terms import ONE, Term, all_of, any_of, application, make, negate, rel, subterms, var
+from ...kernel.terms import ONE, Term, all_of, any_of, application, make, negate, rel, subterms
 from ..read.tree import (
     TOUCHING,
     Node,
@@ -16,7 +16,6 @@ from ..read.tree import (
     row_of,
     unbraced,
 )
-from ..write.latex import latex
 from .arrays import is_listed, multiplied
 from .binders import bind
 from .opaque import opaque, template_of
@@ -166,30 +165,11 @@ def _measure(op: str, body: Term, sign: Node, condition: Node | None, scope: Sco
         texts.append(rf"\mid {text}")
         arguments += own
     label = [application(f"`{' '.join(texts)}`", *arguments)] if texts else []
-    return make(op, _with_inner_measures_opaque(body, scope), *label)
+    return make(op, body, *label)
 
 
 def _is_policy(script: Node) -> bool:
     return script.kind != "number" and script.text not in ("p", "q") and symbol_of(script) is not None
-
-
-def _with_inner_measures_opaque(body: Term, scope: Scope) -> Term:
-    """Inside another expectation, `E[X | Y]` is a random variable and no constant."""
-    inner = [n for n in subterms(body, inside_binders=True) if n.op in MEASURES and len(n.args) == 2]
-    return _replaced(body, set(inner), scope) if inner else body
-
-
-def _replaced(term: Term, inner: set[Term], scope: Scope) -> Term:
-    if term not in inner:
-        return make(term.op, *(_replaced(arg, inner, scope) for arg in term.args)) if term.args else term
-    body, label = term.args
-    body = make("indicator", body) if term.op == "prob" else body
-    letter = r"\operatorname{Var}" if term.op == "variance" else r"\mathbb{E}"
-    names = sorted(body.free)
-    shape = latex(body).replace("#", "").replace("`", "") + "; #" * len(names)
-    template = rf"`{letter}_{{{label.args[0].value[1:-1]}}} [{shape}]`"
-    scope.notation.random.add(template)
-    return application(template, *label.args[1:], *map(var, names))
 
 
 def read_event(node: Node, scope: Scope) -> Term:

@@ -110,6 +110,7 @@ def _read_cell(cell: Node, later: list[Node], upper: Node | None, found: Ranges,
     elif sign == "!=":
         found.ranges.append(Range(index, None, cell))
         found.conditions.append(cell)
+        scope.evidence.slots[cell.spelt, 0] |= {index, end.text} if end.text in scope.bound else set()
 
 
 def _is_one_sided(one: Range) -> bool:
@@ -176,6 +177,7 @@ def limits_of(one: Range, op: str, body: Term, scope: Scope) -> tuple[Term, Term
         whole = counts or _counts_by_convention(one, over, scope)
     if whole and over.low is -INF and over.whole is None:  # t <= T
         _refuse_two_indices(one, body, scope)
+        scope.evidence.unranged.add(one.index)
         known = scope.notation.ranges.get(one.index, (ONE,))[0]
         first = known if known.op == "num" else ONE
         over = over._replace(
@@ -208,11 +210,12 @@ def _counts_by_convention(one: Range, span: Span, scope: Scope) -> bool:
 def _unstated(one: Range, op: str, counts: bool, scope: Scope) -> tuple[Term, Term]:
     """The range that the index has elsewhere, or else a set that is named after it."""
     known = scope.notation.ranges.get(one.index)
+    if counts or scope.paper or one.index in _COUNTERS:
+        scope.evidence.unranged.add(one.index)
     if op == "forall" and counts and not (known and known[0].op == "set"):
         return known[0] if known and known[0].op == "num" else ONE, INF
     if not counts and (op == "forall" or not scope.paper) and one.index not in _COUNTERS:
         return Span(-INF, INF).limits(False)
-    scope.evidence.unranged.add(one.index)
     members = unnamed_set(one.index)
     return known or (members, members)
 

@@ -169,7 +169,12 @@ def _with_bars_paired(units: list[Node]) -> list[Node]:
 def _between_bars(group: Node) -> Node:
     """`||x||` is a norm."""
     inside = group.children[0]
-    if group.text == "||" and inside.kind == "group" and inside.text == "||":
+    is_doubled = inside.kind == "group" and inside.text == group.text == "||"
+    if (
+        is_doubled
+        and (inside.gap == TOUCHING or inside.spelt.startswith(r"\left"))
+        and inside.spelt[0] == group.spelt[0]
+    ):
         return group._replace(text="‖‖", children=inside.children)
     return group
 
