@@ -6,12 +6,13 @@ import pytest
 
 from boundcalc.kernel.context import Context
 from boundcalc.kernel.functions import FUNCTIONS
+from boundcalc.kernel.instances.unrolling import Unrolling
 from boundcalc.syntax import parse_formula
 
 from . import oracle
 from .claims import case
 from .forgery import forged
-from .tally import Tally
+from .tally import StructuredTally, Tally
 
 
 @pytest.mark.parametrize("first", [0, 100, 200])
@@ -70,3 +71,15 @@ def test_the_oracle_follows_the_stated_meaning(text, standing):
 def test_the_oracle_does_not_guess_at_a_tie():
     with pytest.raises(oracle.Unsure):
         oracle.standing(parse_formula("log(8) < 3*log(2)"))
+
+
+def test_no_verdict_on_sequences_expectations_or_vectors_is_wrong():
+    tally = StructuredTally()
+    assert not [fault for seed in range(80) if (fault := tally.run(seed))]
+    assert {"proved", "refuted", "undefined", "unknown"} <= {key[-1] for key in tally.verdicts}
+
+
+def test_a_kernel_that_dropped_the_last_term_of_each_range_would_be_caught():
+    tally, over = StructuredTally(), Unrolling.over
+    with mock.patch.object(Unrolling, "over", lambda self, node, place, ks: over(self, node, place, ks[:-1])):
+        assert any("WRONG" in (tally.run(seed) or "") for seed in range(100))

@@ -119,7 +119,8 @@ class Evaluation(Unrolling):
         found = self._look_up(Subject(ELEMENTS, named_set.args[0]), args) or make("tuple")
         if found is _NO_VALUE:
             return None
-        self._rows({(element,): element for element in found.args})
+        distinct = self._rows({(element,): element for element in found.args})
+        require(len(distinct) == len(found.args), "a set lists an element twice")
         return found.args
 
     def _certain(self, formula: Term) -> bool:

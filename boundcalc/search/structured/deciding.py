@@ -96,22 +96,23 @@ def validations(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
 
 def _in_turn(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
     """For vectors, the methods that need no coordinates come before all but the first round for sums."""
-    lemmas = cases(claim, budget, _as_sums) if "probability" in claim.theories else []
+    lemmas = cases(claim, budget, as_sums) if "probability" in claim.theories else []
     if lemmas:
         for proof in _in_turn(helped(claim, lemmas, [found.evidence[0] for found in lemmas]), budget):
             yield concluded(claim, lemmas, proof)
         return
-    as_sums = guarded(_as_sums(claim, budget))
+    rounds = guarded(as_sums(claim, budget))
     if claim.vectors:
         from .vectors import proofs
 
         if claim.theories != {"vectors"}:
-            yield from islice(as_sums, 1)
-        yield from proofs(claim, budget, _as_sums)
-    yield from as_sums
+            yield from islice(rounds, 1)
+        yield from proofs(claim, budget, as_sums)
+    yield from rounds
 
 
-def _as_sums(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
+def as_sums(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
+    """The rounds of the prover for sums, on the lowered claim."""
     from .prover import proofs
 
     lowered = lower(claim).claim

@@ -11,7 +11,7 @@ from ....kernel.terms import BINDERS, INF, RELATIONS, Term, all_of, conjuncts, m
 
 _LAST_INDEX = 50  # a literal index up to this one gets a value of its own
 _PROBES = 7  # points at which the far part of a range is tried
-_STEPS = [num(1), num(0), num(2), num(1, 2), num(5), num(1, 10), num(100)]
+_STEPS = [num(1), num(0), num(2), num(1, 2), num(5), num(1, 10), num(20)]  # exp(20^2) is still a float
 _SHARES = [num(1, 2), num(0), num(1), num(1, 4), num(3, 4), num(1, 100), num(99, 100)]
 
 
