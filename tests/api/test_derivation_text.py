@@ -1,6 +1,7 @@
 """From the text of a derivation to its steps: nothing is dropped, and a condition stays with its formula."""
 
 import json
+import pickle
 
 import pytest
 import sympy
@@ -58,6 +59,7 @@ def test_a_false_display_is_found_however_it_is_set(check, false):
         (r"\[ x \approx x/2 \]", "not an exact relation"),
         (r"\[ x \le \lgo(x) \]", ""),
         (r"\[ x \le 2x \iff x \le 1 \]", "ambiguous"),
+        (r"\[ x + y := 1 \]", "expected a name"),
         (r"\def\a{\a\a} \[ \a \le 1 \]", "without end"),
         (r"\begin{align*} x &\le 2x \\ \text{total regret} &\le 3x \end{align*}", ""),
     ],
@@ -98,6 +100,12 @@ def test_a_condition_is_a_hypothesis_of_its_formula_alone(check, display):
     assert status == 0 and "sqrt(x) <= x for x >= 1" in output
     status, output = check(f"\\[ {display} \\]\n\\[ x \\le x^2 \\]")
     assert status == 1 and "step 2 (line 2) fails" in output
+
+
+def test_a_step_says_that_it_is_about_integers():
+    assert repr(bc.Derivation().step(r"n \le n^2 \quad \forall n \in \mathbb Z")).endswith(
+        "for n is an integer"
+    )
 
 
 def test_a_reason_is_no_hypothesis():
@@ -227,3 +235,8 @@ def test_steps_added_one_by_one_read_as_they_do_together(steps, arguments):
     for step in steps:
         d.step(step)
     assert [s.problem.claim for s in d] == [s.problem.claim for s in bc.Derivation(steps, **arguments)]
+
+
+def test_a_derivation_goes_on_in_another_process_with_its_macros():
+    d = pickle.loads(pickle.dumps(bc.Derivation(r"\newcommand{\half}{\frac12} \[ x < x + \half \]")))
+    assert d.assume(r"x \ge \half").step(r"\le 2x").verdict == "proved"

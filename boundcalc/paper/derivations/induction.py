@@ -19,6 +19,7 @@ from ...syntax import Problem, plain
 from ...syntax.elaborate.lets import symbols_in
 from .members import Members, indices_in, members_in
 from .prover import narrowed, pooled
+from .steps import provisos_of
 
 _FORM = "as in a_(t+1) <= (1 - 1/t)*a_t + 1/t^2"
 
@@ -66,7 +67,7 @@ class _Recurrence(NamedTuple):
 def induction(recurrence: Problem, start: Problem | int, rate: Problem, setting: Problem) -> Induction:
     """Hypotheses on a member of a sequence hold in every round; those on the index say how far it runs."""
     problems = [rate, recurrence, *([] if isinstance(start, int) else [start])]
-    for condition in (h for problem in problems for h in problem.where if h not in setting.where):
+    for condition in (proviso for problem in problems for proviso in provisos_of(problem, setting)):
         raise InputError(f"put {plain(condition)} in `where`; the recurrence holds from the start on")
     written = pooled(all_of(problem.term for problem in problems), [problem.claim for problem in problems])
     index, member, formula, members = _recurrence(recurrence.term, rate.term, written)

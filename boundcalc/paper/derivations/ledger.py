@@ -14,7 +14,7 @@ from ...syntax import Problem
 from .entries import PREVIOUS, Entry
 from .induction import Induction
 from .prover import Prover, inferred, narrowed, pooled
-from .steps import AnyStep, Concluded
+from .steps import AnyStep, Concluded, provisos_of
 
 
 class Ledger(Generic[AnyStep]):
@@ -65,7 +65,7 @@ class Ledger(Generic[AnyStep]):
                 raise entry.error(
                     f"mixed chain: {self._sign} with {problem.term.op} yields nothing; {advice}"
                 )
-            provisos = tuple(h for h in problem.where if h not in self.setting.where)
+            provisos = provisos_of(problem, self.setting)
             uses: list[int] = []
             rounds: list[Term] = []
             for rate, numbers in self._rates:

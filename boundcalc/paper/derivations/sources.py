@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from os import PathLike
 from typing import Any
@@ -30,7 +30,7 @@ _LINES_SHOWN = 12
 class Sources:
     """What the texts read so far leave behind: their macros, and what they hold besides steps."""
 
-    document: Document | None = None
+    document: Document | None = None  # emptied of all but its macros
     unchecked: tuple[str, ...] = ()
 
     def read(self, item: Any, previous: Node | None) -> tuple[list[Entry], Sources]:
@@ -54,7 +54,7 @@ class Sources:
         if self.document is None or not isinstance(text, str) or "\\" not in text:
             return text
         refuse_eaten_backslash(text)
-        expansion = self.document.expand(text)
+        expansion = read_source("", self.document).expand(text)
         return expansion if is_latex(expansion) else f"${expansion}$"
 
     def _typeset(
@@ -66,7 +66,9 @@ class Sources:
         entries: list[Entry] = []
         for display in reader.displays():
             entries += reader.entries(display, last_side(entries) if entries else previous)
-        return entries, replace(self, document=document, unchecked=(*self.unchecked, *reader.unchecked))
+        return entries, Sources(
+            Document([], [], [], str, document.macros), (*self.unchecked, *reader.unchecked)
+        )
 
 
 def _is_one_bare_display(document: Document, text: str) -> bool:

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from ...kernel.terms import Term, conjuncts
+from ...kernel.claim import is_whole
+from ...kernel.terms import Term, conjuncts, var
 from ...search import Outcome
 from ...syntax import Problem
 
@@ -64,6 +65,12 @@ class Argument:
 
 
 AnyStep = TypeVar("AnyStep", bound=CheckedStep)
+
+
+def provisos_of(problem: Problem, setting: Problem) -> tuple[Term, ...]:
+    """What a statement assumes beyond the hypotheses that all share."""
+    wholes = (is_whole(var(name)) for name in sorted(problem.integers - setting.integers))
+    return (*(h for h in problem.where if h not in setting.where), *wholes)
 
 
 def first_failure(steps: Sequence[AnyStep]) -> AnyStep | None:

@@ -62,7 +62,7 @@ class Workings(Generic[AnyStep]):
         try:
             setting, *problems = _read(written, _statements(entries), resolve, more_to_come)
         except InputError as error:
-            raise _located(error, written, entries, resolve) from None
+            raise _located(error, written, resolve) from None
         return Workings(written, Ledger(prover, kind, setting), resolve)._checked(entries, problems)
 
     def rewritten(self, **changes: Any) -> Workings[AnyStep]:
@@ -149,14 +149,15 @@ def _read(
     )
 
 
-def _located(
-    error: InputError, written: Written, entries: Sequence[Entry | Recurrence], resolve: Resolver
-) -> InputError:
+def _located(error: InputError, written: Written, resolve: Resolver) -> InputError:
     """The error with the line of the entry that causes it: the first with which the reading fails so."""
 
+    entries = written.entries
+
     def fails_by(count: int) -> bool:
+        steps = (entry for entry in entries[:count] if not _is_definition(entry))
         try:
-            _read(written, _statements(entries[:count]), resolve)
+            _read(replace(written, entries=entries[:count]), _statements(steps), resolve)
         except InputError as other:
             return str(other) == str(error)
         return False
