@@ -19,16 +19,17 @@ from ..read.tree import (
     unbraced,
 )
 from . import binders
-from .arrays import MATRIX, VECTOR, kind_of, kind_of_name, trace
+from .arrays import kind_of_name
 from .complaints import unexpected
 from .constructs import is_construct, read_construct
-from .functions import BRACKETS, applied, at_function, cells, keyword_or_term, read_function
+from .functions import BRACKETS, applied, cells, keyword_or_term, read_function
 from .names import is_word
 from .opaque import opaque
+from .operators import SCALAR_VALUED, operand_follows, read_operator
 from .powers import is_label, raised
 from .scope import Mode, Row, Scope, not_understood
 from .signatures import family_of, is_called, is_sum, is_surely_called, needs_no_bracket
-from .symbols import CONSTANTS, Symbol, holes, index_terms, member_of, symbol_of, told_apart, value_of
+from .symbols import CONSTANTS, Symbol, holes, index_terms, member_of, told_apart, value_of
 
 _ORDERS = {"O": "O", "O_cal": "O", "Omega": "Omega", "Theta": "Theta"}
 ORDERS = {
@@ -37,8 +38,6 @@ ORDERS = {
     **{f"soft{order}": f"soft{order}" for order in _ORDERS.values()},
     **{"O_tilde_cal": "softO", "o": "littleo"},
 }
-_TRACES = ("tr", "Tr", "trace", "Trace")
-_SCALAR_VALUED = (*_TRACES, "det", "rank", "dim", "deg", "gcd", "sgn", "sign")
 _NOT_PAIRED = ("list", "semicolons", "conditioned")
 
 
@@ -48,24 +47,27 @@ def named(row: Row, symbol: Symbol) -> Term:
     word = calls.without_module(core.text) if "." in core.text else core.text
     if core.kind == "name" and word.endswith("_"):
         row.advance()
+        if not is_group(core_of(row.item), "[]"):
+            raise unexpected(core_of(row.item))
         return _indexed(row, symbol._replace(letter=word.removesuffix("_")))
     if core.kind == "name":
-        if word in OPERATORS and word not in scope.functions and (first is not core or _operand_follows(row)):
+        if word in OPERATORS and word not in scope.functions and (first is not core or operand_follows(row)):
             return read_function(row)
         if binders.is_spelt_out(word, first):
             return binders.read_binder(row)
         if (
-            word in _SCALAR_VALUED
+            word in SCALAR_VALUED
             and first.source.latex
             and word not in scope.defined | scope.functions
-            and _operand_follows(row)
+            and operand_follows(row)
         ):
             return read_operator(row)
         if word != core.text:
             symbol = symbol._replace(letter=word)
     if symbol.letter == "inf":
         raise unexpected(core._replace(kind="inf"))
-    scope.has_arrays = scope.has_arrays or "_bf" in symbol.letter or "_vec" in symbol.letter
+    if ("_bf" in symbol.letter or "_vec" in symbol.letter) and scope.mode is not Mode.PRINTED:
+        scope.has_arrays = True
     row.advance()
     symbol = told_apart(symbol, scope)
     bracket = core_of(row.item)
@@ -83,10 +85,6 @@ def named(row: Row, symbol: Symbol) -> Term:
             raise not_understood(first, f"unsupported: this subscript of {symbol.letter}; use a plainer name")
         value = _labelled(symbol, None, scope, keeps=0)
     return raised(row, value, symbol.after) if symbol.after else value
-
-
-def _operand_follows(row: Row) -> bool:
-    return row.peek().kind not in ("end", "+", "-", "*", "/", "//", "wedge", "vee")
 
 
 def _labelled(symbol: Symbol, bracket: Node | None, scope: Scope, keeps: int = 1) -> Term:
@@ -127,7 +125,7 @@ def _before_bracket(row: Row, symbol: Symbol, bracket: Node) -> Term | None:
     if name in ORDERS and _is_order(name, bracket, scope):
         marks = peeled(row.advance())[1]
         return raised(row, make(ORDERS[name], scope.term(bracket.children[0])), marks)
-    if (function := calls.function_named(name)) and _is_known(name, bracket, scope):
+    if (function := calls.function_named(name)) and function != "sum" and _is_known(name, bracket, scope):
         marks = peeled(row.advance())[1]
         args = [scope.readers.term(cell, scope) for cell in cells(bracket, divergence=function == "kl")]
         if name in calls.LETTERS and args[0].op == "add":
@@ -284,69 +282,4 @@ def _unknown(symbol: Symbol, bracket: Node, scope: Scope) -> Term:
         template, lambda: not_understood(symbol.node, calls.unknown_function(name), bracket)
     )
     scope.evidence.applied.setdefault(name, scope.evidence.unsettled[template])
-    return term
-
-
-def read_operator(row: Row) -> Term:
-    r"""`\operatorname{tr}`, `\nabla`, `\arg\max` and the like: opaque, together with what they apply to."""
-    scope, start, first = row.scope, row.place, row.item
-    core = core_of(first)
-    as_name = symbol_of(_renamed(first)) if core.text.isalnum() else None
-    if as_name and (not _operand_follows(row) or core.text in scope.defined | scope.functions):
-        row.items[row.place] = row.item = as_name.node
-        return named(row, as_name)
-    row.advance()
-    row.require_operand(f"the argument of {core.spelt}")
-    bracket, marks = peeled(row.item)
-    is_bracketed = is_group(bracket, *BRACKETS, "{}")
-    if core.text in _TRACES and first is core:
-        if not is_bracketed:
-            return trace(row.product(), scope)
-        row.advance()
-        return raised(row, trace(scope.term(bracket.children[0]), scope), marks)
-    if core.kind == "big":
-        row.move_to(len(row.items) - 1 if "arg" in core.text else row.end_of_term())
-    elif is_bracketed:
-        row.advance()
-        term = _with_kind(opaque(row_of([first, bracket]), scope), core, scope)
-        return raised(row, term, marks)
-    else:
-        _skip_operand(row, takes_all=core.text.isalnum())
-    *items, last = row.items[start : row.place]
-    marks = []
-    if (
-        core.text == r"\nabla"
-        and last.kind == "^"
-        and unbraced(last.children[1]).text in (r"\top", "T", "rm", "sf")
-    ):
-        last, marks = last.children[0], [last]
-    return raised(row, _with_kind(opaque(row_of([*items, last]), scope), core, scope), marks)
-
-
-def _renamed(node: Node) -> Node:
-    if not node.children:
-        return node._replace(kind="name")
-    return node._replace(children=(_renamed(node.children[0]), *node.children[1:]))
-
-
-def _skip_operand(row: Row, takes_all: bool) -> None:
-    r"""`\nabla f(x)` takes one function with its arguments, and `\det AB` all the factors that follow."""
-    while core_of(row.item).kind == "operator":
-        row.advance()
-    if core_of(row.advance()).kind in ("function", "big"):
-        row.move_to(row.end_of_term())
-    elif is_group(core_of(row.item), "()"):
-        row.advance()
-    while takes_all and row.at_operand() and not at_function(row):
-        row.advance()
-
-
-def _with_kind(term: Term, operator: Node, scope: Scope) -> Term:
-    template = term.args[0].value
-    has_matrix = any(kind_of(arg, scope) == MATRIX for arg in term.args[1:])
-    if operator.text == r"\nabla":
-        scope.has_arrays = True
-        scope.kinds[template] = MATRIX if template.startswith(r"`\nabla^") else VECTOR
-    elif operator.text == "diag" or (operator.text not in _SCALAR_VALUED and has_matrix):
-        scope.kinds[template] = MATRIX
     return term

@@ -194,14 +194,14 @@ class _Assembly:
         terms = [statement.term for statement in statements]
         if self.evidence.ranges or not texts.is_scalar:
             shared = self._over_ranges(shared, terms)
-        kinds = {} if texts.is_scalar else self._kinds(terms, [h.term for h in hypotheses])
+        kinds = () if texts.is_scalar else self._kinds(terms, [h.term for h in hypotheses])
         common = self._domain(shared, self.where, variables)
         problems = []
         for term, written, beside in zip(terms, texts.written, texts.own, strict=True):
             extra = [_restated(c, expand(c.term).term) for c in beside]
             extra = self._over_ranges(extra, [term]) if extra and not texts.is_scalar else extra
             domain = self._domain([*extra, *shared], [*beside, *self.where], variables) if beside else common
-            claim = Claim(within_limits(substitute(term, given)), *domain[0], **kinds)
+            claim = Claim(within_limits(substitute(term, given)), *domain[0], *kinds)
             problems.append(Problem(claim, written, *domain[1], tuple(texts.shown), given, self.opaque))
         return problems
 
@@ -234,9 +234,10 @@ class _Assembly:
         ranges = {index: own for index, own in ranges.items() if index not in self.given}
         return [_restated(c, over_ranges(c.term, ranges, free)) for c in conditions]
 
-    def _kinds(self, statements: list[Term], hypotheses: list[Term]) -> dict[str, frozenset[str]]:
+    def _kinds(self, statements: list[Term], hypotheses: list[Term]) -> tuple[frozenset[str], ...]:
+        """The random names, the vectors and the constants."""
         if self.is_named:
-            return {}
+            return ()
         declared, scope = self.texts.declared, self.texts.scope
         formulas = [*statements, *hypotheses]
         present = {
@@ -255,11 +256,7 @@ class _Assembly:
             statements, hypotheses, self.notation.random, bool(declared.random), self.evidence.inside
         )
         constants = frozenset(key for key in present if is_listed(key, set(declared.constants)))
-        return {
-            "random": random.difference(self.given),
-            "vectors": vectors,
-            "constants": constants.difference(self.given),
-        }
+        return random.difference(self.given), vectors, constants.difference(self.given)
 
     def _names(self, written: list[Term]) -> set[str]:
         """Every name that the user wrote, other than indices and the parameters of functions."""

@@ -70,9 +70,10 @@ def _ranged(row: Row, op: str, below: Node, upper: Node | None) -> Term:
     try:
         ranges = read_ranges(below, scope, upper)
     except NotUnderstood:
-        ranges = _over_its_own_set(below, scope) if scope.paper and upper is None else None
-        if ranges is None:
+        guessed = _over_its_own_set(below, scope) if scope.paper and upper is None else None
+        if guessed is None:
             raise
+        ranges = guessed
     if upper is not None and not any(
         one.place.kind == "chain" and one.place.joints[0].text in ("==", ">=", ">") for one in ranges.ranges
     ):
@@ -120,7 +121,7 @@ def bind(op: str, body: Term, ranges: Ranges, scope: Scope) -> Term:
         low, high = limits_of(one, op, body, scope)
         is_finite = low.op not in ("set", "open", "closed") and high is not INF and low is not -INF
         body = bound_term(
-            _ATTAINED.get(op, op) if is_finite else op, body, one.index, low, high, one.place, scope
+            _ATTAINED.get(op, op) if is_finite else op, body, one.name, low, high, one.place, scope
         )
     return body
 

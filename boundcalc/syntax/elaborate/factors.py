@@ -19,12 +19,13 @@ from ..read.tree import (
     unbraced,
 )
 from . import binders, probability
-from .applications import named, read_operator
+from .applications import named
 from .arrays import MATRIX, function_of_array, is_whole_vector, kind_of
 from .complaints import unexpected
 from .functions import at_function, read_function
 from .norms import inner_product, norm
 from .opaque import forgiven
+from .operators import as_name, read_operator
 from .powers import raised
 from .scope import Row, Scope, not_understood
 from .sets import named_set
@@ -75,6 +76,9 @@ def _factor(row: Row) -> Term:
             raise unexpected(core)
         if (found := symbol_of(item)) is not None:
             return named(row, found)
+    if kind == "operator" and (found := as_name(row)) is not None:
+        row.items[row.place] = row.item = found.node
+        return named(row, found)
     if kind in ("operator", "big"):
         return read_operator(row)
     if kind == "√":

@@ -11,6 +11,7 @@ from ...kernel.terms import INF, Term, all_of, any_of, make, rel
 from ..read.spelling import COMPARISONS, DEFINING
 from ..read.tree import TOUCHING, Node, cells_of, holds_formula, is_group, items_of, spanning, unbraced
 from ..write.plain import plain
+from .applications import ORDERS
 from .binders import approach, tends
 from .complaints import unexpected
 from .constructs import binder_call
@@ -163,7 +164,9 @@ def _chain(node: Node, others: list[Node], scope: Scope) -> Term:
     for sign, side in zip(signs, sides[1:], strict=True):
         if side.kind == "empty":
             raise side.error(f"missing operand: the right side of {sign.text}")
-        if sign.text in ("in", r"\notin", "is"):
+        if sign.text == "in" and _is_order(side, scope):
+            found += [rel(x, "==", scope.term(side)) for x in subjects]
+        elif sign.text in ("in", r"\notin", "is"):
             if sign is not signs[-1]:
                 raise unexpected(signs[-1])
             facts = _description(subjects, side) if sign.text == "is" else membership(subjects, side, scope)
@@ -176,6 +179,14 @@ def _chain(node: Node, others: list[Node], scope: Scope) -> Term:
         else:
             raise unexpected(sign)
     return all_of(found)
+
+
+def _is_order(side: Node, scope: Scope) -> bool:
+    """`f in O(g)` says the same as `f = O(g)`."""
+    name, *rest = items_of(side)
+    return (
+        name_of(name) in ORDERS and [item.text for item in rest] == ["()"] and scope.mode is not Mode.PRINTED
+    )
 
 
 def _is_infinite(side: Node, infinity: Term, scope: Scope) -> bool:

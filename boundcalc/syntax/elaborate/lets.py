@@ -65,7 +65,7 @@ class Let(NamedTuple):
 
 
 def read_lets(let: Any) -> list[Let]:
-    lets = []
+    lets: list[Let] = []
     for key, value in assignments(let, "let"):
         name, parameters = _head(key)
         if any(name == other.name for other in lets):
@@ -113,7 +113,8 @@ def general_members(lets: list[Let], bound: set[str]) -> dict[str, list[str]]:
 
 def _closure(name: str, symbols: dict[str, set[str]]) -> set[str]:
     """The names in a definition, and in the definitions of those."""
-    found, waiting = set(), [name]
+    found: set[str] = set()
+    waiting = [name]
     while waiting:
         new = symbols.get(waiting.pop(), set()) - found
         found |= new

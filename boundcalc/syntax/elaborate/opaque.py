@@ -53,6 +53,8 @@ def template_of(
     writer = _Writer(scope, label or bool(own) or _may_bind(node), own)
     writer.head = node.start if head else None
     text = canonical(unbraced(node), writer.spell)
+    if not text:
+        raise node.error("missing operand: something should stand here")
     scope.evidence.inside.setdefault(f"`{text}`", set()).update(writer.stems)
     return text, writer.arguments
 
@@ -168,6 +170,8 @@ class _Writer:
 
 def _is_arithmetic(node: Node, only_letters: bool) -> bool:
     if node.kind not in ("row", "number", "frac", "^", "sqrt"):
+        return False
+    if node.kind == "row" and all(map(symbol_of, node.children)):  # indices or matrices, whose order counts
         return False
     kinds = {"row", "number", "name", "+", "-"}
     return not only_letters or all(part.kind in kinds for part in walk(node))

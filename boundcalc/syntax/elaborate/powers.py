@@ -137,7 +137,7 @@ def _refuse_doubtful_script(mark: Node, base: Term, typeset: bool) -> None:
             f" followed by {script.text[1:]} as LaTeX prints it"
         )
     letter = symbol_of(inner)
-    if inside.text == "pi" and letter and letter.letter[0].isupper():
+    if inside.text == "pi" and letter and (letter.letter[0].isupper() or letter.scripts):
         raise not_understood(
             mark, r"ambiguous: a label, or the power \pi; use a subscript, or write (...)^\pi"
         )

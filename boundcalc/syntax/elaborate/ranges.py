@@ -16,7 +16,7 @@ _COUNTERS = frozenset("ijkmn")  # letters that nearly always count
 
 
 class Range(NamedTuple):
-    index: str
+    name: str  # of the index
     over: Span | Term | None  # a named set, or None where nothing is said
     place: Node
 
@@ -27,7 +27,7 @@ class Ranges(NamedTuple):
 
     @property
     def names(self) -> list[str]:
-        return [one.index for one in self.ranges]
+        return [one.name for one in self.ranges]
 
     def as_integers(self) -> Ranges:
         ranges = [
@@ -61,7 +61,7 @@ def read_ranges(node: Node, scope: Scope, upper: Node | None = None) -> Ranges:
             shared = found.ranges[count]
             if scope.paper and _is_one_sided(shared) and not _COUNTERS.issuperset(names):  # mu, tau < n
                 shared = shared._replace(over=None)
-            found.ranges[count:count] = [shared._replace(index=name) for name in names]
+            found.ranges[count:count] = [shared._replace(name=name) for name in names]
             names = []
         elif cell.kind != "empty":
             found.conditions.append(cell)
@@ -166,7 +166,7 @@ def is_counted(index: str, body: Term) -> bool:
 
 def limits_of(one: Range, op: str, body: Term, scope: Scope) -> tuple[Term, Term]:
     """What the index runs over, as a binder takes it."""
-    over, index = one.over, variable_named(one.index).value
+    over, index = one.over, variable_named(one.name).value
     if isinstance(over, Term):
         return over, over
     counts = op in ("sum", "prod") or index in scope.notation.integers or is_counted(index, body)
@@ -177,8 +177,8 @@ def limits_of(one: Range, op: str, body: Term, scope: Scope) -> tuple[Term, Term
         whole = counts or _counts_by_convention(one, over, scope)
     if whole and over.low is -INF and over.whole is None:  # t <= T
         _refuse_two_indices(one, body, scope)
-        scope.evidence.unranged.add(one.index)
-        known = scope.notation.ranges.get(one.index, (ONE,))[0]
+        scope.evidence.unranged.add(one.name)
+        known = scope.notation.ranges.get(one.name, (ONE,))[0]
         first = known if known.op == "num" else ONE
         over = over._replace(
             low=(first, ZERO if first is ONE else ONE)[scope.paper and scope.choose("first index")]
@@ -190,7 +190,7 @@ def _refuse_two_indices(one: Range, body: Term, scope: Scope) -> None:
     other = one.place.parts[1]
     may_vary_too = other.kind == "name" and other.text in ("i", "j", "k") and other.text not in scope.bound
     if may_vary_too and is_counted(other.text, body) and (not scope.paper or scope.choose(one.place.spelt)):
-        both = f"1 <= {one.index} < {other.text} <= n"
+        both = f"1 <= {one.name} < {other.text} <= n"
         raise not_understood(one.place, f"ambiguous: one index, or both; write both ends, as in {both}")
 
 
@@ -198,25 +198,25 @@ def _counts_by_convention(one: Range, span: Span, scope: Scope) -> bool:
     names = span.low.free | span.high.free
     has_whole_end = bool(names) and names <= scope.notation.integers
     if scope.paper:
-        return one.index in _COUNTERS or has_whole_end
-    if one.index in _COUNTERS or has_whole_end:
+        return one.name in _COUNTERS or has_whole_end
+    if one.name in _COUNTERS or has_whole_end:
         raise one.place.error(
-            f"ambiguous: {one.index} may be an integer or any number; write {one.index} in {{a, ..., b}} or"
-            f" {one.index} in [a, b]"
+            f"ambiguous: {one.name} may be an integer or any number; write {one.name} in {{a, ..., b}} or"
+            f" {one.name} in [a, b]"
         )
     return False
 
 
 def _unstated(one: Range, op: str, counts: bool, scope: Scope) -> tuple[Term, Term]:
     """The range that the index has elsewhere, or else a set that is named after it."""
-    known = scope.notation.ranges.get(one.index)
-    if counts or scope.paper or one.index in _COUNTERS:
-        scope.evidence.unranged.add(one.index)
+    known = scope.notation.ranges.get(one.name)
+    if counts or scope.paper or one.name in _COUNTERS:
+        scope.evidence.unranged.add(one.name)
     if op == "forall" and counts and not (known and known[0].op == "set"):
         return known[0] if known and known[0].op == "num" else ONE, INF
-    if not counts and (op == "forall" or not scope.paper) and one.index not in _COUNTERS:
+    if not counts and (op == "forall" or not scope.paper) and one.name not in _COUNTERS:
         return Span(-INF, INF).limits(False)
-    members = unnamed_set(one.index)
+    members = unnamed_set(one.name)
     return known or (members, members)
 
 

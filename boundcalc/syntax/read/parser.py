@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from ...kernel.errors import InputError
-from ...kernel.terms import Term
 from ..limits import MAX_NESTING
 from .bars import BARS, pair_bars
 from .operands import attached
@@ -242,9 +241,3 @@ def is_operand(item: Node) -> bool:
         and item.kind not in LEVELS
         and (item.kind not in SCRIPTS or bool(item.children))
     )
-
-
-def require_formula(term: Term) -> Term:
-    from ..elaborate import formulas
-
-    return formulas.require_formula(term)
