@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import count
 
 from ...kernel.firstorder.formulas import gap, is_quantified
-from ...kernel.terms import FALSE, RELATIONS, TRUE, Term
+from ...kernel.terms import FALSE, RELATIONS, TRUE, Term, make
 from .paths import Path
 from .shapes import is_linear_in, outer_variables, totals, unknowns
 
@@ -18,7 +18,7 @@ LATEST = 2  # facts that the proof has just added, such as a case, which count a
 def premises_of(path: Path, reach: int) -> list[Term]:
     found = linked(path, reach)
     if path.goal is not FALSE:
-        found = _without_idle(path, _seen(path, path.goal), {fact: _seen(path, fact) for fact in found})
+        found = _without_idle(path, _with_tests(path), {fact: _seen(path, fact) for fact in found})
     return found[:MAX_PREMISES]
 
 
@@ -30,7 +30,7 @@ def linked(path: Path, reach: int) -> list[Term]:
     forms = _candidates(path)
     if path.goal is FALSE:
         return list(forms)[-MAX_PREMISES:]
-    goal = _seen(path, path.goal)
+    goal = _with_tests(path)
     members, names = set(unknowns(goal)), set(outer_variables(goal))
     chosen = {fact: None for fact, form in forms.items() if not form.free and not unknowns(form)}
     suppositions = [fact for fact in forms if fact not in path.search.hypotheses][-LATEST:]
@@ -69,6 +69,12 @@ def _without_idle(path: Path, goal: Term, forms: dict[Term, Term]) -> list[Term]
         if not idle:
             return list(forms)
         forms = {fact: form for fact, form in forms.items() if fact not in idle}
+
+
+def _with_tests(path: Path) -> Term:
+    """The goal, and the tests of the cases that it is in: a case may be one that cannot occur."""
+    tests = (mark.args[0] for mark in path.allowance.used if mark.op in ("indicator", "piecewise"))
+    return make("and", *(_seen(path, part) for part in (path.goal, *tests) if not is_quantified(part)))
 
 
 def _candidates(path: Path) -> dict[Term, Term]:

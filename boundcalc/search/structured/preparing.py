@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from ...kernel.firstorder.formulas import TOTALS, is_quantified
 from ...kernel.terms import INF, ZERO, Term, make, rel
 from .matching import instantiated
 from .paths import LEMMA, TERMWISE, Path
-from .shapes import applications, factors, finite_sums, range_of, totals, unknowns
+from .shapes import applications, finite_sums, picked_places, range_of, totals, unknowns
 
 ROUNDS = 6  # each may uncover more to do, as when a definition brings in a maximum
 
@@ -167,19 +165,10 @@ def rewritten(path: Path, law: str, *args: Term) -> Path | None:
 def _picked(path: Path) -> Path:
     """sum(indicator(k == A)*f(k), k, 1, K) is f(A), if A is in the range."""
     for total in finite_sums(totals(normal_goal(path))) if path.allowance.depth > LEMMA else ():
-        for place in picked_places(path, total):
+        for place in picked_places(total):
             others = make("forall", rel(total.args[0], "==", ZERO), *total.args[1:])
             path = rewritten(path, "single_out", others, place) or path
     return path
-
-
-def picked_places(path: Path, total: Term) -> Iterator[Term]:
-    index = total.args[1]
-    for factor in factors(total.args[0]):
-        if factor.op == "indicator" and (test := factor.args[0]).op == "==":
-            for side, other in (test.args, test.args[::-1]):
-                if side is index and index.value not in other.free:
-                    yield other
 
 
 def _with_extrema(path: Path) -> Path:

@@ -161,3 +161,13 @@ def is_linear_in(poly: Polynomial, unknown: Term) -> bool:
         and (unknown, 1) in own.ordered[0][0]
         and unknown not in unknowns((own / of_atom(unknown)).term)
     )
+
+
+def picked_places(total: Term) -> Iterator[Term]:
+    """The A of sum(indicator(k == A)*f(k), k, 1, K)."""
+    index = total.args[1]
+    for factor in factors(total.args[0]):
+        if factor.op == "indicator" and (test := factor.args[0]).op == "==":
+            for side, other in (test.args, test.args[::-1]):
+                if side is index and index.value not in other.free:
+                    yield other

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from ....kernel.claim import Claim, is_whole
-from ....kernel.firstorder.formulas import body_at, conditions, gap, in_range, is_real
+from ....kernel.claim import Claim
+from ....kernel.firstorder.formulas import body_at, gap, is_real
 from ....kernel.firstorder.leaves import LEAVES
-from ....kernel.terms import FALSE, HALF, INF, ONE, RELATIONS, Term, all_of, stem, subterms
-from ....search.structured.shapes import totals
+from ....kernel.terms import FALSE, HALF, ONE, RELATIONS, Term, all_of, make, stem, subterms
+from ....search.structured.shapes import picked_places, totals
 from ...claims import listing
 from ...explain.notation import Notation
-from ...explain.passage import Goal, Passage
+from ...explain.passage import Goal
 from ...explain.tasks import Task as ScalarTask
 from ...model import Line
-from .notation import Spelling
+from .narrating import Narrator
 from .tasks import Task
 
 # What is said before the fact that a law gives.
@@ -30,93 +30,14 @@ _LEADS = {
 _SHORT = 12  # nodes in a formula that is repeated where it is used, and not merely referred to
 
 
-class Teller:
-    """Tells one numbered line. Each method words one rule, and goes on with what the rule leaves."""
-
-    def __init__(self, number: str, spelling: Spelling) -> None:
-        self.passage, self.spelt = Passage(number, Notation(Claim(FALSE), stays_whole=False)), spelling
-
-    def say(self, *words: Line) -> None:
-        self.passage.say(*words)
-
-    def below(self) -> Teller:
-        teller = Teller(f"{self.passage.number}.{len(self.passage.cited) + 1}", self.spelt)
-        self.passage.cited.append(teller.passage)
-        return teller
-
-    def begin(self, task: Task) -> None:
-        if task.goal is FALSE:
-            self.say("suppose that the hypotheses hold")
-        self.tell(task)
+class Teller(Narrator):
+    """Each method words one rule, and goes on with what the rule leaves."""
 
     def tell(self, task: Task) -> None:
         task = task.gist
         rule = task.step.rule
         method: Callable[[Task], None] = getattr(self, "_scalar" if rule in LEAVES else f"_{rule}", self._law)
         method(task)
-
-    def cited(self, task: Task, opening: Line = "") -> Line:
-        """Why a task's goal holds: in a few words, or by pointing to a line of its own."""
-        spans: list[Line] = []
-        while (task := task.gist).step.rule in ("every", "unfold") and not task.is_plain:
-            if task.step.rule == "unfold" and self._is_worth_saying(task):
-                break
-            spans += [self._span(task.goal, task.step.args[0])] if task.step.rule == "every" else []
-            task = task.left[0]
-        if task.is_plain:
-            return ""
-        if task.is_evident:
-            normal = task.sequent.scope.algebra.formula
-            is_known = [normal(premise) for premise in task.premises] == [normal(task.goal)]
-            return " (as we know)" if is_known else [" (since ", self._all(task.premises), ")"]
-        line = self.below()
-        line.say(opening, ["for ", listing(spans), ", "] if spans else "", "we show ", self._goal(task))
-        line.tell(task)
-        return f" (see {line.passage.number})"
-
-    def stated(self, task: Task) -> Line:
-        """A goal, with the ranges of its quantifiers in words, and why it holds."""
-        formula, spans, inner = task.goal, [], task.gist
-        while formula.op == "forall":
-            is_entered = inner.step.rule == "every"
-            index = inner.step.args[0] if is_entered else self.spelt.term(formula).args[1]
-            spans.append(self._span(formula, index))
-            formula, inner = body_at(formula, index), inner.left[0].gist if is_entered else inner
-        return [self._formula(formula), [" for ", listing(spans)] if spans else "", self.cited(task)]
-
-    def listed(self, tasks: Sequence[Task]) -> Line:
-        return listing([self.stated(task) for task in tasks])
-
-    def _formula(self, formula: Term) -> Line:
-        if formula.op == "==" and formula is is_whole(formula.args[1]):
-            return [self.spelt(formula.args[1]), " is whole"]
-        if formula.op == "converges":
-            return [self.spelt(formula.args[0]), " converges"]
-        return self.spelt(formula)
-
-    def _goal(self, task: Task) -> Line:
-        return "that this cannot be" if task.goal is FALSE else self._formula(task.goal)
-
-    def _all(self, formulas: Sequence[Term]) -> Line:
-        return listing([self._formula(formula) for formula in formulas])
-
-    def _span(self, binder: Term, index: Term) -> Line:
-        low, high = binder.args[2:]
-        if is_real(binder):
-            limits = in_range(binder, index)
-            return ["every real ", index, [" with ", self._all(limits)] if limits else ""]
-        if high is INF:
-            return ["every integer ", index, " from ", self._end(binder, 2), " on"]
-        return [index, " = ", self._end(binder, 2), ", ..., ", self._end(binder, 3)]
-
-    def _end(self, binder: Term, place: int) -> Line:
-        return self.spelt(self.spelt.algebra.normal(binder.args[place]).term)
-
-    def _provided(self, task: Task, needs: Sequence[Task]) -> None:
-        """The conditions of a rule, but not that its terms are defined."""
-        domains = {c for term in (*task.step.args, *task.news(task.left[-1])) for c in conditions(term)}
-        if needs := [need for need in needs if need.goal not in domains and not need.is_plain]:
-            self.say("we have ", self.listed(needs))
 
     def _plain(self, task: Task) -> None:
         scope, goal = task.sequent.scope, task.goal
@@ -336,7 +257,7 @@ class Teller:
                 "every term but that at ",
                 self.spelt(task.step.args[1]),
                 f" {others}",
-                self.cited(task.left[-2]),
+                "" if _is_picked(task) else self.cited(task.left[-2]),
                 ", so ",
             ]
         elif rule == "holder":
@@ -356,3 +277,9 @@ class Teller:
 def _is_transparent(name: Term, part: Term) -> bool:
     """a_t needs no introduction as the name of a[t]."""
     return part.op == "apply" and name.value == f"{stem(part.args[0])}_{part.args[-1].value}"
+
+
+def _is_picked(task: Task) -> bool:
+    """Whether the terms have the factor indicator(index == place), which is plainly 0 elsewhere."""
+    others, place = task.step.args
+    return place in picked_places(make("sum", others.args[0].args[0], *others.args[1:]))

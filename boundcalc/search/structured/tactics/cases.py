@@ -7,8 +7,7 @@ from ....kernel.firstorder import Sequent, apply
 from ....kernel.firstorder.formulas import body_at, gap, in_range, is_quantified
 from ....kernel.terms import ZERO, Term, all_of, rel, subterms
 from ..paths import DIRECT, LEMMA, TERMWISE, Allowance, Path
-from ..preparing import picked_places
-from ..shapes import applications, finite_sums, range_of, totals
+from ..shapes import applications, finite_sums, picked_places, range_of, totals
 
 
 def by_sign(path: Path) -> Step | None:
@@ -56,7 +55,7 @@ def by_emptiness(path: Path) -> Step | None:
     """A range may be empty; or the index that an indicator picks may lie outside it."""
     for total in finite_sums(totals(path.gap.term)):
         span = range_of(total)
-        tests = [all_of(in_range(total, place)) for place in picked_places(path, total)]
+        tests = [all_of(in_range(total, place)) for place in picked_places(total)]
         if (
             not span.has_terms(path.algebra)
             and (span.low + span.high).free <= path.search.variables

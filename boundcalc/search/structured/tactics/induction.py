@@ -119,20 +119,18 @@ def _step(path: Path, hypothesis: Term) -> Step | None:
     path = prepared(path)
     if path.sequent.plain:
         return path.finish()
-    assumed, allowance = path.algebra.normal(gap(hypothesis)), path.allowance
-    for multiplier in multipliers_for(path, hypothesis):
-        left = (path.gap - multiplier * assumed).atoms
-        if unknowns(multiplier.term) or all(total in left for total in finite_sums(assumed.atoms)):
-            continue
-        allowance = allowance.at_most(DIRECT)
-        rest = (
-            path.then("subtract", hypothesis, multiplier.term)
-            if is_promising(path, hypothesis, multiplier)
-            else None
-        )
+    assumed = path.algebra.normal(gap(hypothesis))
+    cancelling = [
+        multiplier
+        for multiplier in multipliers_for(path, hypothesis)
+        if not unknowns(multiplier.term)
+        and not set(finite_sums(assumed.atoms)) <= set((path.gap - multiplier * assumed).atoms)
+    ]
+    for multiplier in (m for m in cancelling if is_promising(path, hypothesis, m)):
+        rest = path.then("subtract", hypothesis, multiplier.term)
         if rest and (proof := rest.finish(path.allowance.after(hypothesis, cost=0))):
             return proof
-    return path.finish(allowance)
+    return None if cancelling else path.finish()
 
 
 def _whole_in(path: Path, places: list[Term]) -> list[Term]:
