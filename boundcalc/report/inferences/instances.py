@@ -40,7 +40,10 @@ def outline(judgement: Judgement) -> Items:
     lines = Witness(judgement).lines()
     take: list[Line] = [["Take ", joined(lines, "; "), "."]] if lines else []
     ending = "fails" if judgement.verdict == "refuted" else "is undefined"
-    steps = [*take, ["Then the hypotheses hold, but ", opened(judgement.claim).statement, f" {ending}."]]
+    steps: list[Line] = [
+        *take,
+        ["Then the hypotheses hold, but ", opened(judgement.claim).statement, f" {ending}."],
+    ]
     return Items(steps, [f"{number}." for number in range(1, len(steps) + 1)])
 
 

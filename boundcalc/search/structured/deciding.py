@@ -22,7 +22,7 @@ from ..inquiry import GRACE, accepted, guarded
 from ..outcome import Outcome
 from .assisted import concluded, helped
 from .cases import cases
-from .instances import Hunt
+from .instances import Hunt, admitted
 from .instances.faults import fault_of
 
 HEAD_START = 60  # units of work that the provers get before the hunt goes beyond its first samples
@@ -117,12 +117,9 @@ def as_sums(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
 
     lowered = lower(claim).claim
     for judgement in proofs(lowered, budget):
-        is_direct = judgement is None or lowered == claim
-        yield (
-            judgement
-            if is_direct
-            else Judgement(VALID, claim, inference="meaning.lowered", cites=(judgement,))
-        )
+        if judgement and lowered != claim:
+            judgement = Judgement(VALID, claim, inference="meaning.lowered", cites=(judgement,))
+        yield judgement
 
 
 class _Contest:
@@ -156,7 +153,7 @@ class _Contest:
         for judgement in validations(self.claim, self.proving):
             if judgement:
                 self.proof = judgement
-                yield self.hunt.admitted(judgement)
+                yield admitted(judgement, self.budget)
                 break
             yield None
             if self.hunt.undefined:

@@ -19,7 +19,7 @@ _RATIOS = np.array([1 / 2, 2, -1, 9 / 10])
 
 # How the members of one family are related, with the share of instances in which they are so.
 _SHORT_NUMBERS, _CONSTANT, _SPREAD, _POWER, _GEOMETRIC, _NORMALISED = range(6)
-_PATTERNS = np.repeat(np.arange(6), [9, 2, 4, 2, 1, 2])
+_PATTERNS = np.repeat(np.arange(6.0), [9, 2, 4, 2, 1, 2])
 
 
 def draw(unknowns: Sequence[Unknown], count: int, random: np.random.Generator) -> tuple[Floats, Floats]:
@@ -36,7 +36,7 @@ def draw(unknowns: Sequence[Unknown], count: int, random: np.random.Generator) -
         return pool[random.integers(len(pool), size=(len(unknowns), count))]
 
     def together(pool: Floats) -> Floats:
-        return pool[random.integers(len(pool), size=(len(numbering), count))][family]
+        return np.asarray(pool[random.integers(len(pool), size=(len(numbering), count))][family])
 
     pattern, level = together(_PATTERNS), together(_SHORT)
     pattern[:, : count // 4] %= 2

@@ -10,17 +10,15 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from ....kernel.certificate import Judgement
-from ....kernel.checker import replay
 from ....kernel.claim import Claim
-from ....kernel.errors import Rejected, Undecided, Undefined, Unsupported
-from ....kernel.instances.evaluation import Evaluation
+from ....kernel.errors import Undecided, Undefined, Unsupported
 from ....kernel.instances.opening import opened
 from ....kernel.meaning.kinds import Kinds, Meaningless, labels
 from ....kernel.terms import Term, conjuncts
 from ....numerics.batch import Floats
-from ... import verdicts
 from ...budget import Budget
 from .assembly import assembled, groups, is_find, satisfying
+from .certifying import certified
 from .descent import UNDEFINED, descending, sampled, scored
 from .endless import Endless, probed
 from .floats import TIE
@@ -32,11 +30,8 @@ from .template import MOST_NODES, Template
 
 _NODES_PER_UNIT = 250  # evaluating this many, at some hundred instances, takes about a unit of work
 _CLEARLY = 1e3 * TIE  # a gap of this size is no rounding error
-_FAR_RANGE_WORK = 150  # for each scalar claim about the far part of a long range
 _MOST_REJECTED = 12  # finds that exact arithmetic does not confirm, before the claim counts as noisy
 _TIME_TO_CHECK = 0.3  # seconds kept for checking a find, which shortening may not use
-# The variants and ranks at which an instance of the hypotheses is sought, the likeliest first.
-_ADMISSIBLE = [(0, 0), (0, 1), (1, 1), (0, 2), (1, 2), (2, 0), (3, 0), (0, -1), (1, 3), (0, 7), (0, 30)]
 
 
 class Setting(NamedTuple):
@@ -87,26 +82,6 @@ class Hunt:
             elif find:
                 finds = yield from self._shortened(find)
                 yield next(filter(None, map(self._certified, reversed(finds))), None)
-
-    def admitted(self, valid: Judgement) -> Judgement | None:
-        """The verdict `proved` for a valid claim, if an instance of its hypotheses is found."""
-        claim = self.asked
-        kinds = Kinds(claim)
-        shapes, endless = Shapes(claim, kinds), Endless(claim, kinds)
-        tried = set()
-        for variant, rank in _ADMISSIBLE:
-            shape = shapes.shape({}, rank)
-            if shape is None or (shape, variant) in tried or self.budget.seconds < 0:
-                continue
-            tried.add((shape, variant))
-            template = Template(kinds, endless, shape, variant)
-            with suppress(Undecided, Undefined):
-                needs = [probed(template.surely(part)) for part in (*shapes.near, *shapes.far)]
-                if (values := satisfying(needs + template.needs, template, self.random)) is not None and (
-                    judgement := self._judgement("proved", claim, template, values, valid)
-                ):
-                    return judgement
-        return None
 
     def _setting(self, shape: Shape, variant: int) -> Setting | None:
         if (shape, variant) not in self.settings:
@@ -200,37 +175,11 @@ class Hunt:
             self.far_rank = (self.far_rank + 1) % 4
         else:
             for values in (simplified(space, find.values, is_good), find.values):
-                if judgement := self._judgement(
-                    find.verdict, self.claim, template, rest | exact(space, values)
-                ):
+                instance = assembled(template, rest | exact(space, values))
+                if judgement := certified(find.verdict, self.asked, *instance, self.budget):
                     return judgement
         self.rejected += 1
         return None
-
-    def _judgement(
-        self, verdict: str, claim: Claim, template: Template, values: dict[Term, Term], *cites: Judgement
-    ) -> Judgement | None:
-        point, instance = assembled(template, values)
-        cited = list(cites)
-
-        def is_valid(scalar: Claim) -> bool:
-            outcome = verdicts.prove(scalar, Budget(self.budget.seconds, _FAR_RANGE_WORK, self.budget))
-            cited.extend([outcome.judgement] if outcome.judgement else [])
-            return outcome.verdict in ("proved", "vacuous")
-
-        try:
-            if template.running:
-                evaluation = Evaluation(claim, point, instance, is_valid)
-                if not all(map(evaluation.truth, claim.hypotheses)):
-                    return None
-            inference = "instances.admitted" if verdict == "proved" else "instances.counterexample"
-            judgement = Judgement(
-                verdict, self.asked, point, None, inference, instance.evidence(), tuple(cited)
-            )
-            replay(judgement)
-        except (Rejected, Undecided, Undefined, LookupError):
-            return None
-        return judgement
 
 
 def _is_clear(scores: Floats) -> Floats:

@@ -16,6 +16,7 @@ from .space import Space
 
 _DENOMINATORS = (1, 2, 3, 4, 5, 6, 8, 9, 10, 12, 16, 20, 100, 1000, 10**4, 10**6)
 _LONG = 60.0  # the cost of a number that has none of these denominators
+_MINUS_SIGN = 0.7  # so that -1 comes between 2 and 1/2
 _SIMPLEST = np.array([0, 1, 2, -1, 1 / 2, 3, 4, 1 / 4, -2, -1 / 2])
 _ROUNDS = 12
 _MOST_TRIALS = 600  # in one round, which bounds its time for a long sequence
@@ -28,7 +29,8 @@ def cost(values: Floats) -> Floats:
         top = np.abs(values * denominator)
         fits = np.abs(top - np.round(top)) <= 1e-13 * top
         costs[fits] = np.log2((1 + top[fits]) * denominator)
-    return costs + 0.7 * (values < 0)
+    costs[values < 0] += _MINUS_SIGN
+    return costs
 
 
 def simplest(space: Space, tried: Scored, is_good: Callable[[Floats], Floats]) -> tuple[Floats, float] | None:

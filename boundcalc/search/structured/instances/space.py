@@ -188,7 +188,7 @@ def _vanishes(slope: Term) -> bool:
     if slope.op == "num":
         return slope is ZERO
     columns = Columns()
-    columns.values |= {name: np.float64(1 / (2.7 + place)) for place, name in enumerate(sorted(slope.free))}
+    columns.values |= {name: np.array(1 / (2.7 + place)) for place, name in enumerate(sorted(slope.free))}
     return bool(abs(columns.value(slope)) < 1e-12)
 
 

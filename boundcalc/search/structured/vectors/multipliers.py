@@ -87,13 +87,13 @@ def _explored(
         return
     if rows:
         first, ratios = min(rows, key=lambda k: np.count_nonzero(present[k])), set()
-        for place in np.flatnonzero(present[first]):
+        for place in np.flatnonzero(present[first]).tolist():
             ratio = tuple((goal[place, :2] / rows[first][place, :2]).round(9) + 0)
             if ratio not in ratios or not mine[place]:
                 ratios.add(ratio)
                 is_repeat = place < size**2 and place % size < place // size
                 if not is_repeat and (mine[place] or any(present[k][place] for k in rows if k != first)):
-                    yield from _cancelling(goal, rows, Move(first, int(place)), layout, eager, moves, nodes)
+                    yield from _cancelling(goal, rows, Move(first, place), layout, eager, moves, nodes)
         others = {k: row for k, row in rows.items() if k != first}
         yield from _explored(goal, others, layout, eager, moves, nodes) if others else ()
 
