@@ -20,6 +20,10 @@ CASES = {
     "orders.constant": (("x = O(x^2)", "x >= 1"), ("x = O(x^2)", "x > 0")),
     "orders.eventually": (("log(x) = o(x)", "x -> inf"), ("log(x) = o(x)", "x -> 0+")),
     "orders.path": (("x^2 = O(x)", "x >= 1"), ("x^2 = O(x)", "1 <= x <= 5")),
+    "orders.special": (
+        ("sum(a[t], t, 1, T) = O(1)", ["T >= 1", "0 <= a[t] <= 1"]),
+        ("sum(a[t], t, 1, T) = O(1)", ["T >= 1", "0 <= a[t] <= 1/t^2"]),
+    ),
     "orders.degenerate": (("x = O(1)", "x > 2, x < 1"), ("x = O(1)", "x > 0, x < 1")),
     "limits.values": (("lim(c + 1/n, n, inf) = c", None), ("lim(c + n, n, inf) = c", None)),
     "limits.missing": (("lim(abs(x)/x, x, 0) = 1", None), ('lim(abs(x)/x, x, 0, "+") = 1', None)),

@@ -27,6 +27,8 @@ import boundcalc as bc
         ("sum(2^k/factorial(k), k, 0, inf)", "e^2"),
         ("sum((-1)^k/sqrt(k), k, 1, inf)", "(sqrt(2) - 1)*zeta(1/2)"),
         ("sum(integral(1/x, x, k, k + 1), k, 1, 3)", "log(4)"),
+        ("maximum(k*(7 - k), k, 0, 7)/minimum(log(k), k, 2, 5)", "12/log(2)"),
+        ("sum(piecewise(k > 0, log(k), indicator(k == 0)), k, -1, 3)", "1 + log(6)"),
         ("prod(1 + 1/k^2, k, 1, inf)", "sinh(pi)/pi"),
         ("prod(1 - 1/k^2, k, 2, 99)", "50/99"),
         ("lim((1 + 2/n)^n, n, inf)", "e^2"),

@@ -8,6 +8,7 @@ from ..asymptotics.germs import FAR, Germs
 from ..asymptotics.orders import ORDERS, UP_TO_CONSTANTS, uses
 from ..asymptotics.readings import Reading
 from ..asymptotics.setting import ESTABLISHED, Setting
+from ..asymptotics.special import specialised
 from ..certificate import Judgement
 from ..claim import Claim
 from ..errors import Undefined, require
@@ -114,6 +115,17 @@ def path(judgement: Judgement) -> None:
     for need in writer.needs:
         germs.confirm(substitute(need, judgement.point))
     require(germs.truth(statement) is False, "the statement is not seen to fail along the path")
+
+
+@inference
+def special(judgement: Judgement) -> None:
+    """An order about unknown sequences is refuted if it is so for some that meet the hypotheses."""
+    (refuted, *lemmas), (left, conditions) = judgement.cites, specialised(judgement.claim, judgement.evidence)
+    require(judgement.verdict == refuted.verdict == "refuted", "this only refutes")
+    require(refuted.inference == "orders.path" and refuted.claim == left, "no path refutes the special case")
+    require([lemma.claim for lemma in lemmas] == conditions, "a hypothesis is not shown to hold")
+    require(all(lemma.verdict in ESTABLISHED for lemma in lemmas), "a hypothesis is not shown to hold")
+    require(judgement.point == refuted.point, "the path is not that of the citation")
 
 
 @inference

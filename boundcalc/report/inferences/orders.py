@@ -9,6 +9,7 @@ from ...kernel.asymptotics.germs import Germs
 from ...kernel.asymptotics.orders import ORDERS, SOFT, UP_TO_CONSTANTS, uses
 from ...kernel.asymptotics.readings import Reading
 from ...kernel.asymptotics.setting import Setting
+from ...kernel.asymptotics.special import INDEX, symbols_of
 from ...kernel.certificate import Judgement
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.inferences.orders import Choice, proved_constant
@@ -32,7 +33,17 @@ def evidence(problem: Problem, outcome: Outcome) -> Rows:
     assert judgement
     if judgement.inference == "orders.degenerate":
         return evidence_of(judgement.cites[0])
+    if judgement.inference == "orders.special":
+        return [("with", _sequences(judgement)), *_path_rows(judgement.cites[0])]
     return _path_rows(judgement) if judgement.inference == "orders.path" else _proof_rows(judgement)
+
+
+def _sequences(judgement: Judgement) -> Line:
+    lines = []
+    for symbol, shape in zip(symbols_of(judgement.claim), judgement.evidence, strict=True):
+        others = (var(f"j{place}") for place in range(1, symbol.value.count("#")))
+        lines.append(equation(make("apply", symbol, INDEX, *others), tidied(shape)))
+    return [joined(lines), " for every index"]
 
 
 def _reading(judgement: Judgement) -> Reading:
@@ -153,6 +164,9 @@ def outline(judgement: Judgement) -> Items:
     if judgement.inference == "orders.degenerate":
         argument.say("The constants of the orders play no part.")
         argument.include(judgement.cites[0])
+    elif judgement.inference == "orders.special":
+        argument.say("Let ", _sequences(judgement), ". These meet the hypotheses on the sequences.")
+        _refutation(argument, judgement.cites[0])
     elif judgement.inference == "orders.path":
         _refutation(argument, judgement)
     else:

@@ -16,7 +16,7 @@ from ...kernel.errors import Undecided, Undefined
 from ...kernel.functions import log
 from ...kernel.inferences.orders import Choice
 from ...kernel.poly import NOUGHT, quotient
-from ...kernel.terms import INF, ONE, ZERO, Term, make, num, rel, var
+from ...kernel.terms import INF, ONE, ZERO, Term, make, num, rel, subterms, var
 from ..budget import Budget, OutOfBudget
 from ..reducing import checked, settling, spend
 from .constants import PLAIN, shapes, with_constant
@@ -106,7 +106,8 @@ def _neighbourhoods(reading: Reading) -> Iterator[Choice]:
         larges.append(1 / (gap if positive else -gap if side.value else make("abs", gap)))
     held = [make("abs", var(name)) for name in sorted(approach.held & claim.statement.free)]
     assumed_little = any(uses(hypothesis, _LITTLE) for hypothesis in claim.hypotheses)
-    for threshold in _THRESHOLDS:
+    has_sum = any(node.op == "sum" for node in subterms(claim.statement))
+    for threshold in (1, *_THRESHOLDS) if has_sum else _THRESHOLDS:  # an induction is easier from the start
         near = [*ranges, *(rel(large, ">=", bound) for large in larges for bound in (num(threshold), *held))]
         if not uses(claim.statement, _LITTLE):
             yield Choice(ONE, num(1, threshold), ZERO, (), tuple(near))
@@ -114,7 +115,7 @@ def _neighbourhoods(reading: Reading) -> Iterator[Choice]:
         etas = [eps / threshold, eps**2 / threshold] if assumed_little else [ONE]
         for eta in etas:
             for slower in (lambda large: large ** num(1, 4), log):
-                rates = [rel(eps * slower(large), ">=", threshold // 4) for large in larges]
+                rates = [rel(eps * slower(large), ">=", num(threshold, 4)) for large in larges]
                 yield Choice(ONE, eta, ZERO, (), (*near, *rates))
 
 

@@ -19,6 +19,7 @@ from .constants import with_constant
 from .corners import corner_ranges
 from .eventually import near_limits
 from .paths import Paths
+from .sequences import by_special_sequences
 
 _CORNER_WORK = 400
 
@@ -29,7 +30,11 @@ def decide_orders(claim: Claim, budget: Budget) -> Judgement | str:
     paths = Paths(reading, budget)
     if refuted := paths.refutation(promising=True):
         return _with_corner(refuted, reading, budget)
-    if found := _degenerate(reading, budget) or _proof(reading, paths, budget.share(0.85)):
+    if (
+        found := by_special_sequences(claim, budget)
+        or _degenerate(reading, budget)
+        or _proof(reading, paths, budget.share(0.85))
+    ):
         return found
     if refuted := paths.refutation(promising=False):
         return _with_corner(refuted, reading, budget)
