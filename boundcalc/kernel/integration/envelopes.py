@@ -100,16 +100,20 @@ class Ray:
         self.context = EMPTY.assume(*([is_whole(x)] if whole else []), rel(x, ">=", 2 if start >= 2 else 1))
         self.numbers, self.known = Point({}), dict[Term, Split]()
 
-    def total_size(self, term: Term) -> Any:
-        """A bound on the integral of |term| over the ray, which also bounds its sum after the start."""
+    def tail(self, term: Term) -> tuple[Any, Any]:
+        """`(b, d)`: from y times the start on, the integral of |term| is at most b*y^-d.
+
+        With y = 1, that bounds the sum after the start too.
+        """
         for form in self.forms(term):
             with suppress(Undecided, Undefined):
                 factor, power = self.envelope(form)
                 size = magnitude(factor).high
                 if size.is_zero():
-                    return size
+                    return size, arb(1)
                 if power.high < -1 and size.is_finite():
-                    return (size * self.start / (-1 - power.high.max(arb(-(2**60))))).upper()
+                    decay = (-1 - power.high.max(arb(-(2**60)))).lower()
+                    return (size * self.start / decay).upper(), decay
         raise Undecided("no bound on the tail was found")
 
     def forms(self, term: Term) -> Iterator[Term]:

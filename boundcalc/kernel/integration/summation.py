@@ -37,7 +37,7 @@ def enclose_series(node: Term, number: Numbers) -> Any:
         count = stop
         tolerance = (abs(partial).upper() if partial != 0 else arb(1)) * arb(2) ** (_GUARD_BITS - ctx.prec)
         with suppress(Undecided):
-            if (bound := Ray(k, fmpq(count), whole=True).total_size(body)) < tolerance:
+            if (bound := Ray(k, fmpq(count), whole=True).tail(body)[0]) < tolerance:
                 return partial + arb(0, bound)
     return partial + _after(body, k, count, tolerance, number)
 
@@ -90,7 +90,7 @@ def _euler_maclaurin(body: Term, k: Term, start: int, tolerance: Any) -> Any:
             correction -= (step := weight * there.value(earlier))
             if (
                 abs(step) < tolerance * 2**_GUARD_BITS
-                and (bound := abs(weight) * ray.total_size(slope)) < tolerance
+                and (bound := abs(weight) * ray.tail(slope)[0]) < tolerance
             ):
                 return correction + arb(0, bound.upper())
     raise Undecided("the series converges too slowly")
