@@ -9,6 +9,7 @@ from flint import fmpq
 
 from ..catalogue.procedures.base import Quantity
 from ..kernel.asymptotics.limits import LIMITS, value_of
+from ..kernel.asymptotics.orders import uses
 from ..kernel.context import EMPTY
 from ..kernel.errors import InputError, TooLarge, Undecided, Undefined
 from ..kernel.ground import enclose
@@ -23,6 +24,8 @@ _CANCELLATIONS = (1, 2, 5)  # multiples of the precision to try, for a value far
 
 def quantity(term: Term, seconds: float) -> Quantity:
     """A term that the scalar rules can evaluate, or else a function from bits to a ball."""
+    if uses(term):
+        raise InputError("an order such as O(...) has no value: check a claim with it instead")
     limits = {node: _limit(node) for node in subterms(term) if node.op in LIMITS}
     if limits.get(term) is INF:
         return INF

@@ -1,7 +1,7 @@
 """`evaluate` of an integral at 30 certified digits, beside `mpmath.quad` at 30 digits, which certifies none.
 
-Each repeat has a fresh parameter, so that neither answers from a cache of results. "first" is the first call in
-a process that has loaded both, when mpmath has yet to compute its nodes.
+Each repeat has a fresh parameter, so that neither answers from a cache of results. "first" is the first
+call in a process that has loaded both, when mpmath has yet to compute its nodes.
 """
 
 import re

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import boundcalc as bc
+from boundcalc.search.integrals import seems_true
+from boundcalc.syntax import read_problem
 
 CORPUS = Path(__file__).parents[1] / "corpus"
 FILES = ("orders", "orders_more", "integrals", "integrals_more", "analysis_traps")
@@ -16,7 +18,7 @@ ENTRIES = {
     if "product" not in entry.get("tags", ())
 }
 # True, but their explicit forms are beyond the scalar search. They must not get a wrong verdict.
-OPEN = {"constant-may-depend", "sum-of-logs-over-t", "central-binomial-order", "limit-is-infinite"}
+OPEN = {"constant-may-depend", "sum-of-logs-over-t", "central-binomial-order"}
 
 
 def check(statement, where=None, work=3000, **keywords):
@@ -100,6 +102,24 @@ def test_an_order_that_says_nothing_is_not_called_proved(statement, where, cause
 
 def test_an_order_with_two_readings_is_not_refuted():
     assert check("x + O(1) <= 2*x", "x >= 1", work=200).verdict == "unknown"
+
+
+@pytest.mark.parametrize(
+    "statement, where",
+    [
+        ("integral(1/f(t), t, 0, 1) >= 0", "forall(f(t) > 0, t in [0, 1])"),
+        ("integral(f(t), t, 0, inf) >= 0", "forall(f(t) > 0, t in [0, inf))"),
+    ],
+)
+def test_an_integral_of_an_unknown_function_may_diverge(statement, where):
+    assert check(statement, where, work=300).verdict != "proved"
+
+
+def test_samples_give_an_opinion():
+    true, false = (
+        read_problem(f"integral(exp(-t^2), t, 0, x) <= {side}", "x > 0").claim for side in ("x", "x/2")
+    )
+    assert (seems_true(true), seems_true(false)) == (True, False)
 
 
 def test_a_divergence_is_located():

@@ -16,10 +16,24 @@ from ..sequent import Sequent
 from ..sorts import range_kind, scalar_sort
 from ..terms import INF, ZERO, Term, all_of, fresh, make, rel, replace, substitute, subterms
 
+_KEEP_BOUNDS = ("add", "mul", "neg", "abs", "min", "max", "exp", "sqrt", "apply", "norm", "inner")
+
 
 def has_value(*terms: Term) -> list[Term]:
     """Formulas that are true just where the terms are defined."""
     return [rel(term, "==", term) for term in terms if term.args and term not in (INF, -INF)]
+
+
+def _is_bounded(term: Term, x: str) -> bool:
+    """On a closed range on which it is defined. An unknown function is taken to be piecewise continuous."""
+    if x not in term.free or scalar_sort(term):
+        return continuous(term, x)
+    if term.op == "div":
+        return _is_bounded(term.args[0], x) and (
+            x not in term.args[1].free or (bool(scalar_sort(term.args[1])) and continuous(term.args[1], x))
+        )
+    is_power = term.op == "pow" and term.args[1].op == "num" and term.args[1].value > 0
+    return (is_power or term.op in _KEEP_BOUNDS) and all(_is_bounded(arg, x) for arg in term.args)
 
 
 class Range:
@@ -106,7 +120,7 @@ class Range:
     @property
     def is_proper(self) -> bool:
         """Whether the integral exists once its integrand is defined on the closed range."""
-        return len(self.finite) == 2 and bool(scalar_sort(self.body)) and continuous(self.body, self.x.value)
+        return len(self.finite) == 2 and _is_bounded(self.body, self.x.value)
 
     def equal_to(self, value: Term) -> Claim:
         """The claim with a value put in everywhere."""

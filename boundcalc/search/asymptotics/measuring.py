@@ -9,7 +9,7 @@ from flint import fmpq
 
 from ...kernel.claim import Claim
 from ...kernel.inferences.orders import Choice
-from ...kernel.terms import ONE, Term, product
+from ...kernel.terms import ONE, Term, num, product
 from ...numerics.batch import Floats
 from ..sampling import Samples, sampled
 
@@ -40,6 +40,9 @@ def needed(statement: Term, constant: Term, samples: Samples) -> Floats:
 
 
 def scaled(choice: Choice, multiple: Term) -> Choice:
+    shape = choice.constant
+    if multiple.op == "num" and multiple.value.q > 1 and shape.op == "div" and shape.args[0] is ONE:
+        return choice._replace(constant=num(multiple.value.p) / (num(multiple.value.q) * shape.args[1]))
     return choice._replace(constant=product(t for t in (multiple, choice.constant) if t is not ONE))
 
 

@@ -86,7 +86,7 @@ def _summands(context: Context, term: Term) -> list[Poly]:
 def _at_most_one(ratio: Poly) -> Term:
     """H^(3/2)*S^(3/2)/sqrt(K) <= 1 is written K >= H^3*S^3."""
     (monomial,) = ratio.parts
-    powers = [(atom, power) for atom, power in monomial if atom.free]
+    powers = sorted(((a, k) for a, k in monomial if a.free), key=lambda pair: (pair[0].size, repr(pair[0])))
     times = lcm(*(power.denominator for _, power in powers))
     top, bottom = (
         total_product(

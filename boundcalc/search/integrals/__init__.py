@@ -6,7 +6,9 @@ from ...kernel.claim import Claim
 from ..budget import Budget
 from ..outcome import Outcome
 from ..reducing import attempted
-from .deciding import decide_integrals
+from .deciding import decide_integrals, seems_true
+
+__all__ = ["decide", "seems_true"]
 
 
 def decide(claim: Claim, budget: Budget) -> Outcome:

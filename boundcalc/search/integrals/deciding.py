@@ -29,19 +29,42 @@ from .comparisons import Comparisons
 from .integrands import inside_of, kinks_of, on_one_branch
 from .steps import Move, carried_out, totals
 from .symbolic import sympy_primitive
+from .unknowns import blind_moves, matters, within_sum
 
 _DEPTH = 7  # steps on one branch of a proof
 _POINT_WORK = 300
+_BLURRED = 1e-3  # a relative error at which a sample says nothing
 _SHORT_POINTS, _DIVERGENCE_POINTS = 60, 8
 
 
 def decide_integrals(claim: Claim, budget: Budget) -> Judgement | str:
     if not totals(claim):
-        return "an integral within a sum or another binder is not supported"
+        return _within_sums(claim, budget) or "an integral within a binder was not evaluated"
     found = failure(claim, budget) or solved(claim, budget)
     if found is None and is_closed(claim):
         found = by_opposite(claim, budget, solved)
     return found or "no antiderivative, and no bound that is good enough, was found"
+
+
+def _within_sums(claim: Claim, budget: Budget) -> Judgement | None:
+    for node in (node for node in subterms(claim.statement) if node.op == "sum"):
+        with suppress(*FAILURES):
+            on = Range(Setting(claim), node)
+            for move in within_sum(on):
+                return carried_out(on, move, budget)
+    return None
+
+
+def seems_true(claim: Claim) -> bool | None:
+    """Whether no sample breaks it; None if there are no samples to go by. It is never a verdict."""
+    if not claim.theories <= {"integrals"} or not can_sample(claim.statement):
+        return None
+    with np.errstate(all="ignore"), suppress(*FAILURES):
+        samples = sampled(claim, 3.5, 60)
+        margin, noise = samples.margin(claim.statement)
+        if (noise < _BLURRED).any() and not np.isnan(margin).all():
+            return not samples.fails(claim.statement).any()
+    return None
 
 
 def failure(claim: Claim, budget: Budget) -> Judgement | None:
@@ -83,10 +106,10 @@ def solved(claim: Claim, budget: Budget, depth: int = _DEPTH) -> Judgement | Non
         return None
     then = partial(solved, depth=depth - 1)
     try:
-        on = Range(Setting(claim), min(nodes, key=lambda node: (bool(node.free), node.size)))
+        on = Range(Setting(claim), min(nodes, key=partial(_urgency, claim)))
     except FAILURES:
         return None
-    if on.node.free and not _is_in_order(on, on.low, on.high, budget):
+    if (on.node.free or not can_sample(on.node)) and not _is_in_order(on, on.low, on.high, budget):
         if _is_in_order(on, on.high, on.low, budget):
             return carried_out(on, Move("integrals.reversal", rules.by_reversal), budget, then)
         return by_cases(claim, rel(on.low, "<=", on.high), budget, then)
@@ -95,6 +118,12 @@ def solved(claim: Claim, budget: Budget, depth: int = _DEPTH) -> Judgement | Non
             if found := carried_out(on, move, limited(budget, np.inf, 0.6), then):
                 return found
     return _cut_at_crossing(on, budget, depth)
+
+
+def _urgency(claim: Claim, node: Term) -> tuple[bool, bool, bool, int]:
+    """Scalar integrals go first, the closed and short ones before the rest, and those that cancel go last."""
+    is_blind = not can_sample(node)
+    return is_blind, is_blind and not matters(claim.statement, node), bool(node.free), node.size
 
 
 def _is_in_order(on: Range, low: Term, high: Term, budget: Budget) -> bool:
@@ -106,6 +135,10 @@ def _is_in_order(on: Range, low: Term, high: Term, budget: Budget) -> bool:
 def _moves(on: Range, budget: Budget) -> Iterator[Move]:
     """Exact values come first where the claim may be tight, and numbers where it has no variables."""
     claim = on.claim
+    if not can_sample(on.node) and on.node.args[0].op != "integral":
+        with suppress(*FAILURES):
+            yield from blind_moves(on, [node for node in totals(claim) if node.op == "integral"])
+        return
     is_equation = any(n.op == "==" and on.node in subterms(n) for n in subterms(claim.statement))
     in_statement = on.node in subterms(claim.statement)
     numerical = enclosures(on.node, budget) if not on.node.free and in_statement else iter(())
