@@ -28,6 +28,7 @@ if TYPE_CHECKING:  # for editors, which do not run `__getattr__`
     from .api.minimize import maximize as maximize
     from .api.minimize import minimize as minimize
     from .api.parse import parse as parse
+    from .api.review import review as review
     from .api.schedule import check_schedule as check_schedule
     from .api.simulate import simulate as simulate
     from .api.solve import solve as solve
@@ -63,6 +64,7 @@ _HOMES = {
     "maximize": "api.minimize",
     "minimize": "api.minimize",
     "parse": "api.parse",
+    "review": "api.review",
     "show": "api.browse",
     "simulate": "api.simulate",
     "solve": "api.solve",

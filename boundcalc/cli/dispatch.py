@@ -21,6 +21,7 @@ from .options import RELATION
 from .output import add_formats, show
 
 COMMANDS = {
+    "review": "check every step of a paper, from its LaTeX source",
     "check": "prove or refute a claim, or every entry of a claim file",
     "solve": "find the threshold from which an inequality holds",
     "best": "find the best constant in an inequality",

@@ -1,0 +1,144 @@
+"""What the text has said before a step, and how that bears on the step's own indices and names."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ...kernel.claim import is_whole
+from ...kernel.context import assuming
+from ...kernel.sorts import scalar_sort
+from ...kernel.terms import BINDERS, ZERO, Term, any_of, make, negate, num, rel, substitute, subterms, total
+from ...kernel.terms import replace as put
+from ...syntax.document import Place
+from .quantities import summands, symbols
+from .wording import Role
+
+MAX_UNFOLDED = 600  # nodes in a step, once definitions are put in
+MAX_INSTANCES = 4
+_OVER_A_RANGE = ("sum", "prod", "maximum", "minimum", "supremum", "infimum")
+
+
+@dataclass(frozen=True)
+class Fact:
+    formula: Term
+    place: Place
+    role: Role
+    general: frozenset[str] = frozenset()  # the variables that it is stated for all values of
+    steps: frozenset[int] = frozenset()  # those that it comes from, since a suspect one may not be used
+    under: tuple[Term, ...] = ()  # the conditions on its indices that were in force
+    is_lasting: bool = False  # a definition that holds in later chapters too
+
+    @property
+    def indices(self) -> frozenset[str]:
+        """The variables that it may be applied at other values of."""
+        applications = (node for node in subterms(self.formula) if node.op == "apply")
+        return self.general.union(*(node.free for node in applications))
+
+    @property
+    def subject(self) -> Term | None:
+        """The variable that a range is of."""
+        sides = self.formula.args[:2] if self.formula.op not in BINDERS else ()
+        return next((side for side in sides if side.op == "var"), None)
+
+    @property
+    def head(self) -> Term | None:
+        """The name that it gives a value: `x` in `x == t`, or `a[t + 1]` in a recurrence."""
+        if self.formula.op != "==" or self.formula.args[0].op not in ("var", "apply"):
+            return None
+        head, value = self.formula.args
+        return None if head in subterms(value, inside_binders=True) else head
+
+
+def unfold(formulas: Sequence[Term], definition: Fact) -> list[Term]:
+    """With a definition put in for each use of its name, once."""
+    return [_unfolded(formula, definition) for formula in formulas]
+
+
+def _unfolded(node: Term, definition: Fact) -> Term:
+    head, value = definition.formula.args
+    if not symbols(head) - definition.general <= symbols(node):
+        return node
+    if not definition.general:
+        return put(node, {head: value})
+    if node.op in BINDERS and node.args[1].value in value.free - definition.general:
+        return node  # the binder would capture a name of the definition
+    inner = make(node.op, *(_unfolded(arg, definition) for arg in node.args)) if node.args else node
+    values = _matched(head, inner, definition.general)
+    return inner if values is None else substitute(value, values)
+
+
+def _matched(pattern: Term, node: Term, general: frozenset[str]) -> dict[str, Term] | None:
+    """The general variables' values at which the pattern is `node`. `t + 1` matches `s + 1`, not `s`."""
+    if node.op != "apply" or pattern.op != "apply" or node.args[0] is not pattern.args[0]:
+        return None
+    values: dict[str, Term] = {}
+    for wanted, found in zip(pattern.args[1:], node.args[1:], strict=True):
+        (name, shift), (rest, offset) = _shifted(wanted), _shifted(found)
+        if name.op == "var" and name.value in general:
+            if shift is not ZERO and offset is not shift:
+                return None
+            value = found if shift is ZERO else rest
+            if values.setdefault(name.value, value) is not value:
+                return None
+        elif wanted is not found:
+            return None
+    return values
+
+
+def _shifted(index: Term) -> tuple[Term, Term]:
+    parts = list(summands(index))
+    offset = num(sum(sign * part.value for sign, part in parts if part.op == "num"))
+    return total(part if sign > 0 else -part for sign, part in parts if part.op != "num"), offset
+
+
+def instances(fact: Fact, step: Term) -> Iterator[Fact]:
+    """A fact as it applies to a step.
+
+    One that is stated for all t holds at each index that the step has. One on an index that the step
+    binds, and does not have free, holds over that index's range. Either way it keeps the conditions
+    that it was stated under.
+    """
+    own = [node for node in subterms(fact.formula) if node.op == "apply"]
+    found: dict[Term, None] = {}
+    for node, binders in _applications(step, ()):
+        for pattern in own:
+            if (values := _matched(pattern, node, fact.general)) is None:
+                continue
+            bound = [b for b in binders if b.args[1].value in node.free and b.op in _OVER_A_RANGE]
+            moved = {name for name, value in values.items() if value.value != name}
+            names = {b.args[1].value for b in bound}
+            captured = names & (fact.formula.free - values.keys())
+            if captured & step.free or (captured and fact.role is Role.CASE):
+                continue
+            conditions = [substitute(c, values) for c in fact.under if c.free & (moved | names)]
+            found[_over(substitute(fact.formula, values), conditions, bound)] = None
+    for formula in list(found)[:MAX_INSTANCES] or [fact.formula]:
+        yield replace(fact, formula=formula)
+
+
+def _applications(node: Term, binders: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    if node.op == "apply":
+        yield node, binders
+    for place, argument in enumerate(node.args):
+        yield from _applications(argument, (*binders, node) if node.op in BINDERS and place == 0 else binders)
+
+
+def _over(formula: Term, conditions: list[Term], binders: list[Term]) -> Term:
+    """The formula over the binders' ranges, where those conditions hold that the ranges do not make plain."""
+    limits = [
+        rel(b.args[1], op, limit)
+        for b in binders
+        for op, limit in zip((">=", "<="), b.args[2:], strict=True)
+        if scalar_sort(limit) and limit.op != "inf"
+    ]
+    inside = assuming(limits, (b.args[1].value for b in binders if limits))
+    members = [make("member", b.args[1], b.args[2]) for b in binders if b.args[2].op == "set"]
+    wholes = [is_whole(b.args[1]) for b in binders if limits]
+    open_ = [
+        c for c in conditions if c not in members + wholes and not (scalar_sort(c) and inside.plainly_true(c))
+    ]
+    formula = any_of([*map(negate, open_), formula])
+    for binder in reversed(binders):
+        formula = make("forall", formula, *binder.args[1:])
+    return formula

@@ -1,0 +1,56 @@
+"""What is asked about one step, and what is found."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from ...kernel.terms import Term
+from ...search import Outcome
+from ...syntax.document import Place
+from ...syntax.elaborate.paper import Notation
+from .facts import Fact
+from .slips import Edit
+
+STANDINGS = ("proved", "conditional", "suspect", "relies", "assumed", "unknown", "unread")
+CONFIRMED = ("proved", "conditional")
+
+
+@dataclass(frozen=True)
+class Question:
+    """All that a worker needs, and nothing of the document."""
+
+    readings: tuple[Term, ...]  # the likeliest first
+    notation: Notation
+    facts: tuple[Fact, ...] = ()  # in scope, nearest first
+    nearby: tuple[Fact, ...] = ()  # conditions that may be meant for it: they can excuse, but prove nothing
+    is_stated: bool = False  # it is the statement of a theorem
+    is_claimed: bool = True  # rather than a goal or a condition
+    may_define: bool = False  # its left side is a name, which it may be introducing
+    continues: bool = False  # a chain
+    is_inline: bool = False
+    cites: bool = False  # a reason that is no fact of ours
+    is_guarded: bool = False  # the text says that it is loose, or has a hypothesis that was not read
+
+
+@dataclass(frozen=True)
+class Finding:
+    standing: str
+    reason: str = ""
+    statement: Term | None = None  # the step as it was read
+    outcome: Outcome | None = None  # its proof or its counterexample
+    used: tuple[Fact, ...] = ()  # hypotheses and definitions
+    added: tuple[Term, ...] = ()  # ordinary conditions that were not found
+    needs: Term | None = None  # the fact that it relies on
+    slip: Edit | None = None
+    repair: Finding | None = None  # of the step with that slip undone
+    conclusion: Finding | None = None  # of a suspect's chain, without it
+
+
+@dataclass(frozen=True)
+class Step:
+    """One relation sign of the paper."""
+
+    place: Place
+    written: str  # its two sides and the sign, in LaTeX with the paper's macros expanded
+    is_inline: bool
+    finding: Finding

@@ -1,0 +1,207 @@
+"""The signs and ranges that papers leave unsaid: sigma > 0, n >= 1, 0 < delta < 1."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from ...kernel.claim import Claim, is_whole
+from ...kernel.context import EMPTY, Context
+from ...kernel.errors import Undecided, Undefined
+from ...kernel.functions import FUNCTIONS, domain
+from ...kernel.meaning import Kinds
+from ...kernel.sorts import scalar_sort
+from ...kernel.terms import BINDERS, HALF, RELATIONS, Term, conjuncts, make, num, rel, stem, var
+from .quantities import factors, operands, shape
+
+NEEDED, SIGN, RANGE, TYPICAL, EXTREME = range(5)
+
+_COUNT = re.compile(r"[nmdkNMKTH](_.*)?")
+_SMALL = re.compile(r"(delta|gamma|(var)?epsilon|eps|eta|rho|alpha|beta|p|q)(_.*)?")
+_NEVER_NEGATIVE = ("norm", "variance", "prob", "indicator", "size")
+
+Binders = tuple[Term, ...]
+
+
+class Ordinary(NamedTuple):
+    """`NEEDED` ones give the step a value. Each later level asks more, up to a huge n and a tiny delta."""
+
+    level: int
+    formula: Term
+
+
+def ordinary_conditions(claim: Claim) -> list[Ordinary]:
+    """Those that are news, and that neither the hypotheses nor an earlier one plainly contradict."""
+    kinds, scalars = Kinds(claim), _Scalars(claim.hypotheses)
+    parts = list(_parts(claim.statement, ()))
+    proposed = [(NEEDED, c, binders) for node, binders in parts for c in _needs(node)]
+    quantities = [(n, b) for n, b in parts if _is_quantity(n, b) and not kinds.is_vector(n)]
+    proposed += [(level, c, binders) for node, binders in quantities for level, c in _customs(node, kinds)]
+    proposed += [(SIGN, rel(factor, ">=", 0), ()) for factor in _shared_factors(claim.statement, kinds)]
+    proposed += [(SIGN, c, binders) for node, binders in parts for c in _in_range(node, binders)]
+    found: dict[Term, int] = {}
+    for level, condition, binders in sorted(proposed, key=lambda row: (row[0], row[1].size)):
+        if scalars.admit(condition, binders, must=level == NEEDED):
+            found.setdefault(_for_all(condition, binders), level)
+    return [Ordinary(level, formula) for formula, level in found.items()]
+
+
+def _parts(node: Term, binders: Binders) -> Iterator[tuple[Term, Binders]]:
+    """Each node with the binders around it. Indices, arguments and events are not entered."""
+    if node.op in BINDERS:
+        if node.op not in ("lim", "limsup", "liminf"):
+            yield from _parts(node.args[0], (*binders, node))
+        for limit in node.args[2:]:
+            yield from _parts(limit, binders)
+    elif node.op == "piecewise":
+        yield from _parts(node.args[1], binders)
+    elif node.op not in ("apply", "set", "occurs", "fails", "member") and not _is_test(node):
+        for argument in operands(node):
+            yield from _parts(argument, binders)
+    yield node, binders
+
+
+def _is_test(node: Term) -> bool:
+    return node.op == "indicator" and node.args[0].op in ("==", "!=")
+
+
+def _is_quantity(node: Term, binders: Binders) -> bool:
+    return node.op == "apply" or (node.op == "var" and all(node is not b.args[1] for b in binders))
+
+
+def _needs(node: Term) -> Iterator[Term]:
+    if node.op in ("sum", "prod", "maximum", "minimum"):
+        low, high = node.args[2:]
+        if low.op == "set":
+            yield from [rel(make("size", low), ">=", 1)] * (node.op in ("maximum", "minimum"))
+        elif scalar_sort(low) and scalar_sort(high) and high.op != "inf":
+            yield from map(is_whole, (limit for limit in (low, high) if limit.op in ("div", "apply")))
+            yield rel(high, ">=", low)
+    elif node.op == "pow" and node.args[1].op != "num":
+        yield from _signed(node.args[0], ">")
+    elif node.op in FUNCTIONS or node.op in ("div", "pow"):
+        for part in conjuncts(domain(node)):
+            is_sign = part.op in (">", ">=", "!=") and part.args[1] is num(0)
+            yield from _signed(part.args[0], part.op) if is_sign else [part]
+
+
+def _shared_factors(step: Term, kinds: Kinds) -> list[Term]:
+    """The differences that multiply both sides of an inequality, such as a gap."""
+    if step.op not in ("<", "<=", ">", ">="):
+        return []
+    left, right = ({shape(factor): factor for _, factor in factors(side)} for side in step.args)
+    return [f for key, f in left.items() if key in right and f.op == "add" and not kinds.is_vector(f)]
+
+
+def _in_range(node: Term, binders: Binders) -> Iterator[Term]:
+    """What an index is compared with is in its range, as A is in the sum over a of 1{A == a}."""
+    if node.op not in ("indicator", "piecewise") or node.args[0].op not in ("==", "!="):
+        return
+    for binder in binders:
+        _, index, low, high = binder.args
+        for one, other in (node.args[0].args, node.args[0].args[::-1]):
+            if one is index and index.value not in other.free and low.op == "set":
+                yield make("member", other, low)
+            elif one is index and index.value not in other.free and scalar_sort(low) and high.op != "inf":
+                yield from (is_whole(other), rel(other, ">=", low), rel(other, "<=", high))
+
+
+def strongest(conditions: Iterable[Ordinary]) -> tuple[Term, ...]:
+    """Without those that a later one on the same quantity makes idle, as n >= 2 does n > 0."""
+    kept = {}
+    for _, formula in conditions:
+        core = formula
+        while core.op == "forall":
+            core = core.args[0]
+        is_bound = core.op in RELATIONS and core.op[0] in "<>" and core.args[1].op == "num"
+        kept[
+            (core.args[0], core.op[0], formula.args[1:] if core is not formula else ())
+            if is_bound
+            else formula
+        ] = formula
+    return tuple(kept.values())
+
+
+def _signed(term: Term, op: str) -> Iterator[Term]:
+    """Conditions on the factors that give a product its sign, as a reader would state them."""
+    if term.op in ("mul", "div"):
+        for factor in term.args:
+            yield from _signed(factor, op)
+    elif term.op == "sqrt" or (term.op == "pow" and (op != ">=" or term.args[1] is not num(2))):
+        yield from _signed(term.args[0], op if term.op == "pow" and term.args[1].op == "num" else ">")
+    elif term.op == "log" and op != "!=":
+        yield rel(term.args[0], op, 1)
+    else:
+        yield rel(term, ">" if term.op in ("var", "apply") else op, 0)
+
+
+def _customs(node: Term, kinds: Kinds) -> Iterator[tuple[int, Term]]:
+    name = node.value if node.op == "var" else stem(node.args[0])
+    yield SIGN, rel(node, ">", 0)
+    if _COUNT.fullmatch(name) or (node.op == "var" and kinds.is_whole(node)):
+        yield RANGE, rel(node, ">=", 1)
+        yield TYPICAL, rel(node, ">=", 2)
+        yield EXTREME, rel(node, ">=", 1000)
+    elif _SMALL.fullmatch(name):
+        yield RANGE, rel(node, "<", 1)
+        yield TYPICAL, rel(node, "<=", HALF)
+        yield EXTREME, rel(node, "<=", num(1, 1000))
+
+
+def _for_all(formula: Term, binders: Binders) -> Term:
+    for binder in reversed(binders):
+        _, index, low, high = binder.args
+        if binder.op == "integral":
+            low, high = make("open", low), make("open", high)
+        if index.value in formula.free:
+            formula = make("forall", formula, index, low, high)
+    return formula
+
+
+class _Scalars:
+    """What is plain from some formulas, with a variable for each part that is not scalar. It only chooses."""
+
+    def __init__(self, hypotheses: Iterable[Term]) -> None:
+        self.names: dict[Term, Term] = {}
+        self.context: Context = EMPTY
+        for hypothesis in hypotheses:
+            while hypothesis.op == "forall":
+                hypothesis = hypothesis.args[0]
+            for part in conjuncts(hypothesis):
+                if part.op in RELATIONS and part.size < 40:
+                    self.admit(part, (), must=False)
+
+    def admit(self, condition: Term, binders: Binders, must: bool) -> bool:
+        """Take in a condition, unless it is plain already or plainly impossible."""
+        if condition.op not in (*RELATIONS, "or"):
+            return True
+        with suppress(Undecided, Undefined):
+            formula = self._scalar(condition)
+            ranges = [
+                self._scalar(rel(b.args[1], ">=", b.args[2])) for b in binders if scalar_sort(b.args[2])
+            ]
+            inside = self.context.assume(*ranges)
+            if inside.plainly_true(formula) or not formula.free:
+                return False
+            if inside.assume(formula).absurd:
+                return False
+            self.context = self.context.assume(formula)
+            return True
+        return must
+
+    def _scalar(self, node: Term) -> Term:
+        if scalar_sort(node):
+            return node
+        if (
+            node.op in FUNCTIONS
+            or node.op in RELATIONS
+            or node.op in ("add", "mul", "neg", "div", "pow", "or")
+        ):
+            return make(node.op, *map(self._scalar, node.args))
+        if (key := shape(node)) not in self.names:
+            self.names[key] = name = var(f"_atom{len(self.names)}")
+            if node.op in _NEVER_NEGATIVE:
+                self.context = self.context.assume(rel(name, ">=", 0))
+        return self.names[key]

@@ -1,0 +1,199 @@
+"""Where each formula of a document stands: in which lemma, proof or section, and in which sentence."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ...syntax.document import Begin, Directive, Document, End, Heading, Maths, Prose
+
+FORMULA = "§"  # stands for a formula among the words of a sentence
+
+_KINDS = {
+    "proof": r".*proof.*|pf|prf|solution|soln|sol",
+    "theorem": r"(main|re|my)?(theorem|thm|theo|lem+a?|prop(osition)?|cor(o|ol|ollary)?|claim|fact|result"
+    r"|conj(ecture)?|obs(ervation)?|property|restatable)",
+    "definition": r"(my)?(def(n|i|inition)?|notation)",
+    "assumption": r"(my)?(ass(um|ump|umption|p)?|asm|hyp(othesis)?|condition|setting)",
+    "aside": r"ex(ample|ercise|mp|o)?(block)?|eg|rem(ark)?|rmk|note|problem|question|ques|counterexample",
+    "float": r"algo(rithm\w*)?|figure|table|tabular\w*|wrapfigure|abstract",
+}
+_SENTENCE_END = re.compile(
+    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bs\.t)(?<!\ba\.s)(?<!\bcf)(?<!\b[Ee]q)(?<!\bresp)(?<!\bi\.i\.d)(?<!\bw\.r\.t)"
+    r"(?<!\bw\.p)(?<!\bThm)(?<!\bLem)(?<!\bal)[.?!](?=\s|$|\\)|\\par\b"
+)
+_ENDS_SENTENCE = re.compile(
+    r"(?<!\\right)(?<!\\)\.(?:\s|[}&]|\\[\\,;:! ]|\\q?quad|\\no\w+|\\(?:label|tag)\{[^{}]*\})*$"
+)
+_QUANTIFIER = re.compile(rf"\b(?:all|any|every|each)\b[^,.{FORMULA}]*(?:{FORMULA}\s*(?:,|and)\s*)*$")
+_MARKUP = re.compile(r"\[label=[^]]*\]|\\(?!ref\b|cite\b|par\b)[A-Za-z@]+\*?")
+_LABEL, _REFERENCE = re.compile(r"\\label\{([^{}]*)\}"), re.compile(r"\\(?:eq|[cC]|auto)?ref\{([^{}]*)\}")
+
+
+@dataclass(eq=False)
+class Scope:
+    """A section, or a theorem-like environment. A proof lies inside the theorem that it proves."""
+
+    kind: str  # "section", or one of _KINDS
+    parent: Scope | None
+    level: int = 99  # of a section's heading
+
+    def chain(self) -> Iterator[Scope]:
+        """Itself, then each scope around it."""
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.parent
+
+
+@dataclass(eq=False)
+class Sentence:
+    words: str = ""  # with FORMULA for each formula
+    paragraph: int = 0
+    previous: Sentence | None = None
+    following: Sentence | None = None
+
+
+@dataclass(eq=False)
+class Mention:
+    """A formula in its surroundings."""
+
+    maths: Maths
+    scope: Scope
+    sentence: Sentence
+    position: int  # of its FORMULA in the sentence
+    directives: list[Directive] = field(default_factory=list)  # for this display alone
+
+    @property
+    def before(self) -> str:
+        return self.sentence.words[: self.position]
+
+    @property
+    def is_quantified(self) -> bool:
+        return bool(_QUANTIFIER.search(self.before[-60:]))
+
+    @property
+    def after(self) -> str:
+        return self.sentence.words[self.position + 1 :]
+
+
+@dataclass
+class Outline:
+    entries: list[Mention | tuple[Directive, Scope]]  # a directive here holds to the end of its scope
+    labels: dict[str, Scope]  # of theorems
+    stray: list[Directive]  # those that no display follows
+
+
+def references(text: str) -> list[str]:
+    return [label.strip() for labels in _REFERENCE.findall(text) for label in labels.split(",")]
+
+
+def outline(document: Document) -> Outline:
+    return _Walk().over(document)
+
+
+def kind_of(begin: Begin) -> str:
+    for word in (begin.heading, begin.name):
+        for kind, pattern in _KINDS.items():
+            if re.fullmatch(pattern, word.strip("* ").lower()):
+                return kind
+    return "theorem" if begin.heading else ""
+
+
+class _Walk:
+    def __init__(self) -> None:
+        self.scope = Scope("section", None, -1)
+        self.sections = [self.scope]
+        self.sentence = Sentence()
+        self.found = Outline([], {}, [])
+        self.open: list[tuple[str, Scope]] = []  # each environment, and the scope to go back to
+        self.theorem: Scope | None = None  # the one that a proof would belong to
+        self.is_title = False  # whether the next words may name the theorem that is proved
+
+    def over(self, document: Document) -> Outline:
+        for piece in document.pieces:
+            match piece:
+                case Prose():
+                    self._words(piece.text)
+                case Maths():
+                    self._formula(piece)
+                case Begin():
+                    self._begin(piece)
+                case End():
+                    self._end(piece.name)
+                case Heading():
+                    self._heading(piece.level)
+                case Directive() if re.match(r"throughout\b", piece.text):
+                    self.found.entries.append((piece, self.scope))
+                case Directive():
+                    self.found.stray.append(piece)
+        return self.found
+
+    def _break(self, paragraph: bool = False) -> None:
+        last = self.sentence
+        if not last.words.strip():
+            last.paragraph += paragraph
+            return
+        self.sentence = last.following = Sentence("", last.paragraph + paragraph, last)
+
+    def _words(self, text: str) -> None:
+        if self.scope.kind == "theorem":
+            self.found.labels |= dict.fromkeys(_LABEL.findall(text), self.scope)
+        if self.is_title and (title := re.match(r"\s*(\[[^]]*\]|\{[^.]*\}|\(?(Proof )?of\b[^.]*)", text)):
+            self._belong_to(title[0])
+        self.is_title = False
+        done, text = 0, _MARKUP.sub(" ", _LABEL.sub("", text))
+        for end in _SENTENCE_END.finditer(text):
+            self.sentence.words += " " + text[done : end.start()].replace(FORMULA, "")
+            self._break(paragraph=end[0] == r"\par")
+            done = end.end()
+        self.sentence.words += " " + text[done:].replace(FORMULA, "") + " "
+
+    def _belong_to(self, title: str) -> None:
+        """A proof or a section that is called "Proof of Lemma 3" has that lemma's hypotheses."""
+        if self.scope.kind == "proof" or re.search("[Pp]roof", title):
+            for label in references(title):
+                if label in self.found.labels:
+                    self.theorem = self.found.labels[label]
+                    self.scope.kind, self.scope.parent = "proof", self.theorem
+                    return
+
+    def _formula(self, maths: Maths) -> None:
+        mention = Mention(maths, self.scope, self.sentence, len(self.sentence.words))
+        self.sentence.words += FORMULA
+        self.found.entries.append(mention)
+        self.is_title = False
+        if maths.environment:
+            mention.directives, self.found.stray = self.found.stray, []
+        if _ENDS_SENTENCE.search(maths.text[-200:]):
+            self._break()
+
+    def _begin(self, begin: Begin) -> None:
+        self.open.append((begin.name, self.scope))
+        if kind := kind_of(begin):
+            self._break(paragraph=True)
+            is_inside = kind != "proof" or self.scope.kind == "theorem" or self.theorem is None
+            self.scope = Scope(kind, self.scope if is_inside else self.theorem)
+            self.is_title = kind == "proof"
+            if kind == "theorem":
+                self.theorem = self.scope
+
+    def _end(self, name: str) -> None:
+        if all(opened != name for opened, _ in self.open[-20:]):
+            return
+        while (last := self.open.pop())[0] != name:
+            pass
+        if last[1] is not self.scope:
+            self._break(paragraph=True)
+            self.theorem = self.scope if self.scope.kind == "theorem" else None
+            self.scope = last[1]
+
+    def _heading(self, level: int) -> None:
+        self._break(paragraph=True)
+        if self.scope.level == 99:  # a heading inside a proof
+            return
+        while self.sections[-1].level >= level:
+            self.sections.pop()
+        self.sections.append(Scope("section", self.sections[-1], level))
+        self.scope, self.theorem, self.is_title = self.sections[-1], None, True

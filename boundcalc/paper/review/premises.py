@@ -1,0 +1,149 @@
+"""A step together with a choice of what it may use: facts, definitions put in, and ordinary conditions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from ...kernel.claim import Claim
+from ...kernel.terms import Term, make, subterms
+from ...syntax.elaborate.paper import Notation, claim_of, flatten
+from .facts import MAX_UNFOLDED, Fact, instances, unfold
+from .ordinary import NEEDED, Ordinary, ordinary_conditions
+from .quantities import magnitudes, symbols
+from .wording import Role
+
+MAX_FACTS, MAX_DEFINITIONS = 10, 6  # beyond the ranges of the step's own variables
+
+
+@dataclass(frozen=True)
+class Premises:
+    step: Term
+    notation: Notation = field(compare=False)
+    facts: tuple[Fact, ...] = ()
+    definitions: tuple[Fact, ...] = ()  # put in, in this order
+    added: tuple[Ordinary, ...] = ()
+
+    @cached_property
+    def unfolded(self) -> list[Term]:
+        """The step, then the facts."""
+        formulas = [self.step, *(fact.formula for fact in self.facts)]
+        for definition in self.definitions:
+            formulas = unfold(formulas, definition)
+        return formulas
+
+    @cached_property
+    def claim(self) -> Claim:
+        return flatten(self._pooled(*(c.formula for c in self.added)))
+
+    def _pooled(self, *more: Term) -> Claim:
+        return claim_of(self.unfolded[0], [*self.unfolded[1:], *more], self.notation)
+
+    @cached_property
+    def ordinary(self) -> list[Ordinary]:
+        return ordinary_conditions(self._pooled())
+
+    def up_to(self, level: int) -> Premises:
+        found = replace(self, added=tuple(c for c in self.ordinary if c.level <= level))
+        found.__dict__["ordinary"] = self.ordinary
+        return found
+
+    def lighter(self) -> Iterator[Fact | Ordinary]:
+        """What might be left out, the least welcome first."""
+        yield from sorted((c for c in self.added if c.level > NEEDED), key=lambda c: -c.level)
+        yield from reversed(self.facts)
+
+    def without(self, premise: Fact | Ordinary) -> Premises:
+        facts = tuple(fact for fact in self.facts if fact is not premise)
+        return replace(self, facts=facts, added=tuple(c for c in self.added if c is not premise))
+
+    @property
+    def one_sided(self) -> frozenset[str]:
+        """The quantities that stand on one side only, and that no fact ties to another."""
+        step, *facts = self.unfolded
+        if len(step.args) != 2:
+            return frozenset()
+        tied = frozenset().union(*(names for fact in facts if len(names := magnitudes(fact)) > 1))
+        return (magnitudes(step.args[0]) ^ magnitudes(step.args[1])) - tied
+
+
+def choices(step: Term, facts: tuple[Fact, ...], notation: Notation) -> list[Premises]:
+    """Ever wider premises for a step, from the facts in its scope, which come nearest first.
+
+    First the ranges of its own variables; then with the definitions that its sides need in order to meet;
+    then the other facts on the same quantities.
+    """
+    definitions = [fact for fact in facts if fact.head is not None]
+    found = [_with_ranges(Premises(step, notation), facts)]
+    for bridging in (
+        _bridging(step, definitions, one_sided=True),
+        _bridging(step, definitions, one_sided=False),
+    ):
+        found += [_with_ranges(Premises(step, notation, (), bridging), facts)] if bridging else []
+    found += [_with_relations(narrow, facts) for narrow in found[:2]]
+    distinct = {premises.claim: premises for premises in reversed(found)}
+    return [premises for premises in found if distinct[premises.claim] is premises]
+
+
+def _bridging(step: Term, definitions: list[Fact], one_sided: bool) -> tuple[Fact, ...]:
+    """The definitions to put in: each time the nearest whose name stands on one side only, or on any."""
+    chosen: list[Fact] = []
+    while len(chosen) < MAX_DEFINITIONS and len(step.args) == 2:
+        for definition in (d for d in definitions if d not in chosen):
+            (after,) = unfold([step], definition)
+            changed = [old is not new for old, new in zip(step.args, after.args, strict=True)]
+            is_wanted = (
+                sum(changed) == 1 if one_sided else any(changed) and definition.role is Role.DEFINITION
+            )
+            if is_wanted and after.size <= MAX_UNFOLDED:
+                chosen.append(definition)
+                step = after
+                break
+        else:
+            break
+    return tuple(chosen)
+
+
+def is_range(fact: Fact) -> bool:
+    """Whether it only bounds a quantity, by numbers or by other plain variables."""
+    nodes = list(subterms(fact.formula, inside_binders=True))
+    is_plain = all(node.op != "apply" for node in nodes) and fact.formula.size <= 12
+    return fact.head is None and fact.formula.size <= 25 and (is_plain or len(magnitudes(fact.formula)) == 1)
+
+
+def _with_ranges(premises: Premises, facts: tuple[Fact, ...]) -> Premises:
+    step = premises.unfolded[0]
+    known = symbols(make("and", step, premises.step))
+    ranges = [f for f in facts if is_range(f) and symbols(f.formula) - f.general <= known | _indices(step)]
+    chosen = {found.formula: found for fact in ranges for found in instances(fact, step)}
+    return replace(premises, facts=tuple(chosen.values())[: 2 * MAX_FACTS])
+
+
+def _indices(step: Term) -> frozenset[str]:
+    return frozenset(node.value for node in subterms(step, inside_binders=True) if node.op == "var")
+
+
+def _with_relations(premises: Premises, facts: tuple[Fact, ...]) -> Premises:
+    """With the facts that bring in the fewest quantities that the step does not have."""
+    step = premises.unfolded[0]
+    known = magnitudes(step) | magnitudes(premises.step)
+    waiting = [
+        f for f in facts if f not in premises.definitions and magnitudes(f.formula) and not is_range(f)
+    ]
+    chosen: list[Fact] = []
+    while waiting and len(chosen) < MAX_FACTS:
+        best = min(waiting, key=lambda fact: len(magnitudes(fact.formula) - known))
+        waiting.remove(best)
+        names = magnitudes(best.formula)
+        if len(names & known) >= len(names - known) or best.role is Role.HYPOTHESIS and names & known:
+            chosen.append(best)
+            known |= names
+    related = [found for fact in chosen for found in instances(fact, step)]
+    if not related:
+        return premises
+    whole = make("and", step, *(fact.formula for fact in related))
+    ranges = _with_ranges(Premises(whole, premises.notation), facts).facts
+    return replace(
+        premises, facts=tuple({f.formula: f for f in (*premises.facts, *ranges, *related)}.values())
+    )

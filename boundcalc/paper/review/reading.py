@@ -1,0 +1,234 @@
+"""Each formula of a paper with its role, its links, and what it states under its chapter's notation."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby
+
+from ...kernel.claim import is_whole
+from ...kernel.errors import InputError
+from ...kernel.terms import Term, conjuncts, make, rel, stem
+from ...syntax.document import Place
+from ...syntax.elaborate.paper import Notation, infer_notation, readings
+from ...syntax.read.displays import Link, read_display, unread_links
+from ...syntax.read.parser import parse
+from ...syntax.read.spelling import DEFINING
+from ...syntax.read.tree import Node, cells_of, holds_formula, names_in, walk
+from .facts import Fact
+from .outline import Mention, Scope
+from .quantities import summands
+from .wording import Role, has_cue, role_of, sorts_of
+
+_SIGNS = {"positive": ">", "nonnegative": ">="}
+
+
+@dataclass(eq=False)
+class Passage:
+    mention: Mention
+    role: Role
+    tree: Node | None = None  # of an inline formula
+    previous: Node | None = None  # the side from which a display may go on
+    notation: Notation = field(default_factory=Notation)
+    general: frozenset[str] = frozenset()  # the variables that its sentence says "for all" of
+
+    @cached_property
+    def links(self) -> list[Link]:
+        maths = self.mention.maths
+        if maths.fault:
+            return unread_links(maths.text, maths.fault)
+        if self.tree is not None and not holds_formula(self.tree):
+            return []
+        return read_display(maths.text, maths.environment, self.previous)
+
+    @property
+    def names(self) -> set[str]:
+        return names_in(self.tree) if self.tree else set()
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the words say that it holds. An inline `t = 0` with no such word may only name a place."""
+        mention = self.mention
+        is_set_off = bool(mention.maths.environment) or mention.scope.kind in ("definition", "assumption")
+        return is_set_off or self.role is not Role.ASSERTION or has_cue(mention)
+
+    @cached_property
+    def facts(self) -> list[Fact] | None:
+        """What it states, with what the words say of its names; None if it is not read."""
+        place = self.mention.maths.place
+        if self.tree is None:
+            return (
+                None if self.mention.maths.fault or not self.mention.maths.environment else self._displayed()
+            )
+        defines = any(node.text in DEFINING for node in self.tree.children)
+        is_in_definition = self.mention.scope.kind == "definition" and self.role in (
+            Role.ASSERTION,
+            Role.REASON,
+        )
+        role = Role.DEFINITION if defines or is_in_definition else self.role
+        stated = (
+            facts_in(self.tree, place, role, self.notation, self.general) if holds_formula(self.tree) else []
+        )
+        sorts = sorts_of(self.mention) & {"integer", *_SIGNS}
+        subjects = _subjects(self.tree, self.notation) if sorts else []
+        said = [
+            rel(x, _SIGNS[sort], 0) if sort in _SIGNS else is_whole(x) for x in subjects for sort in sorts
+        ]
+        described = [Fact(formula, place, Role.HYPOTHESIS) for formula in said]
+        return None if stated is None else stated + described
+
+    def _displayed(self) -> list[Fact]:
+        """For the step before it, as in "[step] where [display]"."""
+        steps = [link for link in self.links if link.role == "step" and not (link.continues or link.doubt)]
+        place = self.mention.maths.place_at
+        found = (
+            facts_in(x.stated, place(x.offset), self.role, self.notation, link=x) for x in steps if x.stated
+        )
+        return [fact for facts in found for fact in facts or ()]
+
+
+def read_passages(mentions: list[Mention]) -> dict[Mention, Passage]:
+    passages: dict[Mention, Passage] = {}
+    last: Passage | None = None
+    for mention in mentions:
+        passages[mention] = passage = Passage(mention, role_of(mention))
+        if not mention.maths.environment:
+            passage.tree = None if mention.maths.fault else _parsed(mention.maths.text)
+            continue
+        steps = [link for link in last.links if link.role == "step"] if last else []
+        if last and steps and last.mention.scope is mention.scope:
+            passage.previous = steps[-1].right
+        first = next((link for link in passage.links if link.role == "step"), None)
+        if passage.role is Role.DEFINITION and re.search(r"\bwrite\W*$", mention.before, re.IGNORECASE):
+            passage.role = Role.ASSERTION
+        elif passage.role is Role.DEFINITION and not (
+            first and first.sign in ("==", *DEFINING) and _is_name(first.left)
+        ):
+            passage.role = (
+                Role.HYPOTHESIS if mention.before.lstrip().lower().startswith("let") else Role.ASSERTION
+            )
+        last = passage
+    for _, chapter in groupby(passages.values(), lambda passage: _chapter(passage.mention.scope)):
+        _share_notation(list(chapter))
+    for _, sentence in groupby(passages.values(), lambda passage: passage.mention.sentence):
+        _generalise(list(sentence))
+    return passages
+
+
+def _parsed(text: str) -> Node | None:
+    try:
+        return parse(text.rstrip(".,; "), True)
+    except InputError:
+        return None
+
+
+def _is_name(side: Node | None) -> bool:
+    """Whether a side could be what a definition introduces: it has no arithmetic at the top."""
+    if side is None:
+        return False
+    items = side.children if side.kind == "row" else (side,)
+    return (
+        len(items) <= 3
+        and not any(item.kind in ("+", "-", "*", "/", "frac", "number") for item in items)
+        and not any(
+            node.kind == "function" or (node.kind == "group" and node.text in ("||", "‖‖"))
+            for item in items[:1]
+            for node in walk(item)
+        )
+    )
+
+
+def _chapter(scope: Scope) -> Scope:
+    return next(around for around in scope.chain() if around.level <= 1)
+
+
+def _share_notation(passages: list[Passage]) -> None:
+    trees = [passage.tree for passage in passages if passage.tree]
+    displays = (passage for passage in passages if passage.mention.maths.environment)
+    trees += [link.formula for passage in displays for link in passage.links if link.formula]
+    notation = infer_notation(trees)
+    for passage in passages:
+        passage.notation = notation
+        sorts = sorts_of(passage.mention) if passage.tree else set()
+        for sort, names in (("random", notation.random), ("matrix", notation.matrices)):
+            subjects = _subjects(passage.tree, notation) if passage.tree and sort in sorts else []
+            names.update(x.value if x.op == "var" else stem(x.args[0]) for x in subjects)
+
+
+def _subjects(tree: Node, notation: Notation) -> list[Term]:
+    """The names that a formula such as `a, b` or `n >= 2` is about."""
+    found = []
+    for cell in cells_of(tree):
+        try:
+            found.append(readings(cell.parts[0] if cell.kind == "chain" else cell, notation)[0])
+        except InputError:
+            continue
+    return [term for term in found if term.op in ("var", "apply")]
+
+
+def _generalise(sentence: list[Passage]) -> None:
+    ranged = [p for p in sentence if p.role is Role.RANGE and p.tree and p.mention.is_quantified]
+    names = {x.value for p in ranged if p.tree for x in _subjects(p.tree, p.notation) if x.op == "var"}
+    for passage in sentence if names else ():
+        passage.general = frozenset(names) if passage not in ranged else frozenset()
+
+
+def facts_in(
+    formula: Node | str,
+    place: Place,
+    role: Role,
+    notation: Notation,
+    general: frozenset[str] = frozenset(),
+    link: Link | None = None,
+) -> list[Fact] | None:
+    """None if it cannot be read. The first link of `x := a = b` is a definition, and the second is not."""
+    tree = _parsed(formula) if isinstance(formula, str) else formula
+    if tree is None or not holds_formula(tree):
+        return None if tree is None else []
+    if (
+        tree.kind == "chain"
+        and all(sign.text in ("to", r"\sim", r"\mapsto") for sign in tree.joints)
+        or tree.kind == "colons"
+    ):
+        return []
+    try:
+        stated = readings(tree, notation)[0]
+    except InputError:
+        return None
+    facts = []
+    for part in conjuncts(stated):
+        own = general
+        while part.op == "forall" and _is_unrestricted(part):
+            part, own = part.args[0], own | part.args[1].free
+        if part.op == "==" and part.args[0] is part.args[1]:
+            continue
+        if part.op == "==" and (link and (link.sign == "=:" or (link.sign == ":=" and link.continues))):
+            part = make("==", *reversed(part.args))
+        fact = Fact(part, place, role, own & part.free)
+        if role is Role.DEFINITION and fact.head is not None:
+            fact = Fact(part, place, role, fact.general | _parameters(part))
+        elif role is Role.DEFINITION:
+            fact = Fact(part, place, Role.HYPOTHESIS, fact.general)
+        facts.append(fact)
+    return facts
+
+
+def _is_unrestricted(forall: Term) -> bool:
+    low, high = forall.args[2:]
+    return low.op == "set" or (
+        low.op == high.op == "open"
+        and not low.free | high.free
+        and high.args[0].op == "inf"
+        and low.args[0].op == "neg"
+    )
+
+
+def _parameters(definition: Term) -> frozenset[str]:
+    """The variables in the head that the value depends on: `t` in `eta[t] == 1/t`, but not in `A[t] == a`."""
+    head, value = definition.args
+    indices = ([part for _, part in summands(argument) if part.op != "num"] for argument in head.args[1:])
+    return (
+        frozenset(parts[0].value for parts in indices if len(parts) == 1 and parts[0].op == "var")
+        & value.free
+    )

@@ -1,0 +1,123 @@
+"""The small edits that would undo a likely slip: in a constant, a sign, an exponent, an index or a limit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from flint import fmpq
+
+from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, make, num, product, total, var
+from .quantities import MIRRORED, operands, summands
+
+# From the slips that say most about the step to those that say least.
+KINDS = ("constant", "sign", "exponent", "factor", "limit", "operator", "index", "variable", "direction")
+
+_OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil"}
+_OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
+_FACTORS = (num(2), num(1, 2), num(4), num(1, 4))
+_SQUARED = frozenset({"norm", "abs", "var", "apply"})
+
+
+class Edit(NamedTuple):
+    kind: str
+    old: Term
+    new: Term
+    step: Term  # with `new` at one place where `old` stood
+
+
+def edits(step: Term) -> list[Edit]:
+    """Every step that differs from this one by one slip. Those of the right side come first in each kind."""
+    if step.op not in RELATIONS:
+        return []
+    names = [var(name) for name in sorted(step.free)]
+    found: dict[Term, Edit] = {}
+    for place in (1, 0):
+        for edit in _within(step.args[place], names, (), is_summand=True):
+            whole = _with_argument(step, place, edit.step)
+            found.setdefault(whole, edit._replace(step=whole))
+    if step.op not in ("==", "!="):
+        turned = make(MIRRORED[step.op], *step.args)
+        found[turned] = Edit("direction", step, turned, turned)
+    found.pop(step, None)
+    return sorted(found.values(), key=lambda edit: KINDS.index(edit.kind))
+
+
+def _with_argument(node: Term, place: int, new: Term) -> Term:
+    args = [*node.args[:place], new, *node.args[place + 1 :]]
+    if node.op in ("mul", "add"):
+        unit, join = (ONE, product) if node.op == "mul" else (ZERO, total)
+        return join(arg for arg in args if arg is not unit)
+    return args[0] if node.op in ("pow", "div") and args[1] is ONE else make(node.op, *args)
+
+
+def _within(node: Term, names: list[Term], indices: tuple[Term, ...], is_summand: bool) -> Iterator[Edit]:
+    """`indices` are bound around the node. A summand, or a whole side, may have lost a sign or a factor."""
+    for kind, new in _at(node, names, is_summand):
+        yield Edit(kind, node, new, new)
+    if node.op == "apply":
+        for place, argument in enumerate(node.args[1:], 1):
+            for other in _other_indices(argument, indices):
+                yield Edit("index", node, new := _with_argument(node, place, other), new)
+        return
+    inside = (*indices, node.args[1]) if node.op in BINDERS else indices
+    for place, argument in enumerate(node.args[:1] if node.op in BINDERS else operands(node)):
+        opens = node.op not in ("mul", "neg", "div", "pow") or (node.op == "pow" and argument.op != "num")
+        for edit in _within(argument, names, inside, opens):
+            kind = "exponent" if node.op == "pow" and place == 1 and edit.kind != "index" else edit.kind
+            yield edit._replace(kind=kind, step=_with_argument(node, place, edit.step))
+
+
+def _at(node: Term, names: list[Term], is_summand: bool) -> Iterator[tuple[str, Term]]:
+    op, args = node.op, node.args
+    if op in RELATIONS or op in ("and", "or", "forall", "member", "occurs", "fails", "set", "inf"):
+        return
+    if op == "num":
+        yield from (("constant", num(value)) for value in _other_numbers(node.value))
+    if is_summand:
+        yield "sign", args[0] if op == "neg" else -node
+        if op != "num":
+            yield from (("factor", node * f if f.value > 1 else node / num(1 / f.value)) for f in _FACTORS)
+            for name in names[:8]:
+                yield from (("variable", name * node), ("variable", node / name))
+    if op in _SQUARED:
+        yield from (("exponent", node**2), ("exponent", make("sqrt", node)))
+    if op == "sqrt":
+        yield "exponent", args[0]
+    if op == "pow":
+        yield from (("exponent", args[0] ** power) for power in _neighbours(args[1]) if args[1].op != "num")
+        yield "exponent", args[0] ** (args[1].args[0] if args[1].op == "neg" else -args[1])
+    if op == "div":
+        yield from (("operator", args[1] / args[0]), ("operator", args[0] * args[1]))
+    if op == "mul" and len(args) <= 4:
+        for place in range(1, len(args)):
+            before, after = product(args[:place]), product(args[place:])
+            yield from (("operator", before + after), ("operator", before / after))
+    if op in _OPPOSITES:
+        yield "operator", make(_OPPOSITES[op], *args)
+    if op in ("sum", "prod") and args[2].op != "set":
+        for place in (2, 3):
+            yield from (("limit", _with_argument(node, place, limit)) for limit in _neighbours(args[place]))
+
+
+def _other_numbers(value: fmpq) -> list[fmpq]:
+    others = [fmpq(1), 2 * value, value / 2, value + 1, value - 1, 4 * value, value / 4, value**2]
+    if value.q == 1:
+        others = [other for other in others if other.q == 1]
+    return [other for other in others if other and other != value]
+
+
+def _neighbours(term: Term) -> list[Term]:
+    """One more and one less, with the numbers collected."""
+    if term.op == "inf" or (term.op == "neg" and term.args[0].op == "inf"):
+        return []
+    parts = list(summands(term))
+    offset = sum((sign * part.value for sign, part in parts if part.op == "num"), fmpq(0))
+    rest = [part if sign > 0 else -part for sign, part in parts if part.op != "num"]
+    shifted = ([num(k)] if k > 0 or not rest else [-num(-k)] if k else [] for k in (offset + 1, offset - 1))
+    return [total([*rest, *number]) for number in shifted]
+
+
+def _other_indices(argument: Term, indices: tuple[Term, ...]) -> list[Term]:
+    is_index = argument.size <= 4 and all(node.op in ("var", "num") for _, node in summands(argument))
+    return [*_neighbours(argument), *(i for i in indices if i is not argument)] if is_index else []

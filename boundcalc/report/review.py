@@ -1,0 +1,117 @@
+"""A review in words: the suspects first, each at a place that an editor can jump to, then the counts."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from ..paper.review.findings import CONFIRMED, STANDINGS
+from .claims import as_problem, labelled, listing
+from .model import Block, Fields, Line, Paragraph, Report, Section, Styled, Tone, joined
+from .verdicts import evidence as verdict_evidence
+
+if TYPE_CHECKING:
+    from ..paper.review.facts import Fact
+    from ..paper.review.findings import Finding, Step
+    from ..syntax.document import Notice, Place
+
+Rows = list[tuple[str, Line]]
+
+TONES: dict[str, Tone] = {"proved": "good", "conditional": "good", "suspect": "bad", "unknown": "warn"}
+_COUNTED = {"relies": "rely on other facts"}
+_NOTICES_SHOWN = 5
+
+
+def on_screen(steps: Sequence[Step], notices: Sequence[Notice], summary: Line, every: bool) -> Report:
+    suspects = [step for step in steps if step.finding.standing == "suspect"]
+    others = [step for step in steps if every and step.finding.standing != "suspect"]
+    blocks: list[Block] = [Section(heading(step), [Fields(evidence(step))]) for step in suspects + others]
+    shown = notices if every else notices[:_NOTICES_SHOWN]
+    blocks += [Paragraph([f"{notice.place}: ", Styled(notice.message, "warn")]) for notice in shown]
+    if len(notices) > len(shown):
+        blocks.append(Paragraph(f"and {len(notices) - len(shown)} more like these"))
+    return Report("", [*blocks, Paragraph(summary)])
+
+
+def for_referee(steps: Sequence[Step], notices: Sequence[Notice], summary: Line) -> Report:
+    suspects = [step for step in steps if step.finding.standing == "suspect"]
+    lead = (
+        "Each step below fails at the values shown, under the hypotheses that were found for it. "
+        "A hypothesis that is stated only in words may have been missed."
+        if suspects
+        else "No step was found suspect. That does not vouch for those that were not proved."
+    )
+    blocks: list[Block] = [
+        Paragraph(["The steps were checked with boundcalc. ", summary, "."]),
+        Paragraph(lead),
+    ]
+    blocks += [
+        Section(str(step.place), [Paragraph(stated(step)), Fields(evidence(step))]) for step in suspects
+    ]
+    if notices:
+        blocks.append(Section("Left out", [Fields([(str(n.place), n.message) for n in notices])]))
+    return Report("", [Section("Steps of the proofs", blocks)])
+
+
+def counts(steps: Sequence[Step], inline_unread: int, interrupted: bool) -> Line:
+    tally = Counter(step.finding.standing for step in steps)
+    parts = [
+        Styled(
+            f"{tally[name]} {_COUNTED.get(name, name) if tally[name] > 1 else name}", TONES.get(name, "plain")
+        )
+        for name in STANDINGS
+        if tally[name]
+    ]
+    line: list[Line] = [f"{len(steps)} step{'s' * (len(steps) != 1)}", ": " * bool(parts), joined(parts)]
+    if inline_unread:
+        line.append(f"; {inline_unread} inline formula{'s' * (inline_unread > 1)} in proofs not read")
+    return [*line, Styled("; interrupted", "warn") if interrupted else ""]
+
+
+def heading(step: Step) -> Line:
+    standing = step.finding.standing
+    return [f"{step.place}: ", Styled(standing, TONES.get(standing, "dim")), "  ", stated(step)]
+
+
+def stated(step: Step) -> Line:
+    return step.finding.statement or Styled(" ".join(step.written.split())[:200], "code")
+
+
+def evidence(step: Step) -> Rows:
+    finding = step.finding
+    rows: Rows = []
+    if finding.standing == "suspect" and finding.outcome:
+        found = verdict_evidence(as_problem(finding.outcome.claim), finding.outcome)
+        rows += [("fails at" if label == "at" else label, line) for label, line in found if label != "note"]
+    rows += _premises(finding, step.place, "from" if finding.standing in CONFIRMED else "under")
+    if finding.needs is not None:
+        rows.append(("needs", finding.needs))
+    if finding.reason:
+        rows.append(("because", finding.reason))
+    if finding.slip and finding.repair and finding.repair.statement:
+        slip, repair = finding.slip, finding.repair
+        change: Line = [slip.new, " for ", slip.old] if slip.kind != "direction" else "the opposite sign"
+        rows += [("likely slip", ["read ", change]), ("proved", finding.repair.statement)]
+        rows += [("", ["if ", listing(repair.added)])] if repair.added else []
+    if (ends := finding.conclusion) and ends.statement:
+        condition: Line = [", if ", listing(ends.added)] if ends.added else ""
+        verdict: Line = (
+            ["still follows (proved", condition, ")"] if ends.outcome else "is not shown to follow"
+        )
+        rows.append(("the chain", [ends.statement, " ", verdict]))
+    return rows
+
+
+def _premises(finding: Finding, place: Place, label: str) -> Rows:
+    lines: list[Line] = [
+        [fact.formula, Styled(f"  ({_source(fact, place)})", "dim")] for fact in finding.used
+    ]
+    unsaid: list[Line] = [listing(finding.added)] if finding.added else []
+    return labelled(label, lines) + labelled("assuming", unsaid)
+
+
+def _source(fact: Fact, place: Place) -> str:
+    if not fact.place.line:
+        return "given"
+    return f"line {fact.place.line}" if fact.place.file == place.file else str(fact.place)
