@@ -60,6 +60,8 @@ def _within(node: Term, names: list[Term], indices: tuple[Term, ...], is_summand
             for other in _other_indices(argument, indices):
                 yield Edit("index", node, new := _with_argument(node, place, other), new)
         return
+    if node.op in ("size", "member", "occurs", "fails"):
+        return
     inside = (*indices, node.args[1]) if node.op in BINDERS else indices
     for place, argument in enumerate(node.args[:1] if node.op in BINDERS else operands(node)):
         opens = node.op not in ("mul", "neg", "div", "pow") or (node.op == "pow" and argument.op != "num")

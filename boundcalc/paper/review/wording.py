@@ -19,8 +19,9 @@ class Role(Enum):
 
 
 _CUES = {
-    Role.GOAL: r"""(want|wish|like|need|have|remains?|aim|goal is|suffices|sufficient|enough|order|going) to( \w+)?
-        ( show| prove| have| ensure| get| obtain| verify| check| satisfy| guarantee| establish| find| make)
+    Role.GOAL: r"""(want|wish|like|need|have|remains?|aim|goal is|suffices|sufficient|enough|order|going)
+        ( to( \w+)?)( show| prove| have| ensure| get| obtain| verify| check| satisfy| guarantee
+        | establish| find| make)
         |(will|shall|must|let us|let's|now) (show|prove|have)|we (want|need|claim)|goals?
         |to (show|prove|ensure|guarantee)|if and only if|iff|equivalent(ly| to)|whether|solv(e|es|ing)
         |solutions?( \w+)? (of|to)|roots? of|subject to|constraints?|equations?(?! \\ref)|contradict\w*|not
