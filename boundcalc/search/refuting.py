@@ -89,7 +89,7 @@ def undefining(inquiry: Inquiry) -> Task:
 
 def _failing_places(context: Context, condition: Term) -> Iterator[Context]:
     """Where a condition fails. Sampling never lands on a zero, so each factor is solved for by itself."""
-    if condition.op != "!=":
+    if condition.op != "!=" or not context.fact(condition).poly:
         yield context.assume(negate(condition))
         return
     for part in factors_of(context.fact(condition).poly):

@@ -127,6 +127,11 @@ def test_searches_that_overlap_leave_the_collector_as_it_was():
     assert gc.get_threshold() == before
 
 
+@pytest.mark.parametrize("claim", [("x/0 >= 0",), ("x/(n - 1) >= 0", "n == 1; x > 0")])
+def test_a_denominator_that_is_always_zero_is_undefined(claim):
+    assert outcome(*claim).verdict == "undefined"
+
+
 def test_a_failure_at_an_isolated_integer_is_found():
     witness = outcome("n^2 - n + 41 != 41*m", "n >= 2; m >= 2", "n m").witness
     n, m = witness["n"].value, witness["m"].value
