@@ -22,6 +22,7 @@ SECTIONS = (
     "claims",
     "inversions",
     "solver",
+    "integrals",
     "session",
     "start",
     "values",

@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-FILES = [ROOT / "boundcalc/catalog/papers.toml", ROOT / "tests/corpus/literature.toml"]
+FILES = [ROOT / "boundcalc/catalogue/papers.toml", ROOT / "tests/corpus/literature.toml"]
 PEERS = ("z3", "sympy", "cvc5", "codac")
 WARM_UP = {"statement": "warm^2 + 1 > warm", "where": ["0 <= warm <= 7"]}  # unlike any claim that is timed
 

@@ -105,6 +105,3 @@ def _samples(context: Context, names: frozenset[str]) -> Samples:
 
 def samples_of(context: Context, names: Iterable[str]) -> Samples:
     return _samples(context, context.variables | frozenset(names))
-
-
-Cloud, cloud_of = Samples, samples_of
