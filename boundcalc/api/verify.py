@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..kernel.ball import watched
@@ -141,15 +141,24 @@ class Verification(Result):
         """Search afresh for each claim. The result has a new certificate, if each gets its old verdict."""
         from ..search import Budget, decide
 
-        judgements = []
-        for old in self.certificate.judgements:
+        found: dict[int, Judgement] = {}  # by the identity of the old one
+
+        def afresh(old: Judgement) -> Judgement:
+            if id(old) in found:
+                return found[id(old)]
+            if old.inference.startswith("derivations."):  # the user's own argument
+                new = replace(old, cites=tuple(map(afresh, old.cites)))
+                return found.setdefault(id(old), new)
             outcome = decide(old.claim, Budget(read_seconds(timeout)))
             if outcome.judgement is None or outcome.verdict != old.verdict:
                 kind = TimeoutError if outcome.judgement is None else Rejected
-                fault = kind(f"a new search gives {outcome.verdict} for {_in_plain_syntax(old)}")
-                return Verification(self.certificate, fault, self.seconds)
-            judgements.append(outcome.judgement)
-        return verify(Certificate(tuple(judgements)))
+                raise kind(f"a new search gives {outcome.verdict} for {_in_plain_syntax(old)}")
+            return found.setdefault(id(old), outcome.judgement)
+
+        try:
+            return verify(Certificate(tuple(map(afresh, self.certificate.judgements))))
+        except (Rejected, TimeoutError) as fault:
+            return Verification(self.certificate, fault, self.seconds)
 
     def __bool__(self) -> bool:
         return self.valid

@@ -66,6 +66,12 @@ def test_a_result_is_saved_and_verified_whole(kind, tmp_path):
     assert str(result.explain()) and result.latex() and json.loads(result.json())["valid"]
 
 
+def test_an_induction_is_proved_again_from_its_steps():
+    text = certificate_of("induction").dumps().replace('"evident"', '"withdrawn"')
+    result = bc.verify(Certificate.loads(text))
+    assert not result.valid and result.reprove(**LONG).valid
+
+
 def damaged(text, seed):
     """With one reference, name or list changed."""
     rng, content = random.Random(seed), json.loads(text)
