@@ -1,0 +1,133 @@
+"""From the text of a claim to its verdict, its certificate and its proof in words."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import boundcalc as bc
+from boundcalc.api.problems import problem
+from boundcalc.kernel.certificate import Certificate
+from boundcalc.kernel.checker import replay
+from boundcalc.report.model import parts
+from boundcalc.report.verdicts import proof_outline
+from boundcalc.search import Budget, decide
+from boundcalc.search.structured import valid
+from boundcalc.search.structured.searching import Search
+from boundcalc.syntax import plain
+
+CORPUS = Path(__file__).parents[1] / "corpus"
+ENTRIES = {
+    entry["name"]: entry
+    for path in CORPUS.glob("structured*.toml")
+    for entry in tomllib.loads(path.read_text("utf-8"))["claim"]
+}
+EASY = [name for name, entry in ENTRIES.items() if "easy" in entry["tags"] and entry["expect"] == "proved"]
+# One for each method. tests/benchmarks/structured.py runs them all.
+HARDER = [
+    "adagrad-sqrt-sum",
+    "abel-decreasing-steps",
+    "momentum-double-sum",
+    "geometric-with-noise",
+    "cauchy-schwarz-visits",
+    "holder-span",
+    "gibbs",
+    "jensen-exponential",
+    "popoviciu",
+    "change-of-measure",
+    "hedge-step-second-order",
+    "subgaussian-maximum",
+    "power-two-thirds",
+    "value-difference-recursion",
+    "max-is-nonexpansive",
+    "self-normalised-square",
+]
+EACH = "for t in [T]"
+RECURRENCE = f"Q[t+1] <= Q[t] - 2*eta[t]*r[t] + eta[t]^2*G^2 {EACH}"
+STEPS = [
+    ("sum(a[T + 1 - t], t, 1, T) == sum(a[t], t, 1, T)", []),
+    ("sum(a[t], t, 1, T) == sum(a[t], t, 1, K) + sum(a[t], t, K + 1, T)", ["1 <= K <= T"]),
+    ("sum(indicator(K == t)*a[t], t, 1, T) == a[K]", ["1 <= K <= T"]),
+    ("sum(indicator(K == t), t, 1, T) <= 1", ["T >= 1"]),
+    (
+        "sum(piecewise(d[t] > 0, n[t]*d[t], 0), t, 1, T) <= sum(piecewise(d[t] > 0, 1/d[t], 0), t, 1, T)",
+        ["n[t]*d[t]^2 <= 1"],
+    ),
+    ("a[T] <= a[K]", ["1 <= K <= T", f"a[t+1] <= a[t] {EACH}"]),
+    ("sum(a[t] + 2*b[t], t, 1, inf) <= 3", ["sum(a[t], t, 1, inf) <= 1", "sum(b[t], t, 1, inf) <= 1"]),
+    ("sum(a[t], t, 1, inf) <= 2", ["0 <= a[t] <= 1/t^2"]),
+    ("sum(a[t], t, 1, T) <= 1", ["T >= 1", "sum(a[t], t, 1, inf) <= 1", "forall(a[t] >= 0, t, 1, inf)"]),
+    ("prod(1 - 1/t^2, t, 2, T) >= 1/2", ["T >= 2"]),
+    ("prod(1 + 1/t^2, t, 1, T) <= 4", ["T >= 1"]),
+    ("prod((2*t - 1)/(2*t), t, 1, T) <= 1/sqrt(3*T + 1)", ["T >= 1"]),
+    ("prod(1 - t/T, t, 1, K - 1) <= exp(-K*(K - 1)/(2*T))", ["1 <= K <= T"]),
+    (
+        "sum(r[t] - Q[t]/2, t, 1, T) <= G^2*(1 + log(T))/2",
+        ["T >= 1", f"eta[t] == 1/t {EACH}", RECURRENCE, "Q[T + 1] >= 0"],
+    ),
+]
+WORK = 3000
+
+
+def claim_of(name):
+    keywords = {key: ENTRIES[name].get(key) for key in ("where", "integers", "let", "random", "vectors")}
+    return problem(ENTRIES[name]["statement"], **keywords).claim
+
+
+def step(statement, where):
+    return problem(statement, where, [name for name in "TK" if name in statement]).claim
+
+
+def words(judgement):
+    pieces = (part for line in proof_outline(judgement).lines for part in parts([line, " "]))
+    return "".join(
+        getattr(p, "text", None) or getattr(p, "plain", None) or (plain(p) if hasattr(p, "op") else "")
+        for p in pieces
+    )
+
+
+def is_proved_and_told(claim):
+    outcome = decide(claim, Budget(600, WORK))
+    assert outcome.verdict == "proved"
+    (judgement,) = Certificate.loads(Certificate((outcome.judgement,)).dumps()).judgements
+    replay(judgement)
+    assert not re.search(r"(?<!\w)_", words(judgement)), "a name of the kernel's shows"
+    return judgement.claim == claim
+
+
+@pytest.mark.parametrize("name", EASY + HARDER)
+def test_a_true_claim_is_proved(name):
+    assert is_proved_and_told(claim_of(name))
+
+
+@pytest.mark.parametrize(("statement", "where"), STEPS)
+def test_a_step_is_proved(statement, where):
+    assert is_proved_and_told(step(statement, where))
+
+
+@pytest.mark.parametrize("name", [name for name, entry in ENTRIES.items() if entry["expect"] == "refuted"])
+def test_the_rules_prove_no_false_claim_when_no_sample_warns_them(name, monkeypatch):
+    monkeypatch.setattr(Search, "models", None)
+    assert valid(claim_of(name), Budget(600, 25)) is None
+
+
+def test_a_step_that_does_not_follow_is_given_up_long_before_the_budget_ends():
+    budget = Budget(600, 10_000)
+    assert (
+        valid(step("sum(a[t], t, 1, T) <= sum(b[t], t, 1, T) + T", ["T >= 1", "b[t] >= 0"]), budget) is None
+    )
+    assert budget.work > 9_800
+
+
+def test_a_proof_is_told_in_the_claims_own_notation():
+    told = " ".join(str(bc.check("P[X >= a] <= E[X]/a", where="X >= 0, a > 0", random="X").explain()).split())
+    assert "p[omega]*indicator(X[omega] >= a) <= X[omega]*p[omega]/a for omega = 1, ..., N" in told
+    assert "Summing gives P[X >= a] <= E[X/a]." in told
+
+
+def test_a_proof_leaves_out_the_hypotheses_that_it_does_not_use():
+    claim = step(
+        "sum(a[t]^2, t, 1, T) <= sum(a[t], t, 1, T)", ["0 <= a[t] <= 1", f"a[t] != z {EACH}", "w > z"]
+    )
+    assert not re.search(r"\b[wz]\b", words(decide(claim, Budget(600, WORK)).judgement))
