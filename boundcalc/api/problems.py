@@ -18,6 +18,7 @@ def problem(
     random: Any = None,
     vectors: Any = None,
     constants: Any = None,
+    coinciding: bool = False,
 ) -> Problem:
     try:
         return read_problem(
@@ -30,6 +31,7 @@ def problem(
             random=random,
             vectors=vectors,
             constants=constants,
+            coinciding=coinciding,
         )
     except InputError as error:
         # The parser's frames would bury the message in a REPL.

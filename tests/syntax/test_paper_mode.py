@@ -34,10 +34,13 @@ V_t^\pi(s)  ->  `V_{#}^{#} (#)`(t, pi_var, s)
 \mathbf A(2\mathbf B + \mathbf C)\cdot 3  ->  2*3*`# #`(A_bf, B_bf) + 3*`# #`(A_bf, C_bf) ¦ A_bf(2*B_bf + C_bf)*3
 \nabla f(x_t)^\top (y - x_t)  ->  inner(`\nabla f (#)`(x[t]), y - x[t])
 \mathbf I_n + \mathbb 1_A  ->  I_bf[n] + indicator(occurs(A))
-\arg\max_a Q_a  ->  `\arg\max_{#} Q_{#}`(a, a)
+\arg\max_a Q_a  ->  `\arg\max_{a} Q_{a}`
 2 + a_1 + \dots + a_n  ->  `2 + # + \dots + #`(a[1], a[n])
 \int_X f \,d\mu + 1  ->  `\int_{#} # # #`(X, f, d, mu) + 1
 x^{{}^{1}{/}_{2}}  ->  sqrt(x)
+\int_X 2 f(x)\,d\mu(x)  ->  sum(2*f(x)*abs(`\mathrm{d}# (#)`(mu, x)), x in X)
+\mathbb E^p[\sum_{i=1}^n x_i]  ->  `\mathbb{E}^{#} [#]`(p, sum(x[i], i, 1, n))
+x^\top G^{-1} y  ->  inner(x, `# #`(`(#)^{#}`(G, -1), y))
 t = 1, \dots, T  ->  t is an integer and 1 <= t <= T
 """  # noqa: E501
 

@@ -145,6 +145,15 @@ def test_what_is_written_beside_one_statement_is_no_hypothesis_of_another():
     assert (shown(first.claim), shown(second.claim)) == ("x > 0 ¦ x > 1 ¦ x < 5", "x > 0 ¦ x < 5")
 
 
+def test_members_that_may_coincide_are_one_sequence():
+    def statement(text, where):
+        return plain(read_problem(text, where=where, coinciding=True).term)
+
+    assert statement("a_t <= a_1", "t >= 1") == "a[t] <= a[1]"
+    assert statement("a_t <= a_(t+1)", "t >= 1") == "a_t <= a_(t+1)"
+    assert statement("a_t <= a_1", None) == "a_t <= a_1"
+
+
 def test_sympy_sequences_meet_those_of_the_text():
     a, (t, n) = sympy.IndexedBase("a"), sympy.symbols("t n")
     claim = read_problem(sympy.Sum(a[t], (t, 1, n)) >= a[1], where=[a[t] >= 0, "a_n <= 1"]).claim

@@ -29,7 +29,7 @@ from .operators import SCALAR_VALUED, operand_follows, read_operator
 from .powers import is_label, raised
 from .scope import Mode, Row, Scope, not_understood
 from .signatures import family_of, is_called, is_sum, is_surely_called, needs_no_bracket
-from .symbols import CONSTANTS, Symbol, holes, index_terms, member_of, told_apart, value_of
+from .symbols import CONSTANTS, Symbol, holes, index_terms, member_of, symbol_of, told_apart, value_of
 
 _ORDERS = {"O": "O", "O_cal": "O", "Omega": "Omega", "Theta": "Theta"}
 ORDERS = {
@@ -53,7 +53,15 @@ def named(row: Row, symbol: Symbol) -> Term:
     if core.kind == "name":
         if word in OPERATORS and word not in scope.functions and (first is not core or operand_follows(row)):
             return read_function(row)
-        if binders.is_spelt_out(word, first):
+        if (
+            scope.paper
+            and word == "Delta"
+            and first is core
+            and symbol_of(row.peek())
+            and scope.choose("increment")
+        ):
+            return opaque(row_of([row.advance(), row.advance()]), scope)
+        if binders.is_spelt_out(word, row):
             return binders.read_binder(row)
         if (
             word in SCALAR_VALUED
@@ -222,7 +230,9 @@ def _is_indexed(symbol: Symbol, bracket: Node, scope: Scope) -> bool:
 def _are_terms(bracket: Node) -> bool:
     inside = bracket.children[0]
     return all(
-        cell.kind not in ("chain", "empty", "*", "dots", "colons", *_NOT_PAIRED) for cell in cells_of(inside)
+        items_of(cell)[0].kind != "*"
+        and cell.kind not in ("chain", "empty", "*", "dots", "colons", *_NOT_PAIRED)
+        for cell in cells_of(inside)
     )
 
 

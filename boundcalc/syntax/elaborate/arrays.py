@@ -8,10 +8,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Set
+from itertools import pairwise
 from itertools import product as combinations
 from math import prod
 
-from ...kernel.terms import ONE, Term, application, make, product, stem, subterms, total
+from ...kernel.terms import ONE, Term, application, make, num, product, stem, subterms, total
 from ..read.tree import Node, unbraced
 from .names import name_parts
 from .scope import Scope, not_understood
@@ -88,7 +89,7 @@ def _chain(factors: list[Term]) -> Term:
     return application(f"`{' '.join('#' * len(factors))}`", *factors) if factors[1:] else factors[0]
 
 
-def _note_matrix(term: Term, scope: Scope) -> None:
+def note_matrix(term: Term, scope: Scope) -> None:
     """A capital letter that is transposed, or that follows what is, stands for a matrix."""
     key = key_of(term)
     if key and key[0].isupper() and not kind_of_name(key, scope) and key not in scope.notation.integers:
@@ -97,7 +98,7 @@ def _note_matrix(term: Term, scope: Scope) -> None:
 
 def transposed(term: Term, scope: Scope) -> Term:
     scope.has_arrays = True
-    _note_matrix(term, scope)
+    note_matrix(term, scope)
     if _is_transposed(term):
         return term.args[1]
     if _is_chain(term):
@@ -143,7 +144,7 @@ def trace(term: Term, scope: Scope) -> Term:
     """The trace is linear, and of a product it is the same from whichever factor one starts."""
     scope.has_arrays = True
     for node in _operands(term):
-        _note_matrix(node, scope)
+        note_matrix(node, scope)
     parts = []
     for scalars, rest in _monomials(term, scope):
         if not rest:
@@ -178,8 +179,10 @@ def _with_partners(factors: list[Term], scope: Scope) -> list[Term]:
     found: list[Term] = []
     start = None  # of the last covector in `found`
     for factor in factors:
-        if start is not None:
-            _note_matrix(factor, scope)
+        # Scalars are written first, so a capital after a transpose or a matrix is a matrix.
+        if start is not None or (scope.paper and any(kind_of(earlier, scope) == MATRIX for earlier in found)):
+            for operand in _operands(factor):
+                note_matrix(operand, scope)
         kind = kind_of(factor, scope)
         may_be_vector = kind == VECTOR or (
             not kind and _may_be_vector(factor) and not _vector_follows(factor, factors, scope)
@@ -227,7 +230,16 @@ def _monomials(term: Term, scope: Scope) -> list[Monomial]:
     return [([], list(term.args[1:]) if _is_chain(term) else [term])]
 
 
+def _cancelled(arrays: list[Term]) -> list[Term]:
+    """Without each matrix that stands next to its inverse, unless that would leave nothing."""
+    for place, pair in enumerate(pairwise(arrays) if len(arrays) > 2 else ()):
+        if any(one is application(_POWER, other, num(-1)) for one, other in (pair, pair[::-1])):
+            return _cancelled(arrays[:place] + arrays[place + 2 :])
+    return arrays
+
+
 def _joined(scalars: list[Term], arrays: list[Term], scope: Scope) -> Term:
+    arrays = _cancelled(arrays)
     kinds = [kind_of(array, scope) for array in arrays]
     if COVECTOR in kinds and VECTOR in kinds[kinds.index(COVECTOR) :]:
         return multiplied([*scalars, *arrays], scope)

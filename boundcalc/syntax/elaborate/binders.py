@@ -2,7 +2,7 @@ r"""Sums, products, extrema, limits and integrals as typeset, and how far the bo
 
 from __future__ import annotations
 
-from ...kernel.terms import INF, ONE, ZERO, Term, make, num, total
+from ...kernel.terms import INF, ONE, ZERO, Term, application, make, num, total
 from ..read.tree import (
     Node,
     cells_of,
@@ -16,14 +16,16 @@ from ..read.tree import (
     unbraced,
     walk,
 )
+from .opaque import template_of
 from .ranges import Range, Ranges, limits_of, read_ranges
 from .scope import NotUnderstood, Row, Scope, not_understood
 from .sets import UNNAMED, Span, limit, named_set
-from .symbols import index_name, name_of, symbol_of, variable_named
+from .symbols import index_name, name_of, variable_named
 
 OPERATORS = {
     "sum": "sum", "prod": "prod", "max": "maximum", "min": "minimum", "sup": "supremum", "inf": "infimum",
     "int": "integral", "lim": "lim", "limsup": "limsup", "liminf": "liminf", "Sigma": "sum",
+    "Pi": "prod",
 }  # fmt: skip
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 _NAME_KINDS = ("name", "prime", "accent", "_")
@@ -34,12 +36,17 @@ def binds(core: Node, marks: list[Node]) -> bool:
     return core.text in OPERATORS and (core.text not in ("max", "min") or any(m.kind == "_" for m in marks))
 
 
-def is_spelt_out(word: str, item: Node) -> bool:
-    """`sum_(k=1)^n` or `Σ_{k=1}^n`, whose sign is a name."""
-    if word not in OPERATORS or item.kind == "name":
+def is_spelt_out(word: str, row: Row) -> bool:
+    r"""`sum_(k=1)^n`, `Σ_{k=1}^n` or a paper's `\Pi_i x_i`, whose sign is a name."""
+    if word not in OPERATORS or row.item.kind == "name":
         return False
-    below = [unbraced(mark.children[1]) for mark in peeled(item)[1] if mark.kind == "_"]
-    return bool(below) and (word != "Sigma" or "=" in below[0].spelt)
+    below = [unbraced(mark.children[1]) for mark in peeled(row.item)[1] if mark.kind == "_"]
+    if not below or word not in ("Sigma", "Pi") or "=" in below[0].spelt:
+        return bool(below)
+    scope, index = row.scope, below[0].text
+    is_needed = any(index in names_in(item) for item in row.items[row.place + 1 : row.end_of_term()])
+    may_bind = scope.paper and word == "Pi" and index in ("i", "j", "k", "t") and index not in scope.bound
+    return may_bind and is_needed and not scope.choose("product sign")
 
 
 def read_binder(row: Row) -> Term:
@@ -48,6 +55,8 @@ def read_binder(row: Row) -> Term:
     op = OPERATORS[core.text]
     scripts = {"_" if mark.kind == "_" else "^": mark.children[-1] for mark in marks}
     below, upper = scripts.get("_"), scripts.get("^")
+    if op == "integral" and not marks and scope.paper and (weighted := _against_a_measure(row, None, None)):
+        return weighted
     if below is None or len(scripts) < len(marks):
         raise not_understood(first, r"expected a range, as in \sum_{k=1}^{n} or \int_0^1")
     for script in scripts.values():
@@ -222,7 +231,11 @@ def _differential(items: list[Node] | tuple[Node, ...], place: int) -> tuple[Nod
         return item._replace(text=item.text[1]), 1
     letter = unbraced(item.children[0]) if item.kind == "accent" and item.text in ("rm", "it") else item
     if letter.kind in ("name", "operator") and letter.text == "d" and place + 1 < len(items):
-        is_variable = symbol_of(items[place + 1]) is not None and not _differential(items, place + 1)
+        is_variable = (
+            core_of(items[place + 1]).kind in ("name", "accent", "operator", "group")
+            and not is_group(core_of(items[place + 1]), "()", "[]")
+            and not _differential(items, place + 1)
+        )
         return (items[place + 1], 2) if is_variable else None
     return None
 
@@ -251,6 +264,8 @@ def end_of_integral(row: Row) -> int:
 
 def _integral(row: Row, below: Node, upper: Node | None) -> Term:
     scope, first, start = row.scope, row.item, row.place + 1
+    if scope.paper and (weighted := _against_a_measure(row, below, upper)) is not None:
+        return weighted
     if upper is None:
         raise not_understood(first, r"unsupported: an integral needs two limits, as in \int_0^1")
     place = _last_differential(row)
@@ -275,6 +290,32 @@ def _integral(row: Row, below: Node, upper: Node | None) -> Term:
         body = scope.term(row_of(integrand)) if integrand else ONE
     row.move_to(end)
     return bound_term("integral", body, index, low, high, first, scope)
+
+
+def _against_a_measure(row: Row, below: Node | None, upper: Node | None) -> Term | None:
+    r"""`\int_X f(x) d\mu(x)` as a sum with unknown weights that are not negative, which has the same laws."""
+    scope, first, place = row.scope, row.item, _last_differential(row)
+    if place is None or place == row.place + 1 and upper is not None:
+        return None
+    measure, bracket = row.items[place + 1], row.items[min(place + 2, len(row.items) - 1)]
+    has_bracket = is_group(bracket, "()")
+    variable = bracket.children[0] if has_bracket else measure
+    index = name_of(variable)
+    integrand = row.items[row.place + 1 : place]
+    if index is None or (upper is not None and not has_bracket):
+        return None
+    if not any(name_of(node) == index for item in integrand for node in walk(item)) and not has_bracket:
+        return None  # as in \int f d\mu, where the variable is not written
+    domain = (
+        named_set(first, scope, own=frozenset([index])) if below is None or upper else named_set(below, scope)
+    )
+    with scope.binding([index]):
+        body = scope.term(row_of(integrand)) if integrand else ONE
+        text, arguments = template_of(measure, scope, label=True) if has_bracket else ("", [])
+    weight = application(rf"`\mathrm{{d}}{text} (#)`", *arguments, variable_named(index))
+    total_ = bound_term("sum", body * make("abs", weight), index, domain, domain, first, scope)
+    row.move_to(place + 2 + has_bracket)
+    return total_
 
 
 def _has_differential_on_top(item: Node) -> bool:

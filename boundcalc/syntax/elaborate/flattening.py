@@ -69,7 +69,7 @@ def flat_names(claim: Claim) -> dict[Term, Term]:
         if (
             is_fixed
             and labels.isdisjoint(members)
-            and all(_differ(*pair, outside) for pair in combinations(members, 2))
+            and all(can_differ(*pair, outside) for pair in combinations(members, 2))
         ):
             for member in members:
                 names[member] = _name(member, taken)
@@ -84,7 +84,7 @@ def _outside(term: Term) -> frozenset[Term]:
     return frozenset().union(*map(_outside, dict.fromkeys(term.args)))
 
 
-def _differ(one: Term, other: Term, outside: frozenset[Term]) -> bool:
+def can_differ(one: Term, other: Term, outside: frozenset[Term]) -> bool:
     """Whether some argument differs by a number, or by a name of which the claim says nothing."""
     for a, b in zip(one.args[1:], other.args[1:], strict=True):
         (base_a, shift_a), (base_b, shift_b) = _split(a), _split(b)

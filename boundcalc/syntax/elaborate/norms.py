@@ -10,6 +10,8 @@ from .arrays import MATRIX, kind_of
 from .opaque import template_of
 from .scope import Scope, not_understood
 
+_SPECTRAL = r"`\mathrm{op}`"
+
 
 def label_of(scripts: Sequence[Node], scope: Scope) -> list[Term]:
     """The one argument that tells this operator from the plain one, or none."""
@@ -35,8 +37,11 @@ def norm(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]
     value = scope.term(node.children[0])
     if kind_of(value, scope) == MATRIX:  # the spectral norm comes from no inner product
         is_spectral = not scripts or unbraced(scripts[0]).text in ("2", "op")
-        label = [application(r"`\mathrm{op}`")] if is_spectral else label_of(scripts, scope)
+        label = [application(_SPECTRAL)] if is_spectral else label_of(scripts, scope)
+        scope.notation.norms.update([] if scripts else [_SPECTRAL])
         return make("norm", value, *label), others
+    if not scripts and scope.notation.norms and scope.paper:  # the same sign is the same norm
+        return make("norm", value, application(_SPECTRAL)), others
     is_euclidean = [unbraced(script).text for script in scripts] == ["2"]
     return make("norm", value, *label_of([] if is_euclidean else scripts, scope)), others
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from ...kernel.errors import InputError
 from ...kernel.terms import Term, application
 from ..read import calls
 from ..read.canonical import canonical
 from ..read.tree import LEVELS, Node, core_of, is_group, unbraced, walk
+from .names import indices
 from .scope import Scope
 from .signatures import is_called
 from .symbols import (
@@ -14,6 +17,7 @@ from .symbols import (
     Symbol,
     index_terms,
     member_of,
+    name_of,
     symbol_of,
     told_apart,
     value_of,
@@ -21,6 +25,7 @@ from .symbols import (
 )
 
 _SEPARATED = frozenset(LEVELS.values()) - {"ratio", "choice"}
+_MOST_RETRIES = 500
 _BINDING = frozenset({"sum", "prod", "int", "sup", "inf", "lim", "limsup", "liminf"})
 
 
@@ -50,8 +55,12 @@ def template_of(
     In `\arg\max_i x_i` the value does not follow from `x_i` at one i. So where the tree may bind a name,
     and in a label, a sequence stays in the template and only its indices are arguments.
     """
-    writer = _Writer(scope, label or bool(own) or _may_bind(node), own)
+    binds = label or bool(own) or _may_bind(node, scope.paper)
+    if binds and scope.paper:
+        own |= _bound_letters(node).difference(scope.bound)
+    writer = _Writer(scope, binds, own)
     writer.head = node.start if head else None
+    writer.start = node.start if core_of(node).kind == "group" else None
     text = canonical(unbraced(node), writer.spell)
     if not text:
         raise node.error("missing operand: something should stand here")
@@ -59,18 +68,47 @@ def template_of(
     return text, writer.arguments
 
 
-def _may_bind(node: Node) -> bool:
+def _may_bind(node: Node, whole_brackets: bool) -> bool:
+    """With `whole_brackets`, what is bound inside a bracket that becomes one argument does not count."""
     texts = {part.text for part in walk(node)}
-    if r"\partial" in texts or (
-        r"\nabla" in texts and "()" not in texts
-    ):  # a derivative is no function of a value
-        return True
-    for part in walk(node):
+    if r"\partial" in texts or (r"\nabla" in texts and "()" not in texts):
+        return True  # a derivative is no function of a value
+    waiting = [node]
+    while waiting:
+        part = waiting.pop()
         if part.kind in ("for", ":") or (part.kind == "function" and part.text in _BINDING):
             return True
         if part.kind == "_" and symbol_of(part) is None and core_of(part).kind != "group":
             return True
+        waiting += () if whole_brackets and part is not node and _holds_term(part) else part.children
     return False
+
+
+def _holds_term(node: Node) -> bool:
+    return is_group(node, "()", "[]") and node.children[0].kind in ("row", "frac", "^", "sqrt", "group")
+
+
+def _bound_letters(node: Node) -> set[str]:
+    r"""The i of `\bigcup_{i=1}^n` or `\exists i`, and the x of `\{x \in S : ...\}`."""
+    ranges = []
+    for part in walk(node):
+        sign = core_of(part)
+        if part.kind == "_" and (sign.kind == "big" or sign.text in _BINDING - {"int"} | {"max", "min"}):
+            ranges.append(unbraced(part.children[1]))
+        elif part.kind == "quantified":
+            ranges += [
+                clause
+                for word, clause in zip(part.joints, part.parts[1:], strict=True)
+                if word.text in ("for", "exists")
+            ]
+        elif is_group(part, "\\{\\}") and part.children[0].kind in ("colons", "conditioned"):
+            ranges.append(part.children[0])
+    subjects = []
+    for subject in ranges:
+        while subject.kind in _SEPARATED:
+            subject = subject.parts[subject.kind == "chain" and len(subject.parts) == 3]
+        subjects.append(subject)
+    return {name for subject in subjects if (name := name_of(subject)) and not indices(name)}
 
 
 class _Writer:
@@ -78,6 +116,7 @@ class _Writer:
         self.scope, self.binds, self.own = scope, binds, own
         self.arguments: list[Term] = []
         self.stems: set[str] = set()
+        self.start: int | None = None  # of a bracket that is the whole tree
         self.head: int | None = None  # where the name of the function starts
         self._brackets: set[int] = set()  # the starts of those that hold a function's arguments
 
@@ -85,6 +124,14 @@ class _Writer:
         if node.kind == "group" and node.start in self._brackets and not self.binds:
             self._brackets.remove(node.start)
             return f"{node.text[0]}{self._cells(node.children[0])}{node.text[1]}"
+        if self.scope.paper and not self.binds and node.start != self.start and _holds_term(node):
+            return f"{node.text[0]}{self._part(node.children[0])}{node.text[1]}"
+        if (
+            node.kind == "^"
+            and unbraced(node.children[1]).spelt == "c"
+            and core_of(node).spelt[-1:].isupper()
+        ):
+            return f"{canonical(node.children[0], self.spell)}^{{c}}"  # a complement
         if node.kind == "accent" and node.text == "bb":
             return canonical(node)
         if (
@@ -111,6 +158,14 @@ class _Writer:
     def _hole(self, value: Term) -> str:
         self.arguments.append(value)
         return "#"
+
+    def _part(self, node: Node) -> str:
+        """One argument for a whole bracket. Each failure reads its parts again, so tries are counted."""
+        self.scope.retries += 1
+        if self.scope.retries <= _MOST_RETRIES:
+            with suppress(InputError):
+                return self._hole(self.scope.term(node))
+        return canonical(node, self.spell)
 
     def _is_function(self, symbol: Symbol, bracket: Node) -> bool:
         if not is_group(bracket, "()") or symbol.name in self.scope.bound:
@@ -161,10 +216,7 @@ class _Writer:
         if _is_arithmetic(node, self.binds) and not any(part.text in self.own for part in walk(node)):
             symbol = symbol_of(node)
             if symbol is None or symbol.after:
-                try:
-                    return self._hole(self.scope.term(node))
-                except InputError:
-                    pass
+                return self._part(node)
         return canonical(node, self.spell)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ...kernel.terms import ONE, ZERO, E, Term, make
+from ...kernel.terms import ONE, ZERO, E, Term, make, num
 from ..numerals import negative
 from ..read.spelling import FONTS, GREEK_NAMES
 from ..read.tree import TOUCHING, Node, core_of, is_group, items_of, unbraced
@@ -14,14 +14,18 @@ from .arrays import (
     VECTOR,
     function_of_array,
     is_transposition,
+    key_of,
     kind_of,
     kind_of_name,
+    note_matrix,
     power_of_matrix,
     transposed,
 )
 from .names import is_word, name_parts
 from .scope import Row, Scope, not_understood
 from .symbols import Symbol, symbol_of
+
+_CAPITAL_NUMBERS = ("T", "N", "K", "L", "C", "Delta")
 
 
 def raised(row: Row, base: Term, marks: Sequence[Node]) -> Term:
@@ -96,11 +100,19 @@ def _power(row: Row, base: Term, mark: Node) -> Term:
         row.advance()
         bottom = row.factor()
         return scope.either(mark, row.previous, base**exponent / bottom, base ** (exponent / bottom))
+    if scope.paper and exponent is num(-1) and row.at_operand() and _may_be_matrix(base, scope):
+        note_matrix(base, scope)
     if kind_of(exponent, scope) == MATRIX and base is E:
         return function_of_array("exp", [exponent], MATRIX, scope)
     if kind_of(base, scope) == MATRIX:
         return power_of_matrix(base, exponent, scope)
     return make("exp", exponent) if base is E else base**exponent
+
+
+def _may_be_matrix(base: Term, scope: Scope) -> bool:
+    """The A of `A^{-1} b`, while `T^{-1}` before a sum is more often a number."""
+    key = key_of(base) or ""
+    return key[:1].isupper() and (key not in _CAPITAL_NUMBERS) != bool(scope.choose(("inverse", key)))
 
 
 def _exponent(row: Row, script: Node, typeset: bool) -> Term:

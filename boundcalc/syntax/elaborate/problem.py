@@ -31,13 +31,14 @@ def read_problem(
     random: Any = None,
     vectors: Any = None,
     constants: Any = None,
+    coinciding: bool = False,
 ) -> Problem:
     """Read a relation and all that goes with it. `resolve` gives the bound that a dotted id stands for.
 
     >>> [plain(h) for h in read_problem("a*b > 0", where="a, b > 0").claim.hypotheses]
     ['a > 0 and b > 0']
     """
-    kinds = {"random": random, "vectors": vectors, "constants": constants}
+    kinds = {"random": random, "vectors": vectors, "constants": constants, "coinciding": coinciding}
     return read_together([statement], require_formula, where, integers, let, given, resolve, **kinds)[0]
 
 
@@ -76,14 +77,16 @@ def read_together(
     vectors: Any = None,
     constants: Any = None,
     sequences: Any = None,
+    coinciding: bool = False,
 ) -> list[Problem]:
     """Several statements, or links of a chain, that share their names and hypotheses.
 
     What is written beside one statement is a hypothesis of that one alone. With `more_to_come`, a name in
     `integers` or `given` need not have occurred yet. `sequences` are stems to take for sequences in any case.
+    With `coinciding`, so is `a` in `a_t <= a_1` where t is a variable: a counterexample must not have t = 1.
     """
     kinds = map(read_integers, (integers, random, vectors, constants, sequences))
-    declared = Declared(_read_given(given), *kinds)
+    declared = Declared(_read_given(given), coinciding, *kinds)
     texts = read_texts(statements, require, listed(where), read_lets(let), declared)
     return assemble(texts, resolve, more_to_come)
 

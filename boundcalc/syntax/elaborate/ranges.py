@@ -172,6 +172,8 @@ def limits_of(one: Range, op: str, body: Term, scope: Scope) -> tuple[Term, Term
     counts = op in ("sum", "prod") or index in scope.notation.integers or is_counted(index, body)
     if over is None:
         return _unstated(one, op, counts, scope)
+    if scope.paper and op == "sum" and over.low is -INF and over.whole:  # over all the integers
+        return (named_set(one.place.parts[-1], scope),) * 2
     whole = counts if over.whole is False and op in ("sum", "prod") else over.whole
     if whole is None:
         whole = counts or _counts_by_convention(one, over, scope)
@@ -214,7 +216,8 @@ def _unstated(one: Range, op: str, counts: bool, scope: Scope) -> tuple[Term, Te
         scope.evidence.unranged.add(one.name)
     if op == "forall" and counts and not (known and known[0].op == "set"):
         return known[0] if known and known[0].op == "num" else ONE, INF
-    if not counts and (op == "forall" or not scope.paper) and one.name not in _COUNTERS:
+    is_real = not counts and one.name not in _COUNTERS
+    if is_real and (op == "forall" or not scope.paper or not scope.choose(("domain", one.name))):
         return Span(-INF, INF).limits(False)
     members = unnamed_set(one.name)
     return known or (members, members)

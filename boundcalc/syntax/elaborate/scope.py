@@ -55,12 +55,13 @@ class Notation:
     sets: set[str] = field(default_factory=set)  # so that |S| is a size
     indices: set[str] = field(default_factory=set)  # bound somewhere
     twins: set[str] = field(default_factory=set)  # written in two ways that LaTeX prints differently
+    norms: set[str] = field(default_factory=set)  # the label of the bare norm, once it has held a matrix
     ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # for a sum that states none
     inside: dict[str, set[str]] = field(default_factory=dict)  # the stems in each opaque template
 
     def copy(self) -> Notation:
         """One to which a reading may add vectors, matrices, sets and ranges of its own."""
-        grown = {name: set(getattr(self, name)) for name in ("vectors", "matrices", "random", "sets")}
+        grown = {name: set(getattr(self, name)) for name in ("vectors", "matrices", "sets", "norms")}
         return replace(self, ranges=dict(self.ranges), **grown)  # type: ignore[arg-type]
 
 
@@ -116,6 +117,7 @@ class Scope:
     has_arrays: bool = False  # whether any factor may be a vector or a matrix
     nesting: int = 0
     numerals: int = 0
+    retries: int = 0
 
     @property
     def paper(self) -> bool:

@@ -22,7 +22,11 @@ def family_of(symbol: Symbol, scope: Scope) -> str:
 def needs_no_bracket(bracket: Node) -> bool:
     """Nobody brackets a lone symbol or a list in order to multiply it."""
     inside = unbraced(bracket.children[0])
-    if inside.kind in _SEPARATED or inside.kind in ("number", "empty", "*", "dots"):
+    if (
+        inside.kind in _SEPARATED
+        or inside.kind in ("number", "empty", "dots")
+        or items_of(inside)[0].kind == "*"
+    ):
         return True
     symbol = symbol_of(inside)
     return symbol is not None and not symbol.after

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from ...kernel.errors import InputError
@@ -25,7 +26,9 @@ from ..read.parser import parse
 from ..read.tree import Node
 from ..values import is_sympy, read_any
 from . import guards
+from .arrays import key_of
 from .conditions import Condition, Definition
+from .flattening import can_differ
 from .formulas import require_formula, require_term
 from .lets import Let, dependents, general_members
 from .reading import MAX_PASSES, READERS, as_sequences, extent, learn, meaning, stem_of
@@ -39,6 +42,7 @@ _BEYOND_SCALAR = frozenset(op for op, row in OPERATORS.items() if row.theory not
 
 class Declared(NamedTuple):
     given: dict[str, Term]
+    coinciding: bool
     integers: list[str]
     random: list[str]
     vectors: list[str]
@@ -260,6 +264,22 @@ def _coinciding(texts: Texts) -> set[str]:
     members = texts.scope.evidence.members
     if not any(members.values()):
         return set()
+    return _made_equal(texts) | (_may_coincide(texts) if texts.declared.coinciding else set())
+
+
+def _may_coincide(texts: Texts) -> set[str]:
+    """`a_t` beside `a_1`, where t is a variable of the problem and so may be 1."""
+    variables = frozenset().union(*(term.free for term in texts.terms))
+    stems = {stem for stem, inside in texts.scope.evidence.members.items() if inside & variables}
+    stems -= {stem_of(name) for name in texts.scope.defined}
+    members = [as_sequences(var(name), stems) for name in variables if "_" in name and stem_of(name) in stems]
+    outside = frozenset(map(var, variables))
+    pairs = (pair for pair in combinations(members, 2) if pair[0].args[0] is pair[1].args[0])
+    return {key_of(one) or "" for one, other in pairs if not can_differ(one, other, outside)}
+
+
+def _made_equal(texts: Texts) -> set[str]:
+    members = texts.scope.evidence.members
     values = {
         **{name: value for name, value in texts.values.items() if not value.args},
         **texts.declared.given,
