@@ -148,9 +148,10 @@ class _Contest:
                     return
 
     def _proofs(self) -> Iterator[Judgement | None]:
-        if self.hunt.undefined:
-            return
-        for judgement in validations(self.claim, self.proving):
+        refusals = self._refusals()
+        if self.hunt.doubts_hypotheses:
+            yield from islice(refusals, 2)
+        for judgement in () if self.hunt.undefined else validations(self.claim, self.proving):
             if judgement:
                 self.proof = judgement
                 yield admitted(judgement, self.budget)
@@ -158,11 +159,13 @@ class _Contest:
             yield None
             if self.hunt.undefined:
                 return
-        if self.proof or not self.hunt.admissible_seen:
-            for judgement in validations(contradiction(self.claim), self.proving):
-                yield judgement and Judgement(
-                    "vacuous", self.claim, inference="instances.excluded", cites=(judgement,)
-                )
+        if self.proof or self.hunt.doubts_hypotheses:
+            yield from refusals
+
+    def _refusals(self) -> Iterator[Judgement | None]:
+        """The rounds of the search for a contradiction in the hypotheses."""
+        for found in validations(contradiction(self.claim), self.proving):
+            yield found and Judgement("vacuous", self.claim, inference="instances.excluded", cites=(found,))
 
     def reason(self) -> str:
         if self.proof:

@@ -65,6 +65,11 @@ class Hunt:
         self.undefined: Judgement | None = None  # the verdict, unless a refutation turns up too
         self.obstacle = ""  # why no instance can be written out
 
+    @property
+    def doubts_hypotheses(self) -> bool:
+        """Whether no sample met them, or some that the statement does not depend on were not met."""
+        return not self.undefined and (self.rejected > 0 or not self.admissible_seen)
+
     def opening(self) -> Iterator[Attempt]:
         return opening(self.shapes.axes, self.has_labels)
 
