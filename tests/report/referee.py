@@ -18,7 +18,8 @@ from pathlib import Path
 from flint import arb, ctx, fmpq
 
 import boundcalc as bc
-from boundcalc.catalogue.steps import PAPERS
+from boundcalc.api.problems import problem
+from boundcalc.catalogue.steps import STEP_FILES
 from boundcalc.kernel.ball import Point, rational
 from boundcalc.kernel.errors import Undecided, Undefined
 from boundcalc.kernel.terms import RELATIONS, conjuncts, subterms
@@ -338,26 +339,36 @@ def corpus():
     folder = Path(__file__).parents[1] / "corpus"
     entries = [
         entry
-        for path in [PAPERS, *sorted(folder.rglob("*.toml"))]
+        for path in [*STEP_FILES, *sorted(folder.rglob("*.toml"))]
         for entry in tomllib.loads(path.read_text("utf-8")).get("claim", [])
     ]
     keys = ("statement", "where", "integers", "let")
     return {e["name"]: {key: e.get(key) for key in keys} for e in entries if e.get("expect") == "proved"}
 
 
+def scalar_proofs(question):
+    """The proof that the search finds first, and the shorter one that `explain` tells."""
+    try:
+        if problem(**question).claim.theories:
+            return []
+    except bc.InputError:  # it needs its random variables or vectors named
+        return []
+    result = bc.check(**question, work=1000, timeout=300)
+    first = result.outcome.judgement
+    if result.verdict != "proved" or first.inference:
+        return []
+    return list({each.proof: each for each in (first, shortened(first))}.values())
+
+
 def main():
     counts = Counter()
     for name, question in corpus().items():
-        with suppress(bc.InputError):
-            result = bc.check(**question, work=1000, timeout=300)
-            if result.verdict == "proved" and not result.outcome.judgement.inference:
-                try:
-                    first = result.outcome.judgement
-                    for judgement in {each.proof: each for each in (first, shortened(first))}.values():
-                        counts += referee(judgement) + Counter(proofs=1)
-                except FalseStatement as error:
-                    counts["false"] += 1
-                    print(f"{name}: {error}")
+        for judgement in scalar_proofs(question):
+            try:
+                counts += referee(judgement) + Counter(proofs=1)
+            except FalseStatement as error:
+                counts["false"] += 1
+                print(f"{name}: {error}", flush=True)
     print(dict(counts))
     return bool(counts["false"])
 

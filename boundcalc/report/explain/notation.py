@@ -283,8 +283,8 @@ class Notation:
 
     def _respelt(self, node: Term, args: list[Term]) -> Term:
         """A sum that the kernel wrote out gets our order of terms."""
-        if node.op == "add" and node.free and node.poly is not None and node not in self.written:
-            return self.poly(node.poly)
+        if node.op == "add" and node.free and node not in self.written and not defined(node):
+            return min(self.poly(EMPTY.normal(node)), make("add", *args), key=_length)
         return self._indexed(node, args)
 
     def _indexed(self, node: Term, args: list[Term]) -> Term:
