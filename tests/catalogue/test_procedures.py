@@ -10,8 +10,8 @@ import pytest
 from flint import arb, ctx
 
 import boundcalc as bc
-from boundcalc.catalogue.procedures.balls import root
 from boundcalc.kernel.errors import Undecided
+from boundcalc.numerics.roots import root
 
 FAMILIES = ["bernoulli", "gaussian", "poisson", "exponential"]
 

@@ -155,3 +155,10 @@ def test_a_formula_has_a_value_under_its_conditions(statement, where, needed):
 def test_the_certificate_of_a_formula_reads_back(statement, unknown, where):
     text = bc.solve(statement, unknown, where=where, timeout=60).certificate.dumps()
     assert "'" not in text and bc.verify(bc.Certificate.loads(text)).valid
+
+
+def test_a_long_bound_names_its_repeated_part():
+    result = bc.solve(LEMMA_18, "x", where="x, c1, c2 > 0 and alpha >= 1", timeout=60)
+    text = " ".join(repr(result).split())
+    assert "x >= alpha/c1*(L + log(8/5*L)) where L = max(1, log(alpha*c2^(1/alpha)/c1))" in text
+    assert "where $L = " in " ".join(result.latex().split())

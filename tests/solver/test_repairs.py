@@ -44,3 +44,8 @@ def test_the_goal_is_never_offered_as_a_hypothesis():
 def test_a_claim_that_is_undefined_and_false_gets_both_changes():
     found = repairs("sqrt(x) <= x", "x <= 4")
     assert any(str(repair.changes[-1][1]) == "x >= 1" or len(repair.changes) == 2 for repair in found)
+
+
+def test_the_two_of_two_pi_never_becomes_a_decimal():
+    found = repairs("sqrt(2*pi*x) <= 2.5*sqrt(x)", "1 <= x <= 2")
+    assert found and all("2*pi" in str(repair.statement) for repair in found)

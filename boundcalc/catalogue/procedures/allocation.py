@@ -16,7 +16,8 @@ from flint import arb
 from ...kernel.errors import InputError
 from ...kernel.functions import FUNCTIONS
 from ...kernel.terms import INF, ONE, Term
-from .balls import ball, refined, root, suboptimal
+from ...numerics.roots import root
+from .balls import ball, refined, suboptimal
 from .base import Answer, Enclosure, Given
 from .divergences import FAMILIES, InFamily, symbolic_transport_cost
 

@@ -9,8 +9,9 @@ from typing import Any
 from flint import ctx
 
 from ...kernel.terms import ONE, ZERO, Term, num, rel, substitute, total, var
+from ...numerics.roots import root
 from ...syntax import Condition, parse_term, to_sympy
-from .balls import ball, compare, is_true, refined, root
+from .balls import ball, compare, is_true, refined
 from .base import Answer, Given, Procedure, numbers
 
 GAP = var("Delta")

@@ -7,8 +7,9 @@ from typing import Any
 
 from ...kernel.functions import exp, log
 from ...kernel.terms import ONE, ZERO, Term, make, rel, substitute, total, var
+from ...numerics.roots import root
 from ...syntax import Condition, parse_term, to_sympy
-from .balls import ball, compare, refined, root, suboptimal
+from .balls import ball, compare, refined, suboptimal
 from .base import Answer, Given, Procedure, numbers
 from .divergences import mean_conditions
 

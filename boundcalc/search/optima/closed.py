@@ -16,6 +16,7 @@ from ...kernel.calculus import defined, derivative
 from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
 from ...kernel.errors import Undecided
+from ...kernel.ground import holds
 from ...kernel.terms import TRUE, ZERO, Term, all_of, conjuncts, fresh, make, negate, rel, substitute, var
 from ...numerics.space import truths
 from ..budget import Budget
@@ -112,6 +113,8 @@ def unproved(algebra: Algebra, needs: Sequence[Term], budget: Budget) -> list[Te
     """Those of `needs` that must be assumed. None if one never holds."""
     task, kept = algebra.task, []
     for need in dict.fromkeys(needs):
+        if not need.free and holds(need):
+            continue
         if not truths(need, task.samples()).any():
             return None
         briefly = at_most(budget.share(1 / 8), _BRIEF_WORK)
@@ -181,14 +184,21 @@ def _proposals(algebra: Algebra) -> Iterator[_Proposal]:
 
 def _proved(task: Task, proposal: _Proposal, algebra: Algebra, budget: Budget) -> Exact | None:
     (name,), found = task.over, []
+    whole = task.at({name: proposal.point}) if proposal.value is None else proposal.value
     for index, (tests, point) in enumerate(proposal.cases):
-        within, value = task.assuming(*tests), algebra.neat(task.objective, {name: point})
+        within = task.assuming(*tests)
         # The formula that covers all cases must agree with this one.
-        whole = task.at({name: proposal.point}) if proposal.value is None else proposal.value
-        agrees = [rel(proposal.point, "==", point) if proposal.value is None else rel(whole, "==", value)]
-        claim = within.achieves({name: point}, "==", value)
-        claim = replace(claim, statement=all_of([claim.statement, *agrees * bool(tests)]))
-        if not (achieved := proof_of(claim, budget.share(0.4))):
+        agrees = (
+            rel(proposal.point, "==", point)
+            if proposal.value is None
+            else rel(whole, "==", task.at({name: point}))
+        )
+        for value in (algebra.neat(task.objective, {name: point}), task.at({name: point})):
+            claim = within.achieves({name: point}, "==", value)
+            claim = replace(claim, statement=all_of([claim.statement, *[agrees] * bool(tests)]))
+            if achieved := proof_of(claim, at_most(budget.share(0.3), 3 * _BRIEF_WORK)):
+                break
+        else:
             return None
         if not (bound := _bound(within, point, value, budget.share(1 / (len(proposal.cases) - index)))):
             return None

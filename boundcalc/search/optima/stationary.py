@@ -10,7 +10,7 @@ from sympy import Add, Mul, S
 
 from ...kernel.calculus import derivative
 from ...kernel.errors import Undecided
-from ...kernel.terms import Term, fresh, make, rel, replace, substitute, subterms
+from ...kernel.terms import Term, fresh, make, num, rel, replace, substitute, subterms
 from ...numerics.inversion import isolate
 from ...numerics.space import values
 from ..algebra import Expr, Unsupported, call, expression, symbol, written
@@ -67,12 +67,17 @@ class Algebra:
             ):
                 with suppress(Unsupported):
                     yield self.written(spelling.replace(lambda node: node.is_Mul, self._oriented))
-                    if (
-                        spelling.is_Mul
-                        and spelling.is_positive
-                        and abs((spelling**2).as_coeff_Mul()[0].p) == 1
-                    ):
-                        yield make("sqrt", self.written(spelling**2))
+                    yield from self._as_one_root(spelling)
+
+    def _as_one_root(self, product: Expr) -> Iterator[Term]:
+        """3*(K*T^2)^(1/3), where sympy gives each factor its own exponent."""
+        exponents = [factor.as_base_exp()[1] for factor in Mul.make_args(product)]
+        if product.is_Mul and product.is_positive and all(k.is_Rational for k in exponents):
+            order, scale = int(sympy.ilcm(1, *(k.q for k in exponents))), S(product.as_coeff_Mul()[0].p)
+            if 1 < order <= 4 and not product.has(sympy.exp):
+                inner = self.written((product / scale) ** order)
+                root = make("sqrt", inner) if order == 2 else inner ** num(1, order)
+                yield root if scale == 1 else written(scale) * root
 
     def _oriented(self, product: Expr) -> Expr:
         """(1 - p)/(1 - q), where sympy has (p - 1)/(q - 1) and both are negative."""

@@ -93,11 +93,10 @@ class _Trials:
                 low = nearest
             if nearest <= low or len(doubtful) == _MOST_UNKNOWN or self.budget.exhausted:
                 break
-            level = self._between(low, min([high, *(x for x in doubtful if x > low)]), digits)
+            level = min(nearest, self._between(low, min([high, *(x for x in doubtful if x > low)]), digits))
             verdict = self.verdict(sign * level)
             low, high = level if verdict == "fails" else low, level if verdict == "proved" else high
             doubtful += [level] * (verdict == "unknown")
-            high = nearest if level >= high and self.verdict(sign * nearest) == "proved" else high
         return self._result(sign, low, high, digits)
 
     def _just_below(self, level: fmpq, digits: int) -> fmpq:

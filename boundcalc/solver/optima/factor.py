@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from flint import fmpq
 
@@ -69,32 +69,36 @@ class _Prover:
     def least_factor(self, choice: Term, ratio: float, work: int) -> tuple[Term, Judgement] | None:
         """A loose factor first, to find an outline that serves. Then tighter ones, while they are proved."""
         factors = [num(k) for k in _FACTORS if float(k) > 1.01 * ratio]
-        is_whole, best = self.name in self.task.integers, None
-        for method in (self._from_a_floor if is_whole else self._by_branches, self._from_either_side):
-            for factor in reversed(factors[:4] if best is None else []):
+        loose = [k for k in factors if k.value >= 2][:3]  # one side's terms alone are at best half the cost
+        first = self._from_a_floor if self.name in self.task.integers else self._by_branches
+        best = None
+        for method, levels in ((first, factors[:4]), (partial(self._by_branches, by_sides=True), loose)):
+            for factor in reversed(levels if best is None else []):
                 claim = self.task.claim(self.statement(choice, factor, self.task.objective))
-                outline = method(choice, factor)
-                if not (proof := proof_of(claim, at_most(self.budget.share(0.3), work), outline)):
+                if not (
+                    proof := proof_of(claim, at_most(self.budget.share(0.3), work), method(choice, factor))
+                ):
                     break
                 best = factor, proof
         return best
 
-    def _by_branches(self, choice: Term, factor: Term, tests: tuple[Term, ...] = ()) -> Plan | None:
+    def _by_branches(self, choice: Term, factor: Term, *tests: Term, by_sides: bool = False) -> Plan | None:
         """A case for each argument of a max or min. In each, the choice is known only by its equation."""
         if choice.op in ("max", "min"):
             first, second = choice.args
             test = rel(first, ">=" if choice.op == "max" else "<=", second)
             branches = ((first, test), (second, negate(test)))
-            return cases(test, *(self._by_branches(part, factor, (*tests, case)) for part, case in branches))
+            return cases(
+                test, *(self._by_branches(x, factor, *tests, case, by_sides=by_sides) for x, case in branches)
+            )
         task, equation = self.task, self.equations.get(choice)
-        if equation is None:
-            return lemma(task.assuming(*tests).claim(self.statement(choice, factor, task.objective)))
-        s = fresh("s", [*task.parameters, self.name])
+        s = choice if equation is None else fresh("s", [*task.parameters, self.name])
         known = [replaced(test, {choice: s}) for test in tests]
-        known += [*conjuncts(task.admissible({self.name: s})), substitute(equation, {self.name: s})]
-        return lemma(
-            task.assuming(*known).claim(self.statement(s, factor, task.objective)), {s.value: choice}
-        )
+        if equation is not None:
+            known += [*conjuncts(task.admissible({self.name: s})), substitute(equation, {self.name: s})]
+        claim = task.assuming(*known).claim(self.statement(s, factor, task.objective))
+        outline = self._from_either_side(s) if by_sides and equation is not None else None
+        return lemma(claim, {} if equation is None else {s.value: choice}, outline)
 
     @cached_property
     def _relaxed(self) -> tuple[Task, Exact | None]:
@@ -109,10 +113,10 @@ class _Prover:
         floor = lemma(real.claim(real.no_better_than(found.value)), by=found.outline())
         return in_turn([floor, lemma(self.task.about_parameters(enough))])
 
-    def _from_either_side(self, choice: Term, factor: Term) -> Plan | None:
+    def _from_either_side(self, choice: Term) -> Plan | None:
         """Short of the choice, the falling terms cost no less than there; past it, the rising ones."""
         task, x = self.task, var(self.name)
-        s = fresh("s", [*task.parameters, self.name])
+        s = fresh("s", [*task.parameters, self.name, *choice.free])
         general = task.assuming(*conjuncts(task.admissible({self.name: s})))
 
         def side(op: str, terms: list[Term]) -> Plan:

@@ -71,7 +71,7 @@ def tune(task: Task, digits: int, budget: Budget) -> Tuned:
         return found
     if not task.parameters:
         return _within(budget, lambda share: _numerically(task, found, digits, share)) or found
-    share = at_most(budget, 10 * _BRIEF_WORK) if found.exact else budget  # then it is only a convenience
+    share = at_most(budget.share(0.5), 6 * _BRIEF_WORK) if found.exact else budget  # then a mere convenience
     return replace(found, near=None if task.over[1:] else _within(share, lambda b: near_optimal(task, b)))
 
 

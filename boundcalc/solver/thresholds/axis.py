@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum
 from functools import cache, cached_property
 from itertools import pairwise
+from typing import Any
 
 from flint import arb, ctx, fmpq
 
-from ...kernel.ball import Number, Point, joint_truth, pulse, rational
+from ...kernel.ball import Point, joint_truth, pulse, rational
 from ...kernel.claim import Claim
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.ground import holds
 from ...kernel.terms import RELATIONS, Term, all_of, num, rel, substitute, subterms, var
 from ...numerics.inversion import isolate
+from ...numerics.roots import secant
 from ...numerics.short import approximate, magnitude
 
 FARTHEST = 1 << 17  # the scan stops at 2^FARTHEST
@@ -198,50 +199,34 @@ class Axis:
         scale = max(abs(low - edge), abs(high - edge))
         unit = fmpq(1) if self.whole else _two_to(magnitude(scale) - self.bits - 8)
         prec = 96 + max(magnitude(max(abs(low), abs(high)) / unit), 0)
-        estimate = _Secant(lambda position: self._margin(position, prec), prec)
+        estimate = self._estimate(low, high, prec) if high - low > 8 * unit else None
+        steps = [] if estimate is None else [((estimate / unit).floor() + k) * unit for k in (0, 1, -1, 2)]
         while high - low > unit:
-            nearest = (estimate.next(low, high) / unit).round() * unit
-            inside = min(max(nearest, ((low / unit).floor() + 1) * unit), ((high / unit).ceil() - 1) * unit)
-            estimate.add(inside)
-            cut(inside)
+            middle = next((p for p in steps if low < p < high), None)
+            nearest = ((low + high) / 2 / unit).round() * unit if middle is None else middle
+            cut(min(max(nearest, ((low / unit).floor() + 1) * unit), ((high / unit).ceil() - 1) * unit))
         return low, high
 
-    def _margin(self, position: fmpq, prec: int) -> Number | None:
-        """A smooth measure of the gap between the sides, or None."""
-        if self.claim.statement.op not in RELATIONS:
-            return None
-        with ctx.workprec(prec), suppress(Undecided, Undefined):
-            point = self._point(position)
+    def _estimate(self, low: fmpq, high: fmpq, prec: int) -> fmpq | None:
+        """Where the sides meet, if the gap between them is smooth enough for secant steps."""
+
+        def gap(share: Any) -> Any:
+            pulse()
+            point = self._point(low + (high - low) * rational(arb(share)))
             left, right = (arb(point.value(side)) for side in self.claim.statement.args)
-            return ((left / right).log() if left * right > 0 else left - right).mid()
+            return (left / right).log() if left * right > 0 else left - right
+
+        with ctx.workprec(prec), suppress(Undecided, Undefined):
+            steps = (node.op in ("floor", "ceil", "sum") for node in subterms(self.claim.statement))
+            if self.claim.statement.op in RELATIONS and not any(steps) and gap(0) * gap(1) < 0:
+                rise = (gap(1) - gap(0)).mid()
+                share = secant(lambda share: gap(share) / rise, arb(1) / 2, arb(1), arb(0), arb(1))[0]
+                return low + (high - low) * rational(share)
         return None
 
 
 class _Close(Exception):
     """The balls overlap at this precision."""
-
-
-class _Secant:
-    """Proposes the secant's root while that converges, and the midpoint otherwise."""
-
-    def __init__(self, margin: Callable[[fmpq], Number | None], prec: int) -> None:
-        self.margin, self.prec = margin, prec
-        self.samples: list[tuple[fmpq, Number | None]] = []
-
-    def add(self, position: fmpq) -> None:
-        self.samples = [*self.samples[-2:], (position, self.margin(position))]
-
-    def next(self, low: fmpq, high: fmpq) -> fmpq:
-        if len(self.samples) == 3:
-            (first, _), (a, at_a), (b, at_b) = self.samples
-            if at_a is not None and at_b is not None and at_a != at_b:
-                with ctx.workprec(self.prec):
-                    step = at_b * (b - a) / (at_a - at_b)
-                    if abs(step) < abs(a - first) / 4 and abs(b - a) < abs(a - first):
-                        root = b + rational(step) if abs(step) > abs(b - a) / 2**self.prec else b
-                        if low <= root <= high:
-                            return root
-        return (low + high) / 2
 
 
 def _significant_bits(x: fmpq) -> int:
