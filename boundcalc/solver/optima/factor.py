@@ -41,7 +41,8 @@ class NearOptimal:
 def near_optimal(task: Task, budget: Budget) -> NearOptimal | None:
     signs = open_signs(task)
     task, (name,) = task.assuming(*signs), task.over
-    points, equations = choices(Algebra(task))
+    algebra = Algebra(task)
+    points, equations = choices(algebra)
     elementary = [c for c in points if not any(n.op in ("W", "Wm1") for n in subterms(c))]
     rated = [(ratio, c) for c in elementary if (ratio := worst_ratio(task, c)) < float(_FACTORS[-1])]
     rated.sort(key=lambda pair: pair[0] * 2 ** (pair[1].size / _NODES_PER_DOUBLING))
@@ -49,9 +50,10 @@ def near_optimal(task: Task, budget: Budget) -> NearOptimal | None:
     for work in (_FIRST_WORK, 8 * _FIRST_WORK):
         for ratio, choice in rated[:_MOST_CHOICES]:
             if not budget.exhausted and (found := prover.least_factor(choice, ratio, work)):
-                value = task.at({name: choice})
-                if achieved := proof_of(task.achieves({name: choice}, "==", value), budget):
-                    return NearOptimal({name: choice}, value, found[0], tuple(signs), (found[1], achieved))
+                at = {name: choice}
+                for value in sorted([task.at(at), algebra.neat(task.objective, at)], key=lambda t: t.size):
+                    if achieved := proof_of(task.achieves(at, "==", value), at_most(budget, _FIRST_WORK)):
+                        return NearOptimal(at, value, found[0], tuple(signs), (found[1], achieved))
     return None
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...kernel.claim import Claim
 from ...kernel.terms import Term, all_of, conjuncts, fresh, make, num, rel, var
 from ...numerics.space import simple_bound
 from ...search import Budget
 from ...search.engine.goal import Plan
 from ...search.optima.closed import Case, Exact, closed_form
 from ...search.optima.task import Task
-from ...search.outlines import cases, lemma
+from ...search.outlines import cases, in_turn, lemma
 from ...search.questions import proof_of
 
 
@@ -44,10 +45,12 @@ def best_integer(task: Task, budget: Budget) -> Exact | None:
     first, second = task.at({name: below}), task.at({name: above})
     value = make("min" if task.sign > 0 else "max", first, second)
 
-    def side(op: str, neighbour: Term) -> Plan:
+    def side(op: str, neighbour: Term) -> Plan | None:
         general = real.assuming(*conjuncts(real.admissible({name: s})), rel(x, op, s), rel(s, op, middle))
         claim = general.claim(task.no_better_than(task.at({name: s})))
-        return lemma(claim, {s.value: neighbour}, Plan("monotone", (rel(x, op, s),)))
+        rounding = Claim(rel(x, op, make(neighbour.op, s)), (rel(x, op, s),), frozenset(task.over))
+        falling = lemma(claim, {s.value: neighbour}, Plan("monotone", (rel(x, op, s),)))
+        return in_turn([lemma(rounding, {s.value: middle}), falling])
 
     outline = cases(rel(x, "<=", middle), side("<=", below), side(">=", above))
     both = all_of([task.admissible({name: below}), task.admissible({name: above}), rel(value, "==", value)])
