@@ -87,7 +87,8 @@ def whole_cone(goal: Fact, groups: Sequence[Sequence[Fact]], facts: Sequence[Fac
     require(not any(fact.signs & NEGATIVE for fact in facts), "a fact gives no sign")
     ring = Ring(fact.poly for fact in (goal, *sides, *facts))
     target = fmpq_mpoly_ctx.get(("y", len(sides)))
-    coordinates, images = iter(target.gens()), {}
+    coordinates = iter(target.gens())
+    images: dict[int, Any] = {}
     places, ones = [], []
     for group in groups:
         own, values = _inverted([ring.of(side.poly) for side in group], list(islice(coordinates, len(group))))

@@ -1,13 +1,19 @@
 """The rules for polynomials, Taylor models and identities: each proves a true claim, and no false one."""
 
+import random
+from itertools import product
+
 import pytest
 from flint import ctx
 
 from boundcalc.kernel.checker import replay
-from boundcalc.kernel.errors import Rejected
+from boundcalc.kernel.context import assuming
+from boundcalc.kernel.errors import Rejected, Undecided, Undefined
 from boundcalc.kernel.functions import exp, log
-from boundcalc.kernel.rules import RULES
-from boundcalc.kernel.terms import ONE, TRUE, ZERO, all_of, make, num, rel, var
+from boundcalc.kernel.ground import holds
+from boundcalc.kernel.rules import RULES, apply
+from boundcalc.kernel.sequent import Sequent
+from boundcalc.kernel.terms import FALSE, ONE, TRUE, ZERO, all_of, make, num, rel, substitute, total, var
 
 from .proofs import proved
 
@@ -139,3 +145,66 @@ def test_a_taylor_model_leaves_the_length_of_series_as_it_was():
     before = ctx.cap
     replay(proved("sin(x)^2 <= x^2 | -1/2 <= x <= 1/2", X0, model("x == 0", "4")))
     assert ctx.cap == before
+
+
+def accepts(rule, hypotheses, goal, args):
+    try:
+        return all(left.evident for left in apply(rule, Sequent(assuming(hypotheses), goal), args))
+    except (Rejected, Undecided, Undefined):
+        return False
+
+
+def assert_true_on_a_grid(hypotheses, goal):
+    for values in product([num(k, 4) for k in (-4, -1, 0, 1, 2, 4, 8)], repeat=len(goal.free)):
+        point = dict(zip(sorted(goal.free), values, strict=True))
+        if all(holds(substitute(h, point)) is not False for h in hypotheses):
+            assert holds(substitute(goal, point)) is not False, (hypotheses, goal, point)
+
+
+def random_cuts(rng, cut, depth):
+    if not depth or rng.random() < 0.2:
+        return [TRUE]
+    return [cut(), *random_cuts(rng, cut, depth - 1), *random_cuts(rng, cut, depth - 1)]
+
+
+def test_random_coefficients_steps_prove_only_what_is_true():
+    rng, accepted = random.Random(0), 0
+    monomials = [ONE, x, y, x * y, x**2, y**2]
+    for _ in range(300):
+        third = rng.choice([ONE, 1 - x - y])
+        sides = [rel(side, rng.choice([">", ">="]), 0) for side in (x, y, third)]
+        facts = rng.choice([[], [rel(x * y - 1, rng.choice([">", ">=", "=="]), 0)]])
+        f = total(rng.choice([-2, -1, 0, 0, 1, 1, 2]) * m for m in monomials) + 0 * x * y
+        goal = rel(f, rng.choice([">", ">="]), 0)
+        cuts = random_cuts(rng, lambda: total(map(num, rng.sample(range(3), 2))), 3)
+        if accepts("coefficients", sides + facts, goal, (all_of(facts), all_of(sides), *cuts)):
+            accepted += 1
+            assert_true_on_a_grid(sides + facts, goal)
+    assert accepted > 30
+
+
+def test_random_taylor_steps_prove_only_what_is_true():
+    rng, accepted = random.Random(0), 0
+    parts = [exp(x) - 1, make("sin", x), log(2 + x) - log(num(2)), x, x**2, x**3, make("cos", x) - 1]
+    for _ in range(700):
+        limits = [rel(x, rng.choice([">", ">="]), rng.choice([-1, 0])), rel(x, "<=", num(1, 4))]
+        goal = rel(rng.choice(parts), rng.choice([">", ">="]), rng.choice(parts))
+        sizes = rng.randrange(4), rng.choice([-1, 1]), rng.choice([1, 6]), 64
+        cuts = random_cuts(rng, lambda: num(rng.randrange(-4, 2), 4), 2)
+        if accepts("taylor", limits, goal, (rel(x, "==", 0), *map(num, sizes), *cuts)):
+            accepted += 1
+            assert_true_on_a_grid(limits, goal)
+    assert accepted > 10
+
+
+def test_arguments_of_the_wrong_shape_are_rejected():
+    rng = random.Random(0)
+    pool = [x, ZERO, ONE, num(64), TRUE, QUADRANT, rel(x, "==", 0), rel(ONE, ">", 0), ZERO + ONE, ROW, exp(x)]
+    pool += [make("sum", x, x, ONE, n), make("abs", x), make("sin", x), x**n, -log(x), signs((x, "=="))]
+    goals = [rel(ONE, "<", 0), rel(x, "<", y), rel(exp(x), "==", 0), FALSE]
+    for rule in sorted({row[0] for row in USES}):
+        _, kinds, more = RULES[rule]
+        for _ in range(60):
+            wanted = [*kinds, *[more] * (rng.randrange(4) if more else 0)]
+            args = [rng.choice([term for term in pool if kind(term)]) for kind in wanted]
+            assert not accepts(rule, [rel(x, ">=", 0), rel(x, "<=", 1)], rng.choice(goals), args)

@@ -177,7 +177,8 @@ def _by_squares(
     found = decomposition(wanted.poly.parts, blocks, [(fact.poly * m).parts for fact, m in ideal])
     if found is None:
         return None
-    parts = [(w, (fact,), m.term) for w, (fact, m) in zip(found.weights, ideal, strict=True)]
+    parts: list[tuple[Any, Factors, Term]] = []
+    parts += [(w, (fact,), m.term) for w, (fact, m) in zip(found.weights, ideal, strict=True)]
     for (factors, basis), squares in zip(pairs, found.squares, strict=True):
         for weight, line in squares:
             scale, root = add(m.scaled(c) for m, c in zip(basis, line, strict=True)).primitive

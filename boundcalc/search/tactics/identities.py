@@ -33,7 +33,8 @@ def angles(goal: Goal) -> Iterator[Tactic]:
     for wave in _waves(goal.poly):
         for monomial, c in wave.args[0].poly.parts.items():
             units[monomial] = fmpq.gcd(units.get(monomial, fmpq(0)), c)
-    sequent, steps = goal.sequent, []
+    sequent = goal.sequent
+    steps: list[Plan] = []
     while len(steps) < _MOST_ADDITIONS:
         splits = ((wave, _first_angle(wave.args[0].poly, units)) for wave in _waves(sequent.fact.poly))
         if not (split := next(((wave, first.term) for wave, first in splits if first), None)):
