@@ -6,6 +6,7 @@ follow Kleene: an `or` is true if one branch is, and false if all are.
 
 from __future__ import annotations
 
+from contextlib import suppress
 from functools import lru_cache
 
 from ..ball import COMPARE
@@ -130,4 +131,6 @@ def implied(formula: Term) -> tuple[Term, ...]:
         return tuple(condition for part in formula.args for condition in implied(part))
     if formula.op == "forall":
         return tuple(make("forall", inner, *formula.args[1:]) for inner in implied(formula.args[0]))
-    return () if formula.op == "or" else conditions(formula)
+    with suppress(Undecided):
+        return () if formula.op == "or" else conditions(formula)
+    return ()

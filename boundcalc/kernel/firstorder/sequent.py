@@ -171,13 +171,18 @@ def is_admitted(node: Term, sort: str) -> bool:
 
 
 def opening(claim: Claim) -> Scope:
-    """A name in `integers` is a variable if the claim has one of that name, and else a sequence."""
+    """The hypotheses that these rules cover. Leaving one out only makes the claim stronger.
+
+    A name in `integers` is a variable if the claim has one of that name, and else a sequence.
+    """
     whole = make("and", claim.statement, *claim.hypotheses)
-    require(is_admitted(whole, FORMULA), "the first-order rules do not cover this claim")
+    require(is_admitted(claim.statement, FORMULA), "the first-order rules do not cover this claim")
     require(not claim.random and not claim.vectors, "the first-order rules do not cover this claim")
+    require(not any(name.startswith(RESERVED) for name in whole.free), "a name is reserved")
     variables = {node.value for node in subterms(whole, inside_binders=True) if node.op == "var"}
     order = Order(claim.integers & whole.free, claim.integers - variables)
-    return Scope(Normaliser(order), whole.free).assume(*claim.hypotheses)
+    usable = (part for part in conjuncts(all_of(claim.hypotheses)) if is_admitted(part, FORMULA))
+    return Scope(Normaliser(order), whole.free).assume(*usable)
 
 
 def obligations(claim: Claim) -> list[Sequent]:
