@@ -205,4 +205,4 @@ def _double(number: Number) -> float:
 
 
 def _sign(number: Number) -> int:
-    return (number > 0) - (number < 0)
+    return int(number > 0) - int(number < 0)

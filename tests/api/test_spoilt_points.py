@@ -95,3 +95,11 @@ def test_products_and_integrals_are_swept(formula, expected):
 def test_what_cannot_be_swept_says_why(formula, count, cause):
     with pytest.raises(bc.InputError, match=cause):
         bc.sweep(formula, {"n": range(count)})
+
+
+def test_a_claim_with_a_product_is_drawn_over_a_given_range():
+    result = bc.check("prod(1 + 1/k, k, 1, n) <= 10", where="n >= 1", integers="n", work=50)
+    failing, _, _ = result.plot({"n": range(8, 12)}).axes[0].patches[0].get_data()
+    assert failing.tolist() == [False, False, True, True]
+    with pytest.raises(bc.InputError, match="give a range"):
+        result.plot()
