@@ -27,7 +27,7 @@ from .batch.files import run_entries
 from .evaluate import evaluate
 from .problems import problem
 
-WORK, FAMILY_WORK = 250, 1000  # units for each step; one family has few enough steps to afford more
+WORK, FAMILY_WORK = 1300, 3000  # units for each step; one family has few enough steps to afford more
 _PROBE_STEPS = 8  # a probe or a whole argument proves several claims, so it gets the work of this many
 _MOST_JOBS = 8
 _UNKNOWN = Styled("(unknown in this run)", "warn")
@@ -78,7 +78,7 @@ class Audit(Result, Sequence[CheckedStep]):
 def audit(family: str | None = None, *, work: int | None = None, jobs: int | None = None) -> Audit:
     """Check the proof steps of every paper, or of one family in detail, and report the findings.
 
-    Each step gets `work` units of a millisecond or two, by default 250, or 1000 for one family; a step that
+    Each step gets `work` units of a millisecond or two, by default 1300, or 3000 for one family; a step that
     needs more is left unknown. `jobs` steps run at once, by default one for each core. Each step is checked
     from its stated hypotheses; the arguments that join the steps are not.
 

@@ -32,7 +32,9 @@ class Witness:
         self.entries = [Entry(_math(var(name)), judgement.point[name]) for name in whole_first]
         self.measures: list[Entry] = []  # the probabilities under each labelled expectation
         for (role, head), table in self.instance.tables.items():
-            for args in sorted(table, key=lambda args: [a.value if a.op == "num" else 0 for a in args]):
+            arity = head.value.count("#") if head.op == "symbol" else 0
+            rows = [args for args in table if len(args) == arity] if head in self.kinds.nodes else []
+            for args in sorted(rows, key=lambda args: [a.value if a.op == "num" else 0 for a in args]):
                 self._add(role, head, args, table[args])
         for head, rule in self.instance.rules.items():
             self._add_rule(head, rule)
@@ -61,7 +63,9 @@ class Witness:
 
     def _add_rule(self, head: Term, rule: Term) -> None:
         """The arguments are named as in the claim, where they are plain variables there."""
-        written = next(node for node in self.kinds.nodes if node.op == "apply" and node.args[0] is head)
+        written = next((n for n in self.kinds.nodes if n.op == "apply" and n.args[0] is head), None)
+        if written is None:
+            return
         names: list[Term] = []
         for arg in written.args[1:]:
             names.append(fresh(arg.value if arg.op == "var" else "t", (name.value for name in names)))

@@ -44,7 +44,7 @@ def test_no_verdict_contradicts_the_catalogue(whole):
         "fails to telescope",
         "The scores are 1.49 and 2.03",
         "the 8 can be 4.5",
-        "no theorem is proved",
+        "the arguments that join them are not",
         "not refereed",
         "were not opened",
     ],
@@ -102,3 +102,9 @@ def test_an_unknown_step_is_counted_and_its_finding_says_so():
     result = audit_with(lambda entry: replace(entry, question=hard))
     assert result.exit_status == 0 and result["bm-one-term-quarter"].verdict == "unknown"
     assert "UNKNOWN in this run: bm-one-term-quarter" in flowing(result) and "--work 500" in flowing(result)
+
+
+def test_whole_arguments_are_checked(whole):
+    proved = ["ogd-regret", "ls-theorem72-split", "massart-jensen", "massart-maximum", "gk-lemma18-limit"]
+    assert [whole[name].verdict for name in proved] == ["proved"] * 5
+    assert whole["ogd-telescoping-sum-literal"].witness["T"] == 1
