@@ -54,7 +54,15 @@ def check(
     """
     started, seconds = time.perf_counter(), read_seconds(timeout)
     asked = problem(
-        statement, where, integers, let, given, random=random, vectors=vectors, constants=constants
+        statement,
+        where,
+        integers,
+        let,
+        given,
+        random=random,
+        vectors=vectors,
+        constants=constants,
+        coinciding=True,
     )
     outcome = decide(asked.claim, Budget(max(seconds - (time.perf_counter() - started), seconds / 2), work))
     return CheckResult(asked, outcome, time.perf_counter() - started)

@@ -103,7 +103,7 @@ def test_a_claim_about_an_opaque_term_is_not_called_false(statement, kinds):
             r"\forall t \in [T]: a_t \le a_1",
             ["T >= 1", r"a_s > 0 \text{ for } s \in [T]"],
             {},
-            "T = 2, t = 2",
+            "a_1 = 1, a_2 = 2",
         ),
         ("f(x) <= f(y)", ["x <= y", "f(x) >= 0"], {}, "f(0) = "),
         (r"\mathbb E[\sum_{t=1}^\tau X_t] \le \mathbb E[X_1]", ["tau >= 1"], {"random": "X, tau"}, "tau = 2"),
@@ -171,3 +171,17 @@ def test_the_command_and_a_claim_file_take_the_kinds(tmp_path, capsys):
     path.write_text('[[claim]]\nstatement = "x + y == y + x"\nvectors = ["x", "y"]\n')
     assert main(["check", str(path), "--json"]) == 0
     assert json.loads(capsys.readouterr().out.splitlines()[-1])["vectors"] == ["x", "y"]
+
+
+def test_members_agree_where_their_indices_do():
+    assert checked(r"\forall t \in [T]: a_t \le a_1", ["T = 1"], integers="T").verdict == "proved"
+
+
+def test_a_series_is_refuted_by_a_sequence_that_ends():
+    where = [r"0 < \gamma < 1", r"0 \le r_t \le 1 \text{ for } t \ge 0"]
+    assert "r[t] = 0 elsewhere" in text(checked(r"\sum_{t=0}^\infty \gamma^t r_t \le 1", where))
+
+
+def test_hypotheses_that_the_statement_does_not_need_may_be_contradictory():
+    where = ["T >= 1", "forall(a[t] > 0, t, 1, T)", "sum(a[t], t, 1, T) <= 0"]
+    assert checked("x <= -1", where, integers="T").verdict == "vacuous"

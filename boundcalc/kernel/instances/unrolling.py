@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ..ball import pulse
 from ..errors import TooLarge, Undecided, Unsupported
 from ..functions import FUNCTIONS
-from ..meaning.kinds import EVENTS, MEASURES, Kinds, label_of
+from ..meaning.kinds import EVENTS, MEASURES, Kinds, label_of, may_be_undefined
 from ..sorts import scalar_sort
 from ..terms import BINDERS, INF, ONE, RELATIONS, ZERO, Term, all_of, make, num, rel, var
 from .folding import UNDEFINED, extreme, folded
@@ -258,7 +258,22 @@ class Unrolling(ABC):
             return inner
         if node.op != "sum" or not scalar_sort(total := make("sum", inner, own[0], low, high)):
             raise Undecided("this range is too long to write out")
-        return ZERO if inner is ZERO and low.op == "num" and not high.free else total
+        return ZERO if self._vanishes(inner) and low.op == "num" and not high.free else total
+
+    def _vanishes(self, term: Term) -> bool:
+        """Whether it is plainly defined and 0, as gamma^t*a[t] is where the rule for a[t] is 0."""
+        if term.op == "mul":
+            return any(map(self._vanishes, term.args)) and all(map(self.is_total, term.args))
+        return term is ZERO or (term.op in ("add", "neg") and all(map(self._vanishes, term.args)))
+
+    def is_total(self, term: Term) -> bool:
+        if term.op == "pow" and term.args[0].op == "num" and term.args[0].value > 0:
+            return self.is_total(term.args[1])
+        return (
+            all(map(self.is_total, term.args))
+            if term.op in ("add", "mul", "neg")
+            else not may_be_undefined(term)
+        )
 
     def _failure(self, node: Term) -> Term:
         return rel(UNDEFINED, "==", 0) if node.op == "forall" else UNDEFINED

@@ -19,6 +19,7 @@ class Endless:
     def __init__(self, claim: Claim, kinds: Kinds) -> None:
         self.eventually: set[Term] = set()  # functions that follow their rule beyond the horizon
         self.everywhere: set[Term] = set()  # and those that do so at all arguments
+        self.summed: set[Term] = set()  # those in an infinite sum, which converges if their rule is 0
         self.definitions: dict[Term, tuple[tuple[Term, ...], Term]] = {}
         for node in kinds.nodes:
             if node.op in BINDERS and (node.args[3] is INF or _is_real(node)):
@@ -36,6 +37,7 @@ class Endless:
         for node in subterms(body, inside_binders=True):
             if node.op == "apply" and index.value in node.free:
                 (self.everywhere if _is_real(binder) else self.eventually).add(node.args[0])
+                self.summed.update(node.args[:1] if binder.op == "sum" else ())
 
     def _note_definition(self, hypothesis: Term) -> None:
         indices = set()

@@ -125,7 +125,7 @@ class Template(Unrolling):
         return any((low := self.least(arg)) is not None and low > self.horizon for arg in args)
 
     def _rule(self, node: Term) -> Term:
-        """The formula that a hypothesis gives for the function; else a constant, or in time a parabola."""
+        """The formula that a hypothesis gives; else 0 in a series, a constant, or a parabola."""
         head = node.args[0]
         if head not in self.rules:
             rule = self.rules[head] = self._fresh_value(node, ())
@@ -134,6 +134,8 @@ class Template(Unrolling):
                 places = {index.value: parameter(place) for place, index in enumerate(indices)}
                 self.running |= {name.value: num(self.horizon + 1).value for name in places.values()}
                 self.rules[head] = self.at(formula, Place(places, 0, {}))
+            elif head in self.endless.summed and self.variant % 2 == 0:
+                self.rules[head] = ZERO
             elif self.variant >= 2 and rule.op == "var" and not self.kinds.is_vector(node.args[1]):
                 x, slope, bend = parameter(0), self._fresh_value(node, ()), self._fresh_value(node, ())
                 self.rules[head] = rule + slope * x + (bend * x**2 if self.variant % 2 else ZERO)
@@ -177,6 +179,13 @@ class Template(Unrolling):
         table = self.tables.setdefault(Subject(ELEMENTS, named_set.args[0]), {})
         table[tuple(args)] = make("tuple", *table.get(tuple(args), make("tuple")).args, element)
         return TRUE
+
+    def is_total(self, term: Term) -> bool:
+        """A base that is still unknown is made positive."""
+        if term.op == "pow" and term.args[0].op == "var" and term.args[0].value in self.unknowns:
+            self.needs.append(rel(term.args[0], ">", 0))
+            return self.is_total(term.args[1])
+        return super().is_total(term)
 
     def choice(self, test: Term, first: Term, second: Term) -> Term:
         return folded("piecewise", [test, first, second])
