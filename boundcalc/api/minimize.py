@@ -169,7 +169,7 @@ class OptimumResult(SolverResult):
         """The optimum as one formula, under `conditions`."""
         if found := self.tuned.enclosed:
             return Formula(found.limit) if found.limit is found.reached else None
-        return self.tuned.exact and Formula(self.tuned.exact.value)
+        return Formula(self.tuned.exact.value) if self.tuned.exact else None
 
     @property
     def cases(self) -> list[Case]:

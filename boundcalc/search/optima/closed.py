@@ -203,8 +203,8 @@ def _proved(task: Task, proposal: _Proposal, algebra: Algebra, budget: Budget) -
         if not (bound := _bound(within, point, value, budget.share(1 / (len(proposal.cases) - index)))):
             return None
         found.append(Case(tests, {name: point}, value, bound[0], achieved, bound[1]))
-    tests = all_of(rel(side, "==", side) for test in found[0].tests for side in test.args if side.args)
-    covering = [] if tests is TRUE else [proof_of(task.about_parameters(tests), budget)]
+    have_values = all_of(rel(side, "==", side) for test in found[0].tests for side in test.args if side.args)
+    covering = [] if have_values is TRUE else [proof_of(task.about_parameters(have_values), budget)]
     if None in covering:
         return None
     value = whole if found[1:] else found[0].value

@@ -82,6 +82,9 @@ def _outer(task: Task, inner: Task, first: Exact, budget: Budget) -> Exact | Non
             return None
         found.append(Case(case.tests, point, case.value, bound, achieved, in_turn(steps)))
     agreeing = [case.achieved for case in second.cases if case.tests]
-    if agreeing:  # a formula that covers several cases is left as it is proved
+    if agreeing:  # the one formula for x, which covers every case, needs a proof of its own
         at = {**at, x: substitute(first.at[x], second.at)}
+        if not (achieved := proof_of(task.achieves(at, "==", second.value), budget)):
+            return None
+        agreeing.append(achieved)
     return Exact(at, second.value, (*second.conditions, *more), tuple(found), (*agreeing, *second.covering))

@@ -139,7 +139,7 @@ def enclosed(task: Task, point: Mapping[str, Term], digits: int, budget: Budget)
             outcome = attempt(claim, budget.share(0.4), outline)
             if outcome.judgement and outcome.verdict == "proved":
                 achieved = proof_of(task.achieves(point, "<=" if task.sign > 0 else ">=", reached), budget)
-                return achieved and Enclosed(point, limit, reached, outcome.judgement, achieved)
+                return Enclosed(point, limit, reached, outcome.judgement, achieved) if achieved else None
             if outcome.judgement:
                 break
     return None

@@ -130,8 +130,8 @@ def _nearly(formula: Term, points: Points) -> np.ndarray:
     """Where a formula holds, but for rounding at a limit that a choice sits on."""
     met = truths(all_of([]), points)
     for part in conjuncts(formula):
-        on_limit = part.op in ("<=", ">=", "==") and np.isclose(
-            *(values(s, points) for s in part.args), 1e-9, 0
-        )
-        met = met & (truths(part, points) | on_limit)
+        holds = truths(part, points)
+        if part.op in ("<=", ">=", "=="):
+            holds = holds | np.isclose(values(part.args[0], points), values(part.args[1], points), 1e-9, 0)
+        met = met & holds
     return np.asarray(met)

@@ -46,6 +46,7 @@ def edge(
             if found and not _reaches_the_end(frontier, found):
                 return _Certifier(claim, frontier, direction, digits, budget).run(found)
             reason = "no value seems to be enough" if found else reason
+            reason = "the time ran out" if frontier.was_cut_short else reason
     return Best("unknown", find or "smallest", reason="the time ran out" if budget.exhausted else reason)
 
 

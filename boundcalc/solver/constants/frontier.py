@@ -85,6 +85,7 @@ class Frontier:
             failing = substitute(fails, {name: solved - sign * (_NUDGE * size + _NEAR_ZERO * is_zero)})
         self.space, self.failing = space, failing
         self.ends = ends_of(claim.hypotheses)
+        self.was_cut_short = False
         self.scale = fmpq(1)  # the unit in which an extremum is measured
         self.landscape = Landscape(space, sign * self.quantity, failing)
 
@@ -94,6 +95,7 @@ class Frontier:
         """`known` holds counterexamples to start from. The value found is `sign` times the variable."""
         with suppress(OutOfBudget), on_the_clock(budget):
             return supremum(self.landscape, tolerance, budget.share(0.9), known)
+        self.was_cut_short = True
         return None
 
     def level(self, found: Extremum) -> fmpq:

@@ -50,7 +50,10 @@ def best_integer(task: Task, budget: Budget) -> Exact | None:
         claim = general.claim(task.no_better_than(task.at({name: s})))
         rounding = Claim(rel(x, op, make(neighbour.op, s)), (rel(x, op, s),), frozenset(task.over))
         falling = lemma(claim, {s.value: neighbour}, Plan("monotone", (rel(x, op, s),)))
-        return in_turn([lemma(rounding, {s.value: middle}), falling])
+        u, v, w, beats = var("u"), var("v"), var("w"), task.no_better_than(value).op
+        either = Claim(rel(u, beats, make(value.op, v, w)), (rel(u, beats, v if neighbour is below else w),))
+        ending = lemma(either, {"u": task.objective, "v": first, "w": second})
+        return in_turn([lemma(rounding, {s.value: middle}), falling, ending])
 
     outline = cases(rel(x, "<=", middle), side("<=", below), side(">=", above))
     both = all_of([task.admissible({name: below}), task.admissible({name: above}), rel(value, "==", value)])
