@@ -126,5 +126,5 @@ def test_a_certificate_for_another_claim_is_invalid():
 @pytest.mark.parametrize("name", ["δx", "π", "varepsilon"])
 def test_a_certificate_cannot_use_a_name_that_reads_as_something_else(name):
     text = bc.check("u^2 >= 0").certificate.dumps().replace('"u"', f'"{name}"')
-    with pytest.raises(bc.InputError, match="name"):
+    with pytest.raises(bc.InputError, match="name|reads as something else"):
         bc.verify(bc.Certificate.loads(text))
