@@ -38,6 +38,7 @@ def steps(text, environment="align"):
         (r"a &\le b \\ \intertext{and so, as $x<1$,} &\le c", ["a≤b", "b≤c"]),
         (r"x &\le 2x \\ \text{(ii)} \quad 3x &\le x", ["x≤2x", "3x≤x"]),
         (r"x \le x+1 \quad\text{and hence}\quad x \le 0", ["x≤x+1", "x≤0"]),
+        (r"x &\le 4x \quad \because x \ge 0 \\ \therefore y &\le x", ["x≤4x", "y≤x"]),
         (r"x \le 2 \qquad (3)", ["x≤2"]),
         (r"x \le 2x \quad \text{for } 0 \le x \le 1.", ["x≤2x|0≤x≤1"]),
         (r"x \le 2x \qquad \text{for any $x \ge 1$}", ["x≤2x|x≥1"]),

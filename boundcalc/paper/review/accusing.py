@@ -11,12 +11,15 @@ no fact from outside looks like the cause:
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import cache
+from itertools import islice
 
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import RELATIONS, make
+from ...kernel.terms import RELATIONS, Term, make
 from ...search import Budget
+from ...search.structured.instances.screen import Screen
 from .confirming import confirmation, plausible, seems
 from .facts import instances
 from .findings import Finding, Question
@@ -25,19 +28,22 @@ from .premises import Premises
 from .quantities import MIRRORED, atoms, residual, shape, symbols
 from .slips import Edit, edits
 
-MAX_EDITS, MAX_PROOFS = 400, 3
+MAX_EDITS, MAX_SLOW_TESTS, MAX_PROOFS = 400, 12, 2
 # A fact from outside can look like these slips: a monotone sequence, a factor that is at most 1.
 _WEAK = frozenset({"index", "variable", "direction"})
 
 
 def accusation(choices: list[Premises], question: Question, budget: Budget) -> Finding | None:
     """Why a step that fails under each choice of premises is suspect, and its proved repair if any."""
-    step, widest = choices[0].step, choices[-1]
+    step = choices[0].step
     close = [choice for choice in choices if len(choice.one_sided) <= 1]
-    if step.op not in RELATIONS or step.op == "!=" or not close or _is_excused(widest, question):
+    if step.op not in RELATIONS or step.op == "!=" or not close:
         return None
     reason = _evident_failure(close, question)
-    for edit, premises in _repairs(close, question, bool(reason), budget):
+    repairs = list(islice(_repairs(close, question, bool(reason), budget), MAX_PROOFS))
+    if not (reason or repairs) or _is_excused(choices[-1], question):
+        return None
+    for edit, premises in repairs:
         if repair := confirmation(premises, budget.share(0.5)):
             return Finding("suspect", reason or "one small edit makes it provable", slip=edit, repair=repair)
     return Finding("suspect", reason) if reason and not question.is_inline else None
@@ -88,34 +94,47 @@ def _repairs(
     choices: list[Premises], question: Question, is_evident: bool, budget: Budget
 ) -> Iterator[tuple[Edit, Premises]]:
     """The edits that seem to mend the step, and that would be evidence of a slip if they do."""
-    step, found = choices[0].step, 0
-    widest = [choice.up_to(TYPICAL) for choice in choices]
-    for edit in edits(step)[:MAX_EDITS]:
-        if budget.exhausted or found == MAX_PROOFS:
+    failing = [choice for choice in choices if seems(choice.up_to(TYPICAL)) is False]
+    tests = [(choice, _test_of(choice.up_to(TYPICAL))) for choice in failing]
+    for edit in edits(choices[0].step)[:MAX_EDITS] if tests else ():
+        if budget.seconds <= 0:
             return
-        if not (is_evident or _would_tell(edit, question)):
-            continue
-        for choice, typical in zip(choices, widest, strict=True):
-            if choice.one_sided and edit.kind != "variable":
+        wanted = edit.step if is_evident else _telling(edit, question)
+        for choice, passes in tests if wanted else ():
+            if choice.one_sided and not (edit.kind == "variable" and choice.one_sided <= edit.new.free):
                 continue
-            mended = replace(typical, step=edit.step)
-            if seems(mended) and (is_evident or _is_sharp(edit, mended, question)):
-                found += 1
-                yield edit, next(plausible([replace(choice, step=edit.step)]), mended)
+            if wanted and passes(wanted):
+                mended = replace(choice, step=edit.step)
+                yield edit, next(plausible([mended]), mended.up_to(TYPICAL))
                 break
 
 
-def _would_tell(edit: Edit, question: Question) -> bool:
+def _test_of(failing: Premises) -> Callable[[Term], bool]:
+    """Whether an edited step seems true. Most edits already fail where the step itself does."""
+    screen = cache(lambda: Screen(failing.unflattened))
+    allowance = iter(range(MAX_SLOW_TESTS))
+
+    def passes(step: Term) -> bool:
+        if screen().is_ready and not screen().allows(failing.put_into(step)):
+            return False
+        return next(allowance, None) is not None and seems(replace(failing, step=step)) is True
+
+    return passes
+
+
+def _telling(edit: Edit, question: Question) -> Term | None:
+    """What must hold for the edit to be evidence of a slip, if it can be.
+
+    Many edits weaken an inequality until it holds, so there an edit must change only a number, or else
+    leave an identity.
+    """
     left, right = edit.step.args
     if shape(left) is shape(right):
-        return False  # nobody meant to write that a term equals itself
+        return None  # nobody meant to write that a term equals itself
     if edit.step.op == "==":
-        return edit.kind not in _WEAK or not (question.cites or question.is_inline)
-    return edit.kind not in _WEAK and not question.is_inline
-
-
-def _is_sharp(edit: Edit, mended: Premises, question: Question) -> bool:
-    """Many edits weaken an inequality until it holds. One counts if it leaves an identity or a new number."""
-    if edit.step.op == "==" or seems(replace(mended, step=make("==", *edit.step.args))):
-        return True
-    return edit.kind in ("constant", "factor") and not question.cites
+        return None if edit.kind in _WEAK and (question.cites or question.is_inline) else edit.step
+    if edit.kind in _WEAK or question.is_inline:
+        return None
+    return (
+        edit.step if edit.kind in ("constant", "factor") and not question.cites else make("==", left, right)
+    )

@@ -9,7 +9,7 @@ from typing import Any
 from ...kernel.errors import InputError
 from ...kernel.terms import RELATIONS, Term
 from ...syntax.document import Document, Notice, Place
-from ...syntax.elaborate.paper import Notation, readings
+from ...syntax.elaborate.paper import MAX_READINGS, Notation, readings
 from ...syntax.read.displays import Link
 from ...syntax.read.spelling import DEFINING
 from ...syntax.read.tree import Node
@@ -185,6 +185,7 @@ class _Collector:
             cites=cites_a_reason(words)
             or bool(link.remarks and cites_a_reason("by " + " ".join(link.remarks))),
             is_guarded=bool(link.doubt)
+            or len(terms) >= MAX_READINGS  # some were left out
             or None in conditions
             or is_loose(words)
             or any(map(restricts, link.remarks))

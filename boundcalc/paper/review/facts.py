@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from ...kernel.claim import is_whole
@@ -50,12 +50,8 @@ class Fact:
         return None if head in subterms(value, inside_binders=True) else head
 
 
-def unfold(formulas: Sequence[Term], definition: Fact) -> list[Term]:
+def unfold(node: Term, definition: Fact) -> Term:
     """With a definition put in for each use of its name, once."""
-    return [_unfolded(formula, definition) for formula in formulas]
-
-
-def _unfolded(node: Term, definition: Fact) -> Term:
     head, value = definition.formula.args
     if not symbols(head) - definition.general <= symbols(node):
         return node
@@ -63,7 +59,7 @@ def _unfolded(node: Term, definition: Fact) -> Term:
         return put(node, {head: value})
     if node.op in BINDERS and node.args[1].value in value.free - definition.general:
         return node  # the binder would capture a name of the definition
-    inner = make(node.op, *(_unfolded(arg, definition) for arg in node.args)) if node.args else node
+    inner = make(node.op, *(unfold(arg, definition) for arg in node.args)) if node.args else node
     values = _matched(head, inner, definition.general)
     return inner if values is None else substitute(value, values)
 

@@ -6,24 +6,25 @@ from dataclasses import replace
 from itertools import islice
 
 from ...kernel.terms import Term
-from ...search import Budget, refute
+from ...search import Budget, refute, structured
 from .accusing import accusation
-from .confirming import ATTEMPTS, confirmation, plausible
+from .confirming import ATTEMPTS, confirmation, plausible, seems
 from .findings import Finding, Question
 from .ordinary import TYPICAL, strongest
 from .premises import Premises, choices
-from .quantities import residual
+from .quantities import has_analysis, residual
 
-MAX_READINGS = 4
+MAX_PROVED = 4  # readings that get a search for a proof
+_FOR_RELYING = 0.1  # of the budget: a step that needs an outside fact fails at almost any instance
 
 
 def judge(question: Question, budget: Budget) -> Finding:
     """A step is confirmed under any of its usual readings, but suspect only if it fails under all of them."""
-    readings = [choices(step, question.facts, question.notation) for step in question.readings[:MAX_READINGS]]
+    readings = [choices(step, question.facts, question.notation) for step in question.readings]
     may_hold = False
-    for reading in readings:
+    for reading in readings[:MAX_PROVED]:
         for premises in islice(plausible(reading), ATTEMPTS):
-            may_hold = True
+            may_hold = may_hold or bool(seems(premises))
             if finding := confirmation(premises, budget.share(0.7)):
                 return finding
     first = readings[0]
@@ -45,32 +46,32 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
     step = first[0].step
     if all(len(choice.one_sided) > 1 for choice in first):
         return _relying(step, "it relates quantities of which nothing is known")
-    charge = None
-    for reading in () if question.is_guarded else readings:
+    for reading in () if question.is_guarded else readings[:2]:
         if charge := accusation(reading, question, budget.share(0.7)):
-            first = reading
-            break
-    refutations = [
-        _refutation(reading[-1], budget.share(0.5)) for reading in (readings if charge else [first])
-    ]
-    if charge and all(refutations):
-        found = refutations[readings.index(first)]
-        assert found is not None
-        return replace(
-            found, standing="suspect", reason=charge.reason, slip=charge.slip, repair=charge.repair
-        )
-    if refutations[0] or all(choice.one_sided for choice in first):
+            refutations = [_refutation(other, budget.share(0.5)) for other in readings]
+            if all(refutations) and (found := refutations[readings.index(reading)]):
+                return replace(
+                    charge,
+                    statement=found.statement,
+                    outcome=found.outcome,
+                    used=found.used,
+                    added=found.added,
+                )
+            return Finding("unknown", "it seems false, but no counterexample was certified", step)
+    if all(choice.one_sided for choice in first) or _refutation(first, budget.share(_FOR_RELYING)):
         return _relying(step, "it does not follow from the hypotheses that were found")
     return Finding("unknown", "neither a proof nor a counterexample was found", step)
 
 
-def _refutation(choice: Premises, budget: Budget) -> Finding | None:
-    premises = choice.up_to(TYPICAL)
-    outcome = refute(premises.claim, budget)
+def _refutation(reading: list[Premises], budget: Budget) -> Finding | None:
+    """A counterexample under all the facts that bear on the step, and the ordinary conditions."""
+    premises = max(reading, key=lambda choice: len(choice.facts) + len(choice.definitions)).up_to(TYPICAL)
+    is_structured = premises.claim.theories and not has_analysis(premises.claim.statement)
+    outcome = (structured.refute if is_structured else refute)(premises.claim, budget)
     if outcome.verdict != "refuted":
         return None
-    added = strongest(premises.added)
-    return Finding("relies", "", premises.step, outcome, (*premises.definitions, *premises.facts), added)
+    used = (*premises.definitions, *premises.facts)
+    return Finding("relies", "", premises.step, outcome, used, strongest(premises.added))
 
 
 def _relying(step: Term, reason: str) -> Finding:

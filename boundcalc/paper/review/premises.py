@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 from ...kernel.claim import Claim
-from ...kernel.terms import Term, make, subterms
+from ...kernel.terms import BINDERS, RELATIONS, Term, application, make, subterms
+from ...kernel.terms import replace as put
+from ...syntax import latex
 from ...syntax.elaborate.paper import Notation, claim_of, flatten
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
-from .ordinary import NEEDED, Ordinary, ordinary_conditions
-from .quantities import magnitudes, symbols
+from .ordinary import EXTREME, NEEDED, Ordinary, ordinary_conditions
+from .quantities import arithmetic_parts, has_analysis, magnitudes, symbols
 from .wording import Role
 
 MAX_FACTS, MAX_DEFINITIONS = 10, 6  # beyond the ranges of the step's own variables
@@ -28,26 +30,32 @@ class Premises:
     @cached_property
     def unfolded(self) -> list[Term]:
         """The step, then the facts."""
-        formulas = [self.step, *(fact.formula for fact in self.facts)]
-        for definition in self.definitions:
-            formulas = unfold(formulas, definition)
-        return formulas
+        facts = (_put_in(self.definitions, fact.formula) for fact in self.facts)
+        return [self.put_into(self.step), *(formula for formula in facts if not has_analysis(formula))]
+
+    def put_into(self, step: Term) -> Term:
+        return _with_shared_parts_named(_put_in(self.definitions, step))
 
     @cached_property
     def claim(self) -> Claim:
-        return flatten(self._pooled(*(c.formula for c in self.added)))
+        return flatten(self.unflattened)
+
+    @property
+    def unflattened(self) -> Claim:
+        return self._pooled(*(condition.formula for condition in self.added))
 
     def _pooled(self, *more: Term) -> Claim:
         return claim_of(self.unfolded[0], [*self.unfolded[1:], *more], self.notation)
 
-    @cached_property
-    def ordinary(self) -> list[Ordinary]:
-        return ordinary_conditions(self._pooled())
-
     def up_to(self, level: int) -> Premises:
-        found = replace(self, added=tuple(c for c in self.ordinary if c.level <= level))
-        found.__dict__["ordinary"] = self.ordinary
-        return found
+        return self._levels[level]
+
+    @cached_property
+    def _levels(self) -> list[Premises]:
+        ordinary = ordinary_conditions(self._pooled())
+        return [
+            replace(self, added=tuple(c for c in ordinary if c.level <= top)) for top in range(EXTREME + 1)
+        ]
 
     def lighter(self) -> Iterator[Fact | Ordinary]:
         """What might be left out, the least welcome first."""
@@ -58,7 +66,7 @@ class Premises:
         facts = tuple(fact for fact in self.facts if fact is not premise)
         return replace(self, facts=facts, added=tuple(c for c in self.added if c is not premise))
 
-    @property
+    @cached_property
     def one_sided(self) -> frozenset[str]:
         """The quantities that stand on one side only, and that no fact ties to another."""
         step, *facts = self.unfolded
@@ -68,6 +76,19 @@ class Premises:
         return (magnitudes(step.args[0]) ^ magnitudes(step.args[1])) - tied
 
 
+def _put_in(definitions: tuple[Fact, ...], formula: Term) -> Term:
+    return reduce(unfold, definitions, formula)
+
+
+def _with_shared_parts_named(step: Term) -> Term:
+    """An integral or a supremum that stands alike on both sides is just a number there."""
+    if step.op not in RELATIONS or not has_analysis(step):
+        return step
+    left, right = ({part for part in arithmetic_parts(side) if has_analysis(part)} for side in step.args)
+    shared = (part for part in left & right if part.op in BINDERS or part.op in ("expect", "prob"))
+    return put(step, {part: application(f"`{latex(part)}`") for part in shared})
+
+
 def choices(step: Term, facts: tuple[Fact, ...], notation: Notation) -> list[Premises]:
     """Ever wider premises for a step, from the facts in its scope, which come nearest first.
 
@@ -75,6 +96,7 @@ def choices(step: Term, facts: tuple[Fact, ...], notation: Notation) -> list[Pre
     then the other facts on the same quantities.
     """
     definitions = [fact for fact in facts if fact.head is not None]
+    facts = tuple(fact for fact in facts if not has_analysis(fact.formula))
     found = [_with_ranges(Premises(step, notation), facts)]
     for bridging in (
         _bridging(step, definitions, one_sided=True),
@@ -91,7 +113,7 @@ def _bridging(step: Term, definitions: list[Fact], one_sided: bool) -> tuple[Fac
     chosen: list[Fact] = []
     while len(chosen) < MAX_DEFINITIONS and len(step.args) == 2:
         for definition in (d for d in definitions if d not in chosen):
-            (after,) = unfold([step], definition)
+            after = unfold(step, definition)
             changed = [old is not new for old, new in zip(step.args, after.args, strict=True)]
             is_wanted = (
                 sum(changed) == 1 if one_sided else any(changed) and definition.role is Role.DEFINITION

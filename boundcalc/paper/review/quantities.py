@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from ...kernel.functions import FUNCTIONS
+from ...kernel.operators import OPERATORS
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import (
     BINDERS,
@@ -37,6 +38,7 @@ def symbols(term: Term) -> frozenset[str]:
     return term.free | {node.value for node in nodes if node.op == "symbol"}
 
 
+@lru_cache(maxsize=1 << 13)
 def magnitudes(term: Term) -> frozenset[str]:
     """As `symbols`, without those that only serve as an index, an argument or a label."""
     if term.op in ("apply", "set"):
@@ -47,17 +49,34 @@ def magnitudes(term: Term) -> frozenset[str]:
     return frozenset().union(*map(magnitudes, operands(term))) if term.args else term.free
 
 
+def is_analytic(node: Term) -> bool:
+    """Whether it is an integral, a limit, an order, or an extremum over infinitely many values."""
+    if node.op in ("maximum", "minimum", "supremum", "infimum"):
+        return node.args[2].op in ("open", "closed")
+    return node.op in OPERATORS and OPERATORS[node.op].theory in ("integrals", "asymptotics")
+
+
+@lru_cache(maxsize=1 << 12)
+def has_analysis(term: Term) -> bool:
+    """No finite instance can be checked against such a formula."""
+    return is_analytic(term) or any(map(has_analysis, term.args))
+
+
 def operands(node: Term) -> tuple[Term, ...]:
     """The arguments, without the label of an expectation, a norm or an inner product."""
     count = {"expect": 1, "variance": 1, "prob": 1, "norm": 1, "inner": 2}.get(node.op)
     return node.args[:count]
 
 
-def atoms(term: Term) -> set[Term]:
-    """The variables and the largest parts that are not scalar arithmetic, each in its `shape`."""
+def arithmetic_parts(term: Term) -> set[Term]:
+    """The variables, and the largest parts that are not scalar arithmetic."""
     if term.op in _ARITHMETIC:
-        return set().union(*map(atoms, term.args))
-    return {var(name) for name in term.free} if scalar_sort(term) else {shape(term)}
+        return set().union(*map(arithmetic_parts, term.args))
+    return {var(name) for name in term.free} if scalar_sort(term) else {term}
+
+
+def atoms(term: Term) -> set[Term]:
+    return set(map(shape, arithmetic_parts(term)))
 
 
 @lru_cache(maxsize=1 << 13)

@@ -14,6 +14,7 @@ from .tree import APART, NEW_ROW, SIGNS, Node, items_of, walk
 
 CONDITIONS = ("for", "if", "where", "exists")
 _PUNCTUATION = (",", ";", ".")
+_SYMBOLIC_WORDS = {r"\because": "because", r"\therefore": "hence"}
 _LISTS = re.compile(r"array|[dr]?cases\*?")
 _WORDS = re.compile(r"\\(?:text[a-z]*|mbox|emph)\s*\{(\s?)")
 _TAG = re.compile(r"[([]\s*(?:\d+(?:\.\d+)*[a-z]?|[ivx]+|[A-Za-z]|\*|\\star|\\dagger)\s*[)\]]")
@@ -39,6 +40,10 @@ class Clause:
 
 def rows_of(tokens: Sequence[Node]) -> list[list[Node]]:
     """The items of each row. A system of formulas in an array or behind a brace is taken as rows."""
+    tokens = [
+        t._replace(kind="text", text=_SYMBOLIC_WORDS[t.text]) if t.text in _SYMBOLIC_WORDS else t
+        for t in tokens
+    ]
     kept: list[Node] = []
     dropped: list[bool] = []  # for each environment that is open
     carried = 0  # the gap before a token that was dropped

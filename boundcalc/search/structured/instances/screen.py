@@ -1,0 +1,56 @@
+"""Trying many statements on the same sampled instances of some hypotheses."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+import numpy as np
+
+from ....kernel.claim import Claim
+from ....kernel.errors import Undecided, Undefined
+from ....kernel.instances.folding import put
+from ....kernel.terms import Term
+from ...budget import Budget
+from .descent import UNDEFINED, sampled
+from .endless import probed
+from .floats import TIE
+from .hunt import Hunt
+from .template import MOST_NODES
+
+_SAMPLES = 96
+_RANKS = (2, 1, 0)  # the sizes to try, until a sample breaks the claim
+
+
+class Screen:
+    """A tenth of the cost of `seems_true` for each statement, since the instances are drawn once.
+
+    The statements must speak of the same names as the claim's own. It decides nothing.
+    """
+
+    def __init__(self, claim: Claim) -> None:
+        self.is_ready = False
+        with np.errstate(all="ignore"), suppress(Undecided, Undefined, RecursionError):
+            hunt = Hunt(claim, Budget())
+            for rank in _RANKS:
+                shape = hunt.shapes.shape(dict.fromkeys(hunt.shapes.axes, rank), 0)
+                if shape is None or (setting := hunt._setting(shape, 0)) is None:
+                    continue
+                self.template, self.solved, self.random = setting.template, setting.space.solved, hunt.random
+                _, scores, self.columns = sampled(setting.space, _SAMPLES, hunt.random)
+                self.admissible = scores < UNDEFINED
+                if (scores < 0).any():
+                    self.is_ready = True
+                    break
+
+    def allows(self, statement: Term) -> bool:
+        """Whether it holds in every sample, the claim's counterexamples among them."""
+        if not self.is_ready:
+            return False
+        self.template.nodes_left = MOST_NODES
+        with np.errstate(all="ignore"), suppress(Undecided, Undefined, RecursionError, LookupError):
+            goal = put(probed(self.template.surely(statement)), self.solved)
+            for name in goal.free - self.columns.values.keys():
+                self.columns.values[name] = self.random.uniform(0.1, 1, _SAMPLES)
+            slack = np.broadcast_to(self.columns.value(goal), _SAMPLES)[self.admissible]
+            return bool((slack > -1e3 * TIE).all())
+        return False
