@@ -127,6 +127,13 @@ def germ(draw, depth):
     return draw.choice(forms).format(x=x, y=y)
 
 
+def is_close(text, lead, digits):
+    with mpmath.workdps(30 * digits):
+        s = mpf(10) ** digits + mpf(1) / 3
+        actual = value(text, s=s)
+        return actual is not None and abs(actual / value(lead, s=s) - 1) < 0.3
+
+
 def expansion(draw):
     """Far out, a term is close to its leading term, and has a value just where the expansion says."""
     text = germ(draw, draw.randint(1, 4))
@@ -142,8 +149,8 @@ def expansion(draw):
             return "unknown"
         if "s" in lead.replace("sqrt", "") and re.search("exp\\(.*s", lead):
             return "beyond the oracle"  # a difference that is exponentially small is lost at any precision
-        actual = value(text, s=s)
-        expect(actual is not None and abs(actual / value(lead, s=s) - 1) < 0.3, f"{text} ~ {lead}")
+        # A power of log(s) takes long to outgrow a constant, so a second point lies much farther out.
+        expect(any(is_close(text, lead, digits) for digits in (60, 2000)), f"{text} ~ {lead}")
     return "expanded"
 
 

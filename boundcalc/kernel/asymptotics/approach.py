@@ -40,7 +40,7 @@ class Approach:
         linked, constants = set(self.moving or self.claim.variables), self.claim.constants
         for _ in self.others:
             linked.update(*(h.free for h in self.others if h.free & (linked - constants)))
-        return frozenset(self.claim.variables) - (linked - constants)
+        return frozenset(self.claim.variables) - (linked - constants) - self.claim.random - self.claim.vectors
 
     def views(self, context: Context, name: str, formula: Term) -> Iterator[tuple[Germs, Term]]:
         """A formula as one variable moves, from each side that the hypotheses leave open."""

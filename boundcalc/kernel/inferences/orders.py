@@ -57,8 +57,14 @@ def _chosen(judgement: Judgement, lemmas: tuple[Judgement, ...]) -> tuple[Readin
     approach, constants = reading.approach, judgement.claim.constants | reading.K.free
     fixed = approach.held | reading.K.free | reading.eps.free
     numbers = Germs(reading.fixed, reading.s.value)
-    for term, op, names in zip(choice, (">", ">", ">="), (constants, fixed, constants), strict=False):
-        require(scalar_sort(term) == TERM and term.free <= names & fixed, "a constant depends on a variable")
+    for term, op, allowed in (
+        (choice.constant, ">", constants),
+        (choice.eta, ">", fixed),
+        (choice.power, ">=", constants),
+    ):
+        require(
+            scalar_sort(term) == TERM and term.free <= allowed & fixed, "a constant depends on a variable"
+        )
         numbers.confirm(rel(term, op, 0))
     names = [v.value for v in choice.logs if v.op == "var"]
     require(len({*names} & {*reading.scalars}) == len(choice.logs), "those are not logarithms of variables")

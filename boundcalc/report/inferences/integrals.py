@@ -9,7 +9,7 @@ from ...kernel.asymptotics.setting import Setting
 from ...kernel.calculus import derivative
 from ...kernel.certificate import Judgement
 from ...kernel.context import EMPTY
-from ...kernel.inferences.integrals import by_antiderivative, by_gamma
+from ...kernel.inferences.integrals import Method, by_antiderivative, by_gamma
 from ...kernel.inferences.series import STANDARD, by_table
 from ...kernel.integration.divergence import fault_near
 from ...kernel.integration.ranges import Range
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ...search import Outcome
     from ...syntax import Problem
 
-_EXACT = {
+_EXACT: dict[str, Method] = {
     "integrals.antiderivative": by_antiderivative,
     "integrals.gamma": by_gamma,
     "series.standard": by_table,

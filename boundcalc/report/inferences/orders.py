@@ -99,17 +99,32 @@ def _path_rows(judgement: Judgement) -> Rows:
     reading = _reading(judgement)
     rows: Rows = [_path(reading, judgement)] if judgement.point else []
     if judgement.verdict == "undefined":
-        return rows + _fault(reading, judgement)
+        return rows + _fault(reading, judgement) + _unconstrained(judgement)
     rows.append(("fails", _failure(reading, judgement)))
     rows += _sizes(reading, judgement)
     if _assumes(judgement):
         rows.append(("assuming", ["the constant ", judgement.evidence[0], " in the hypotheses"]))
+    rows += _unconstrained(judgement)
     for cited in judgement.cites:
         constant = proved_constant(cited)
         away = listing(added(cited.claim, judgement.claim))
         tail: Line = "" if constant is None else [", with the constant ", tidied(constant)]
         rows.append(("but", ["only a corner spoils it: it is proved for ", away, tail]))
     return rows
+
+
+def _unconstrained(judgement: Judgement) -> Rows:
+    claim = judgement.claim
+    free = [var(name) for name in claim.variables if not any(name in h.free for h in claim.hypotheses)]
+    if not free:
+        return []
+    large = make("tends", free[0], INF, ZERO)
+    return [
+        (
+            "note",
+            ["no hypothesis constrains ", listing(free), "; for large values only, add one such as ", large],
+        )
+    ]
 
 
 def _failure(reading: Reading, judgement: Judgement) -> Line:

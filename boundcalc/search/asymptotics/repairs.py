@@ -90,7 +90,7 @@ def _at_most_one(ratio: Poly) -> Term:
     times = lcm(*(power.denominator for _, power in powers))
     top, bottom = (
         total_product(
-            atom if abs(power) * times == 1 else atom ** int(abs(power) * times)
+            atom if power * sign * times == 1 else atom ** int(power * sign * times)
             for atom, power in powers
             if power * sign > 0
         )
