@@ -29,6 +29,7 @@ def outcome(statement, where="", integers="", work=3000):
         ("sum(g^k, k, 0, inf) == 1/(1-g)", "0 < g < 1"),
         ("sum(2*K/t^3, t, n+1, inf) <= K/n^2", "n >= 1; K > 0", "n"),
         ("sum(1/k^s, k, 1, inf) <= s/(s-1)", "s > 1"),
+        ("sum(log(k+1) - log(k), k, 1, n) >= log(n)", "n >= 1", "n"),
         ("sum(k, k, 1, n) == n*(n+1)/2", "n >= 0", "n"),
         ("atan(x) + atan(1/x) == pi/2", "x > 0"),
         ("sin(2*x) == 2*sin(x)*cos(x)",),

@@ -11,7 +11,11 @@ import boundcalc as bc
 from boundcalc.cli import main
 
 CORPUS = Path(__file__).parents[1] / "corpus"
-MINIMA = tomllib.loads((CORPUS / "minima.toml").read_text("utf-8"))["minimum"]
+MINIMA = [
+    entry
+    for name in ("minima.toml", "more_minima.toml")
+    for entry in tomllib.loads((CORPUS / name).read_text("utf-8"))["minimum"]
+]
 BUDGET = {"timeout": 300, "work": 8000}
 
 

@@ -221,10 +221,13 @@ def _is_whole(power: Term) -> bool:
 
 
 def _must_be_positive(poly: Poly) -> Iterator[Term]:
-    """The arguments of logarithms and roots."""
+    """The arguments of logarithms and roots, and the squares of denominators inside a function."""
     for node in subterms(poly.term):
         if node.free and (node.op == "log" or (node.op == "pow" and not _is_whole(node.args[1]))):
             yield node.args[0]
+    for atom in (atom for atom in poly.atoms if atom.op not in ("var", "add")):
+        poles = (node for node in subterms(atom) if node.op == "pow" and _is_whole(node.args[1]))
+        yield from (node.args[0] ** 2 for node in poles if node.args[1].value < 0)
 
 
 def factors_of(poly: Poly, *, odd: bool = False) -> list[Poly]:

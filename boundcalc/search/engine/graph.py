@@ -101,6 +101,7 @@ class Graph:
         self.typed = typed
         self.avoided = avoided  # rules that a proof must do without
         self.plans: dict[Fact | None, Plan] = {}  # what proved a goal, to try first on its like
+        self.handled = 0  # the nodes of the formulas worked on so far: a measure of time that repeats
         self.nodes: dict[tuple[object, Term], Node] = {}
 
     def _take_safe_tactic(self, node: Node) -> None:
@@ -116,6 +117,7 @@ class Graph:
     def node(self, sequent: Sequent, history: tuple[str, ...] = ()) -> Node:
         key = sequent.given, sequent.goal
         if key not in self.nodes:
+            self.handled += sequent.goal.size
             self.nodes[key] = node = Node(Goal(sequent, self.typed), history)
             self._take_safe_tactic(node)
         return self.nodes[key]
@@ -157,6 +159,7 @@ class Graph:
             option.estimate = math.inf
         elif isinstance(tactic, Deferred):
             assert node.options is not None
+            self.handled += node.shape.poly.term.size * len(node.goal.names) if node.shape else 0
             node.options += _options(tactic.tactics(), node)
             option.estimate = math.inf
         elif isinstance(tactic, Attempt):

@@ -8,6 +8,8 @@ from ...kernel.certificate import Step
 from ...kernel.sequent import Sequent
 from .graph import Graph
 
+_NODES_PER_SLICE = 800  # a step on long formulas counts as several slices, so that work stays near time
+
 Fill = Callable[[Sequent], Step | None]
 # Proves a sequent by applying rules of its own choice, and hands what they leave to the search.
 Guide = Callable[[Sequent, Fill], Step | None]
@@ -24,6 +26,9 @@ class Prover:
             while root.proof is None:
                 if any(node.dead for node in self.roots):
                     return
+                before = self.graph.handled
                 self.graph.advance(root)
-                yield None
+                yield from [None] * (
+                    1 + (root.proof is None) * (self.graph.handled - before) // _NODES_PER_SLICE
+                )
         yield tuple(root.proof for root in self.roots if root.proof)

@@ -13,6 +13,7 @@ from ...kernel.errors import Undecided
 from ...kernel.terms import Term, fresh, make, num, rel, replace, substitute, subterms
 from ...numerics.inversion import isolate
 from ...numerics.space import values
+from ...syntax import plain
 from ..algebra import Expr, Unsupported, call, expression, symbol, written
 from .task import Task
 
@@ -50,7 +51,7 @@ class Algebra:
         """The shortest of a few ways to write a term at a point, if every symbol is positive."""
         term = substitute(term, point or {})
         with suppress(*_SYMPY_FAILS):
-            return min(self._spellings(self.expression(term)), key=lambda t: t.size, default=term)
+            return min(self._spellings(self.expression(term)), key=_length, default=term)
         return term
 
     def _spellings(self, expr: Expr) -> Iterator[Term]:
@@ -131,7 +132,11 @@ class Algebra:
         with suppress(*_SYMPY_FAILS):
             for root in _roots(self.expression(term), symbol(name)):
                 with suppress(*_SYMPY_FAILS):
-                    yield min(self._spellings(root), key=lambda t: t.size, default=None) or self.written(root)
+                    yield min(self._spellings(root), key=_length, default=None) or self.written(root)
+
+
+def _length(term: Term) -> int:
+    return len(plain(term))
 
 
 def _is_of_equals(expr: Expr) -> bool:

@@ -189,8 +189,10 @@ def _algebra(goal: Goal) -> Iterator[Deferred | Attempt]:
         by_cones, by_squares = WEIGHTS.trigonometric
     elif kinds <= {"var", "add", "mul"} and len(goal.names) > 1:
         by_cones, by_squares = WEIGHTS.with_radicals
-    else:
+    elif len(goal.names) > 1:
         by_cones, by_squares = WEIGHTS.transcendental
+    else:
+        return
     if goal.signs != NIL:
         yield Attempt("coefficients", cones.by_coefficients(goal), size * by_cones)
     yield Attempt("combination", combinations.nonlinear(goal), size * by_squares)

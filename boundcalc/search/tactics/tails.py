@@ -69,6 +69,11 @@ def tails(inside: Context, summand: Poly, k: Term) -> Iterator[Term]:
     def shifted(term: Term, by: Term) -> Term:
         return substitute(term, {k.value: k + by})
 
+    for sign in (1, -1) if len(summand) > 1 else ():  # a difference as it stands: log(k + 1) - log(k)
+        half = Poly({m: c for m, c in summand.parts.items() if sign * c > 0})
+        with suppress(Undecided):
+            if half - inside.normal(shifted(half.term, ONE)) == summand:
+                yield half.term
     with suppress(Undecided):
         ratio = quotient(inside.normal(shifted(summand.term, ONE)), summand)
         if k.value not in ratio.free and ratio != UNIT:

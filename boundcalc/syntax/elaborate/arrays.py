@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Set
-from itertools import pairwise
 from itertools import product as combinations
 from math import prod
 
@@ -22,6 +21,7 @@ TRANSPOSE = r"`#^{\top}`"
 _TRACE = r"`\operatorname{tr} (#)`"
 _POWER = "`(#)^{#}`"
 _CHAIN = re.compile("`#( #)+`")
+_VECTOR_LETTERS = frozenset("buvwxyz")  # after a matrix
 _MOST_MONOMIALS = 64  # a longer expansion would help no prover
 _MOST_COPIES = 4  # of a matrix that a power is written out as
 
@@ -183,6 +183,8 @@ def _with_partners(factors: list[Term], scope: Scope) -> list[Term]:
         if start is not None or (scope.paper and any(kind_of(earlier, scope) == MATRIX for earlier in found)):
             for operand in _operands(factor):
                 note_matrix(operand, scope)
+                if start is None and (key := key_of(operand)) and key in _VECTOR_LETTERS:
+                    scope.notation.vectors.add(key)
         kind = kind_of(factor, scope)
         may_be_vector = kind == VECTOR or (
             not kind and _may_be_vector(factor) and not _vector_follows(factor, factors, scope)
@@ -232,9 +234,15 @@ def _monomials(term: Term, scope: Scope) -> list[Monomial]:
 
 def _cancelled(arrays: list[Term]) -> list[Term]:
     """Without each matrix that stands next to its inverse, unless that would leave nothing."""
-    for place, pair in enumerate(pairwise(arrays) if len(arrays) > 2 else ()):
-        if any(one is application(_POWER, other, num(-1)) for one, other in (pair, pair[::-1])):
-            return _cancelled(arrays[:place] + arrays[place + 2 :])
+    for place, array in enumerate(arrays):
+        if array.op != "apply" or array.args[0].value != _POWER or array.args[2] is not num(-1):
+            continue
+        run = list(array.args[1].args[1:]) if _is_chain(array.args[1]) else [array.args[1]]
+        before, after = arrays[:place], arrays[place + 1 :]
+        if len(arrays) > len(run) + 1 and after[: len(run)] == run:
+            return _cancelled(before + after[len(run) :])
+        if len(arrays) > len(run) + 1 and before[-len(run) :] == run:
+            return _cancelled(before[: -len(run)] + after)
     return arrays
 
 

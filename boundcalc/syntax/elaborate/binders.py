@@ -121,8 +121,13 @@ def _over_its_own_set(below: Node, scope: Scope) -> Ranges | None:
     letters = set().union(*map(names_in, subscripts)).difference(scope.bound)
     if len(letters) == 1:
         return Ranges([Range(letters.pop(), None, below)], [inside])
-    names = names_in(subject)
+    names = _outermost_names(subject)
     return Ranges([_in_its_own_set(names.pop(), below, scope)], []) if len(names) == 1 else None
+
+
+def _outermost_names(node: Node) -> set[str]:
+    name = name_of(node)
+    return {name} if name else set().union(*map(_outermost_names, node.children))
 
 
 def bind(op: str, body: Term, ranges: Ranges, scope: Scope) -> Term:

@@ -24,11 +24,12 @@ from .arrays import MATRIX, function_of_array, is_whole_vector, kind_of
 from .complaints import unexpected
 from .functions import at_function, read_function
 from .norms import inner_product, norm
-from .opaque import forgiven
+from .opaque import forgiven, opaque
 from .operators import as_name, read_operator
 from .powers import raised
 from .scope import Row, Scope, not_understood
 from .sets import named_set
+from .signatures import needs_no_bracket
 from .symbols import member_of, symbol_of
 
 _REACHING = frozenset({"function", "big", "operator"})
@@ -83,6 +84,9 @@ def _factor(row: Row) -> Term:
         return read_operator(row)
     if kind == "√":
         return _surd(row)
+    if scope.paper and _is_applied_bracket(item, core_of(row.peek()), scope):
+        function, (bracket, marks) = row.advance(), peeled(row.advance())
+        return raised(row, opaque(row_of([function, bracket]), scope), marks)
     row.advance()
     if kind == "group" and core.text in ("‖‖", "⟨⟩"):
         value, marks = (norm if core.text == "‖‖" else inner_product)(core, marks, scope)
@@ -91,6 +95,13 @@ def _factor(row: Row) -> Term:
     else:
         value = _operand(core, row)
     return raised(row, value, marks) if marks else value
+
+
+def _is_applied_bracket(item: Node, following: Node, scope: Scope) -> bool:
+    """`(f + g)(x)`, where the second bracket would be needless in a product."""
+    if not (is_group(item, "()") and is_group(following, "()") and needs_no_bracket(following)):
+        return False
+    return following.children[0].kind != "number" and not scope.choose(("applied", following.spelt))
 
 
 def _operand(node: Node, row: Row) -> Term:

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 
 from ...kernel.terms import Term, application, make
 from ..read.tree import Node, cells_of, unbraced
-from .arrays import MATRIX, kind_of
+from .arrays import MATRIX, kind_of, multiplied
 from .opaque import template_of
 from .scope import Scope, not_understood
+from .symbols import symbol_of
 
 _SPECTRAL = r"`\mathrm{op}`"
 
@@ -40,6 +41,9 @@ def norm(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]
         label = [application(_SPECTRAL)] if is_spectral else label_of(scripts, scope)
         scope.notation.norms.update([] if scripts else [_SPECTRAL])
         return make("norm", value, *label), others
+    is_squared = bool(others) and unbraced(others[0].children[-1]).text == "2"
+    if is_squared and (weight := _weight(scripts, scope)):
+        return make("inner", value, multiplied([weight, value], scope)), others[1:]
     if not scripts and scope.notation.norms and scope.paper:  # the same sign is the same norm
         return make("norm", value, application(_SPECTRAL)), others
     is_euclidean = [unbraced(script).text for script in scripts] == ["2"]
@@ -52,4 +56,23 @@ def inner_product(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, li
     sides = inside.parts if inside.kind in ("conditioned", "semicolons") else cells_of(inside)
     if len(sides) != 2:
         raise not_understood(node, r"wrong number of arguments: write \langle x, y\rangle")
-    return make("inner", *map(scope.term, sides), *label_of(scripts, scope)), others
+    left, right = map(scope.term, sides)
+    if weight := _weight(scripts, scope):
+        return make("inner", left, multiplied([weight, right], scope)), others
+    return make("inner", left, right, *label_of(scripts, scope)), others
+
+
+def _weight(scripts: list[Node], scope: Scope) -> Term | None:
+    r"""The matrix of a paper's `\|x\|_M^2`, in the second reading: there that is `x^\top M x`."""
+    symbol = symbol_of(unbraced(scripts[0])) if scope.paper and len(scripts) == 1 else None
+    if (
+        symbol is None
+        or not symbol.letter[0].isupper()
+        or symbol.letter in ("F", "L")
+        or "_cal" in symbol.letter
+    ):
+        return None
+    if not scope.choose("weighted norm"):
+        return None
+    scope.notation.matrices.add(symbol.letter)
+    return scope.term(scripts[0])

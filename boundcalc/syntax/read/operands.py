@@ -81,6 +81,13 @@ def _check_depth(unit: Node, depth: int) -> None:
 
 
 def _operand(unit: Node, waiting: list[Node], depth: int) -> Node:
+    if (
+        is_group(unit, "{}")
+        and waiting
+        and waiting[-1].kind in SCRIPTS
+        and is_group(unbraced(unit), "‖‖", "⟨⟩", "||")
+    ):
+        unit = unbraced(unit)._replace(start=unit.start, end=unit.end, gap=unit.gap)
     if unit.kind in POSTFIX and not unit.children and (unit.kind in SCRIPTS or waiting):
         waiting.append(unit)
         node = empty_at(unit.start, unit.source)._replace(gap=unit.gap)
