@@ -93,6 +93,10 @@ def test_what_is_never_typeset_is_not_checked(check, hidden):
         r"\sqrt x \le x \quad \text{if } x \ge 1",
         r"\forall x \ge 1: \quad \sqrt x \le x",
         r"x \ge 1 \implies \sqrt x \le x",
+        r"\sqrt x \le x \quad (x \ge 1)",
+        r"\sqrt x \le x \quad \text{(for $x \ge 1$)}",
+        r"\sqrt x \le x \tag{for $x \ge 1$}",
+        r"\text{if $x \ge 1$, then } \sqrt x \le x",
     ],
 )
 def test_a_condition_is_a_hypothesis_of_its_formula_alone(check, display):
@@ -110,6 +114,20 @@ def test_a_step_says_that_it_is_about_integers():
 
 def test_a_reason_is_no_hypothesis():
     assert bc.Derivation(r"x &\le x^2 && \text{since $x \ge 1$}").verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    "words", [r"\text{for $x$ large enough}", r"\text{unless $0 < x < 1$}", r"\tag{$x \ge 1$}"]
+)
+def test_no_step_is_refuted_under_a_condition_that_was_not_read(words):
+    d = bc.Derivation(rf"x &\le x \\ &\le x^2 \quad {words}")
+    assert [d.verdict, d.conclusion.verdict] == ["unknown", "unknown"]
+    assert "which was not read" in " ".join(repr(d).split())
+    assert d.assume("x >= 1").verdict == "proved"
+
+
+def test_a_conclusion_in_the_words_of_a_display_is_a_step():
+    assert bc.Derivation(r"x \le x + 1 \quad \text{so $x \le x - 1$}").verdict == "refuted"
 
 
 def test_a_conclusion_has_the_conditions_of_all_its_steps():

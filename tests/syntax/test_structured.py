@@ -46,7 +46,7 @@ a_T \ge 0 ¦ a_t \ge 0 \text{ for } t = 2, \dots, T  ->  a[T] >= 0 ¦ forall(a[t
 \sum_{t=1}^T a_t \ge 0 ¦ a_t \ge 0, t \in [T+1]  ->  sum(a[t], t, 1, T) >= 0 ¦ forall(a[t] >= 0, t, 1, T + 1)
 sum(a_t, t, 1, T) >= a[1] ¦ a_t >= 0 for 1 <= t < T  ->  sum(a[t], t, 1, T) >= a[1] ¦ forall(a[t] >= 0, t, 1, T - 1)
 \sum_{i \in S} x_i \le |S| ¦ x_i \le 1  ->  sum(x[i], i in S) <= size(S) ¦ forall(x[i] <= 1, i in S)
-\sum_i p_i \le \max_j p_j  ->  sum(p[i], i in all_i) <= maximum(p[j], j in all_i)
+\sum_i p_i \le \max_j p_j  ->  sum(p[i], i in all_i) <= maximum(p[j], j in all_i) ¦ size(all_i) >= 1
 \sum_{i: x_i > 0} x_i \le \prod_{i=1}^n |x_i|  ->  sum(piecewise(x[i] > 0, x[i], 0), i, 1, n) <= prod(abs(x[i]), i, 1, n)
 \sum_{i=1}^n \sum_{j \ne i} x_j = \sum_{1 \le i < j \le n} x_j  ->  sum(sum(piecewise(j != i, x[j], 0), j, 1, n), i, 1, n) == sum(sum(x[j], j, i + 1, n), i, 1, n)
 \sum_{i=1}^K N_i(t-1) \le N ¦ N_i(t) \ge 0  ->  sum(N[i](t - 1), i, 1, K) <= N ¦ forall(N[i](t) >= 0, i, 1, K)
@@ -58,7 +58,7 @@ b_(t+1) >= b_t ¦ let: b_t=2*a_t  ->  2*a[t + 1] >= 2*a[t]
 \sum_{t=1}^T \eta_t a_t > eta[1] ¦ let: eta_t=1/t  ->  sum(1/t*a[t], t, 1, T) > 1/1
 a[1+x] > 0 ¦ a > 0  ->  a*(1 + x) > 0 ¦ a > 0
 \mathbb{E}X^2 \le (\mathbb{E}X)^2 ¦ let: m=\mathbb{E}X  ->  E[X^2] <= E[X]^2 ¦ random: X
-\max_i x_i^2 \le (\max_i x_i)^2 ¦ let: M=\max_i x_i  ->  maximum(x[i]^2, i in all_i) <= maximum(x[i], i in all_i)^2
+\max_i x_i^2 \le (\max_i x_i)^2 ¦ let: M=\max_i x_i  ->  maximum(x[i]^2, i in all_i) <= maximum(x[i], i in all_i)^2 ¦ size(all_i) >= 1
 2 f(x) - f(y) = 2 (f(x) - f(y)) ¦ let: g=f(x) - f(y)  ->  2*f(x) - f(y) == 2*(f(x) - f(y))
 \sum_{t=1}^T \Pr[X \ge u] \le 1 ¦ let: p=\Pr[X \ge u] ¦ let: u=sqrt(t)  ->  sum(P[X >= sqrt(t)], t, 1, T) <= 1 ¦ random: X
 \sum_{t=1}^T g_t \le 1 + \sum_{t=1}^T g_t ¦ let: S=\sum_{t=1}^T g_t  ->  S <= 1 + S
@@ -74,7 +74,22 @@ P(\exists t \le T: X_t > a) \le \Pr[X_1 > 0, X_2 > 0] ¦ random: X  ->  P[sum(in
 x^T y = ||x - eta*y||_2 ¦ vectors: x, y  ->  inner(x, y) == norm(x - eta*y) ¦ vectors: x y
 x^\top A y \le \|x_1\|_1  ->  inner(x, `# #`(A, y)) <= norm(x_1; `1`) ¦ vectors: `# #` x x_1 y
 \operatorname{tr}(ABC) = \operatorname{tr}(BAC)  ->  `\operatorname{tr} (#)`(`# # #`(A, B, C)) == `\operatorname{tr} (#)`(`# # #`(A, C, B))
-\sum_{t=1}^T \det(A + tB) \le \operatorname{sgn} x  ->  sum(`\det (# + # #)`(A, t, B), t, 1, T) <= `\operatorname{sgn} #`(x)
+\sum_{t=1}^T \det(A + tB) \le \operatorname{rank} x  ->  sum(`\det (# + # #)`(A, t, B), t, 1, T) <= `\operatorname{rank} #`(x)
+\operatorname{sgn} 2x \le 1  ->  piecewise(2*x > 0, 1, piecewise(2*x < 0, -1, 0)) <= 1
+\underset{t \le T}{\max}\, a_t \le \overset{T}{\underset{t=1}{\sum}} \underset{\ge 0}{a_t}  ->  maximum(a[t], t, 1, T) <= sum(a[t], t, 1, T)
+\prod_{i=1}^n a_i \prod_{i=1}^n b_i \le \prod_{i=1}^n a_i / \prod_{j=1}^n b_j  ->  prod(a[i], i, 1, n)*prod(b[i], i, 1, n) <= prod(a[i], i, 1, n)/prod(b[j], j, 1, n)
+\prod_{i=1}^n a_i \prod_{j=1}^i b_j \le \prod_{i=1}^n a_i \cdot b_i  ->  prod(a[i]*prod(b[j], j, 1, i), i, 1, n) <= prod(a[i]*b[i], i, 1, n)
+\max_i a_i \sum_i b_i \ge 0  ->  maximum(a[i], i in all_i)*sum(b[i], i in all_i) >= 0 ¦ size(all_i) >= 1
+\|x\|_0 \le \|x\|_{1/2}  ->  `\lVert #\rVert_{0}`(x) <= `\lVert #\rVert_{1 / 2}`(x)
+x_{t+1} \le x_{1+t}  ->  x[t + 1] <= x[1 + t]
+x_{0.5} \le 1  ->  x[1/2] <= 1
+n^2 >= n for all integers n  ->  n^2 >= n ¦ integers: n
+\text{for all integers } n \ge 0: n^2 \ge n  ->  n^2 >= n ¦ n >= 0 ¦ integers: n
+x^2 \ge x \quad (x \ge 1)  ->  x^2 >= x ¦ x >= 1
+x \le y \;\; 2z \le w  ->  x <= y and 2*z <= w
+x <= y    2*z <= w  ->  x <= y and 2*z <= w
+x \le y - \\ - 2  ->  x <= y - 2
+x \le \begin{cases} x & x \ge 0, \\ 1 & \text{if } x < 0. \end{cases}  ->  x <= piecewise(x >= 0, x, piecewise(x < 0, 1, 0/0))
 \int_0^1 f(x)\,dx \ge 0 ¦ f(x) \ge 0  ->  integral(f(x), x, 0, 1) >= 0 ¦ forall(f(x) >= 0, x in (0, 1))
 \int_1^2 \frac{dx}{x} + \int_0^1\int_0^y x + d\,dx\,\mathrm{d}y \le 3  ->  integral(1/x, x, 1, 2) + integral(integral(x + d, x, 0, y), y, 0, 1) <= 3
 \min_{\eta > 0} (A/\eta + \eta) \le \sup_{x \in [0,1)} x ¦ eta > 0  ->  minimum(A/eta + eta, eta in (0, inf)) <= supremum(x, x in [0, 1))
@@ -116,6 +131,22 @@ f(x) \le 1 ¦ f(x) > 0 ¦ f > 0  ->  unknown function: f
 \sum_{i<j} x_i x_j \ge 0  ->  one index, or both
 \sup_x x \le 1 ¦ x < 1  ->  bounds an index that has its own range
 \int_0^1 x \le 1  ->  needs its dx
+\overset{\circ}{x} \le x  ->  as an accent
+X \overset{d}{=} Y  ->  a script on a relation
+x_\epsilon \le x_\varepsilon  ->  near twins
+x^{\underline n} \le x^n  ->  falling or rising factorial
+x^{[n]} \le x^n  ->  a power, or a label
+x \le y \quad \text{unless } x > 0  ->  the remark 'unless'
+\log(1+x) \le x \qquad -1 < x < 1  ->  this minus goes on with a formula or starts one
+\prod_{i=1}^n a_i \cdot 2 \ge 0  ->  inside the product or after it
+\mathbb E X \cdot Y \ge 0 ¦ random: X, Y  ->  how far the expectation reaches
+\|x + y\|_p \le \|x\|_p + \|y\|_p ¦ 0 < p < 1  ->  is no norm
+\|x + y\|_p \le \|x\|_p + \|y\|_p ¦ given: p=1/2  ->  is no norm
+norm(2*x; 0) == 2*norm(x; 0)  ->  is no norm
+\|x\| \le 1 ¦ x \in \mathbb R^d ¦ d = 1  ->  a dimension that is a number or occurs elsewhere
+\|x\| \le 1 ¦ x \in \mathbb R^2  ->  a dimension that is a number or occurs elsewhere
+\sum_{s=1}^T a_s \le T a_1 ¦ a_{t+1} \le a_t  ->  may hold for one t or for all
+|||A||| \le \|A\|  ->  triple bars
 x > 0 ¦ x in Reel  ->  expected an interval
 """
 

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-import atexit
-import os
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import ExitStack
-from dataclasses import replace
-from functools import cache, partial
+from concurrent.futures import Executor, Future
 from os import PathLike
 from typing import Any
 
 from ...kernel.errors import InputError
-from ...kernel.lock import exclusive, released
+from ...kernel.lock import exclusive
 from ..inputs import read_seconds
 from .entries import Entry, read_entries
 from .file_results import EntryResult, FileResult, standing
-from .workers import MAX_JOBS, WorkerLost, Workers, check_executor
+from .isolation import Submit, isolated
+from .workers import WorkerLost
 
-GRACE_SECONDS = 5.0  # past its timeout, for an entry's process to start and load its libraries
+_Pending = Future[Any] | str  # an entry's answer and the seconds that it took, or why it is bad input
 
 
 def check_file(
@@ -53,68 +49,51 @@ def run_entries(
 ) -> FileResult:
     """`finished` is called with each result, in the order of the entries."""
     timeout = read_seconds(timeout)
-    if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {jobs!r}")
-    check_executor(executor, jobs)
     finished = exclusive(finished)
-
     started, interrupted = time.perf_counter(), False
-    futures: list[Future[EntryResult]] = []
+    pending: list[_Pending] = []
     results: list[EntryResult] = []
-    with released(), ExitStack() as cleanup:
-        run = partial(_run_isolated, timeout=timeout)
-        if executor is None:
-            executor = cleanup.enter_context(ThreadPoolExecutor(jobs))
-            run = partial(run, workers=(workers := Workers()))
-            cleanup.callback(workers.close)
-        cleanup.callback(lambda: [future.cancel() for future in futures])
+    with isolated(jobs, executor) as submit:
         try:
-            futures.extend(executor.submit(run, entry) for entry in entries)
-            for entry, future in zip(entries, futures, strict=True):
-                results.append(_collect(entry, future))
+            pending.extend(_submitted(entry, timeout, submit) for entry in entries)
+            for entry, answer in zip(entries, pending, strict=True):
+                results.append(_collect(entry, answer))
                 finished(results[-1])
         except KeyboardInterrupt:
             interrupted = True
-            done = {index: future for index, future in enumerate(futures) if future.done()}
-            for index, entry in list(enumerate(entries))[len(results) :]:
+            done = {place for place, answer in enumerate(pending) if isinstance(answer, str) or answer.done()}
+            for place, entry in list(enumerate(entries))[len(results) :]:
                 stopped = EntryResult(entry, failure="interrupted")
-                results.append(_collect(entry, done[index]) if index in done else stopped)
+                results.append(_collect(entry, pending[place]) if place in done else stopped)
                 finished(results[-1])
     return FileResult(source, tuple(results), time.perf_counter() - started, interrupted)
 
 
-def _collect(entry: Entry, future: Future[EntryResult]) -> EntryResult:
-    try:
-        return future.result()
-    except Exception as error:
-        return EntryResult(entry, failure=f"the executor failed, {type(error).__name__}: {error}")
-
-
-def _run_isolated(entry: Entry, timeout: float, workers: Workers | None = None) -> EntryResult:
+def _submitted(entry: Entry, timeout: float, submit: Submit) -> _Pending:
     if entry.error:
-        return EntryResult(entry, standing="bad", failure=entry.error)
-    started = time.perf_counter()
+        return entry.error
     try:
         seconds = read_seconds(entry.question.get("timeout", timeout))
-        workers = workers or _shared_workers(os.getpid())
-        question = {**entry.question, "timeout": seconds}
-        answer, spent = workers.call(seconds + GRACE_SECONDS, _answer, entry.kind, question)
+    except InputError as error:
+        return str(error)
+    return submit(seconds, _answer, entry.kind, {**entry.question, "timeout": seconds})
+
+
+def _collect(entry: Entry, pending: _Pending) -> EntryResult:
+    if isinstance(pending, str):
+        return EntryResult(entry, standing="bad", failure=pending)
+    try:
+        answer, seconds = pending.result()
+    except WorkerLost as error:
+        return EntryResult(entry, failure=str(error), seconds=error.seconds)
+    except Exception as error:
+        return EntryResult(entry, failure=f"the executor failed, {type(error).__name__}: {error}")
+    try:
         if isinstance(answer, InputError):
             raise answer
-        result = EntryResult(entry, answer, standing(entry, answer), seconds=spent)
+        return EntryResult(entry, answer, standing(entry, answer), seconds=seconds)
     except InputError as error:
-        result = EntryResult(entry, standing="bad", failure=str(error))
-    except WorkerLost as error:
-        result = EntryResult(entry, failure=str(error))
-    return result if result.seconds else replace(result, seconds=time.perf_counter() - started)
-
-
-@cache
-def _shared_workers(process: int) -> Workers:
-    """For entries that a user's executor runs. A forked process must not share its parent's pipes."""
-    workers = Workers()
-    atexit.register(workers.close)
-    return workers
+        return EntryResult(entry, standing="bad", failure=str(error), seconds=seconds)
 
 
 def _answer(kind: str, question: dict[str, Any]) -> tuple[Any, float]:
@@ -131,4 +110,4 @@ def _answer(kind: str, question: dict[str, Any]) -> tuple[Any, float]:
     try:
         return call(**question), time.perf_counter() - started
     except InputError as error:
-        return InputError(str(error)), 0.0
+        return InputError(str(error)), time.perf_counter() - started

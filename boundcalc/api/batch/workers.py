@@ -12,6 +12,7 @@ import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -31,6 +32,8 @@ _LONGEST_WAIT = 1e6  # seconds; timers overflow somewhere past this
 
 class WorkerLost(ChildProcessError):
     """The process gave no answer. The message says why."""
+
+    seconds = 0.0  # for which it ran
 
 
 class Workers:
@@ -100,6 +103,7 @@ class _Worker:
         timer = threading.Timer(seconds, self._give_up)
         timer.daemon = True
         timer.start()
+        started = time.perf_counter()
         try:
             pickle.dump(pickle.dumps((seconds, function, arguments)), self._requests)
             self._requests.flush()
@@ -110,7 +114,9 @@ class _Worker:
         finally:
             timer.cancel()
         if failure:
-            raise WorkerLost(failure)
+            lost = WorkerLost(failure)
+            lost.seconds = time.perf_counter() - started
+            raise lost
         return answer
 
     def _give_up(self) -> None:

@@ -13,7 +13,7 @@ from ...search import Outcome
 from ...syntax import Problem
 from .entries import PREVIOUS, Entry
 from .induction import Induction
-from .prover import Prover, inferred, narrowed, pooled
+from .prover import Prover, inferred, narrowed, pooled, unless_restricted
 from .steps import AnyStep, Concluded, provisos_of
 
 
@@ -99,6 +99,7 @@ class Ledger(Generic[AnyStep]):
 
     def _check(self, problem: Problem, uses: tuple[int, ...] = (), **details: Any) -> None:
         step = self.prover.check(problem, self.steps)
+        step = replace(step, outcome=unless_restricted(step.outcome, [details.get("remark", "")]))
         details |= {"number": len(self.steps) + 1, "uses": (*uses, *step.uses)}
         self.steps.append(self.kind_of_step(**vars(step) | details))
 

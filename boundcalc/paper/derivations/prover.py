@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -19,6 +20,11 @@ from ...search.inquiry import accepted
 from ...syntax import Problem
 from .steps import CheckedStep, Concluded
 
+_RESTRICTS = re.compile(
+    r"^\S+ ?(?:[<>]|\\[lg]e|\\in\b)|(?:^|[,(] ?)(?:and |only |valid )?"
+    r"(?:for(?! (?:the|example|instance)\b)|if|when(?:ever)?|unless|provided|assuming|with prob\w*|w\.p)\b",
+    re.IGNORECASE,
+)
 _KINDS = ("integers", "random", "vectors", "constants")
 
 
@@ -42,6 +48,15 @@ def inferred(name: str, claim: Claim, cites: Sequence[Outcome], evidence: Sequen
     with suppress(Rejected):
         return accepted(Judgement("proved", claim, {}, None, f"derivations.{name}", tuple(evidence), cited))
     return Outcome(claim)
+
+
+def unless_restricted(outcome: Outcome, remarks: Iterable[str]) -> Outcome:
+    """A counterexample is none if it may break a condition in words, such as "for x large enough"."""
+    remark = next(filter(_RESTRICTS.search, remarks), None)
+    if remark is None or outcome.verdict not in ("refuted", "undefined"):
+        return outcome
+    reason = f"it fails without the condition '{remark}', which was not read; write that as a relation"
+    return Outcome(outcome.claim, reason=reason)
 
 
 @dataclass
@@ -79,7 +94,8 @@ class Prover:
         for links in self._bridged(chain):
             if (outcome := self._joined(problem.claim, links)).verdict == "proved":
                 return Concluded(problem, outcome, tuple(chain), len(links) == len(chain))
-        return Concluded(problem, self.check(problem, earlier).outcome, tuple(chain), False)
+        outcome = unless_restricted(self.check(problem, earlier).outcome, [step.remark for step in chain])
+        return Concluded(problem, outcome, tuple(chain), False)
 
     def _bridged(self, chain: Sequence[CheckedStep]) -> Iterator[list[Outcome]]:
         """The links, with one relation in the place of each stretch that holds all the unproved ones."""

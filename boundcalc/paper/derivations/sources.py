@@ -15,6 +15,7 @@ from ...syntax.document import Begin, Document, Maths, Place, Prose, read_docume
 from ...syntax.document.files import read_tex
 from ...syntax.read.displays import Link, read_display
 from ...syntax.read.source import refuse_eaten_backslash
+from ...syntax.read.spelling import DEFINING
 from ...syntax.read.tokens import is_latex
 from ...syntax.read.tree import Node
 from .entries import Entry, last_side, placed_at
@@ -138,6 +139,8 @@ class _Reader:
                     r"put a remark in brackets, a condition after \text{for}, and a step in a row of its own"
                 )
                 raise entry.error(link.error or f"ambiguous: {link.doubt}; {advice}")
+            if link.sign in DEFINING and any(condition.word == "if" for condition in link.conditions):
+                raise entry.error("unsupported: a definition under a condition; write it with cases")
             assert link.stated is not None
             assert link.right is not None
             yield entry._replace(statement=placed_at(link.stated, link.right), definition=_definition(link))
@@ -153,7 +156,7 @@ class _Reader:
 
 
 def _definition(link: Link) -> tuple[str, str] | None:
-    if link.sign not in (":=", "=:") or link.left is None or link.right is None:
+    if link.sign not in DEFINING or link.left is None or link.right is None:
         return None
     name, value = (link.left, link.right) if link.sign == ":=" else (link.right, link.left)
     return f"${name.spelt}$", f"${value.spelt}$"

@@ -18,10 +18,12 @@ from .kinds import random_in, vectors_in
 from .names import twin_key
 from .quantities import Unnamed, check_named, nameable, named
 from .reading import as_sequences, stem_of
+from .sets import UNNAMED
 from .statements import nests, over_ranges
 from .texts import Texts
 
 _TO_EXPAND = BINDERS | {"call"}
+_EXTREMA = ("maximum", "minimum", "supremum", "infimum")
 _LABELLED = {"expect": 1, "variance": 1, "prob": 1, "norm": 1, "inner": 2}  # the arguments before a label
 
 
@@ -113,6 +115,14 @@ def _is_idle(equation: Term) -> bool:
     return equation.args[0].op == "var" and equation.args[0] is equation.args[1]
 
 
+def _inhabited(terms: list[Term]) -> list[Condition]:
+    r"""Whoever writes `\max_i a_i`, and names no set, means one that is not empty."""
+    nodes = subterms(make("and", *terms), inside_binders=True)
+    sets = (n.args[2] for n in nodes if n.op in _EXTREMA and n.args[2].op == "set")
+    unnamed = dict.fromkeys(one for one in sets if one.args[0].value.startswith(UNNAMED))
+    return [Condition(rel(make("size", one), ">=", 1)) for one in unnamed]
+
+
 def _restated(condition: Condition, term: Term) -> Condition:
     return condition if term is condition.term else replace(condition, term=term)
 
@@ -193,7 +203,7 @@ class _Assembly:
         self._refuse_broken(inherited)
         terms = [statement.term for statement in statements]
         if self.evidence.ranges or not texts.is_scalar:
-            shared = self._over_ranges(shared, terms)
+            shared = self._over_ranges([*shared, *_inhabited(used)], terms)
         kinds = () if texts.is_scalar else self._kinds(terms, [h.term for h in hypotheses])
         common = self._domain(shared, self.where, variables)
         problems = []
@@ -202,6 +212,10 @@ class _Assembly:
             extra = self._over_ranges(extra, [term]) if extra and not texts.is_scalar else extra
             domain = self._domain([*extra, *shared], [*beside, *self.where], variables) if beside else common
             claim = Claim(within_limits(substitute(term, given)), *domain[0], *kinds)
+            if "norm" in texts.operators:
+                guards.refuse_false_norms(claim)
+            if self.notation.sequences and len(terms) == 1:
+                guards.refuse_loose_indices(claim)
             problems.append(Problem(claim, written, *domain[1], tuple(texts.shown), given, self.opaque))
         return problems
 
@@ -306,6 +320,7 @@ class _Assembly:
         guards.refuse_unsettled(
             evidence, used, hypotheses, quantities | {*declared.random, *declared.vectors}
         )
+        guards.refuse_fixed_dimensions(evidence, names | self.given.keys())
         guards.refuse_doubtful_brackets(evidence, names, mentioned)
         guards.refuse_split_names(self.texts.typeset, names)
         guards.refuse_joined_names(variables - constrained - listed, names)

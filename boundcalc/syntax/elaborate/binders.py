@@ -16,6 +16,7 @@ from ..read.tree import (
     unbraced,
     walk,
 )
+from .names import indices
 from .opaque import template_of
 from .ranges import Range, Ranges, limits_of, read_ranges
 from .scope import NotUnderstood, Row, Scope, not_understood
@@ -88,7 +89,7 @@ def _ranged(row: Row, op: str, below: Node, upper: Node | None) -> Term:
     ):
         ranges = _up_to(ranges, below, upper, scope)
     with scope.binding(ranges.names):
-        body = _body(row, ranges.names)
+        body = _body(row, ranges.names) if op == "sum" else _own_factors(row, op, ranges.names)
         condition = ranges.condition(scope) if op in ("sum", "prod") else None
     if condition is not None:
         body = make("piecewise", condition, body, ZERO if op == "sum" else ONE)
@@ -154,6 +155,47 @@ def bound_term(op: str, body: Term, name: str, low: Term, high: Term, place: Nod
 
 def _is_unstated(low: Term) -> bool:
     return low.op == "set" and low.args[0].value.startswith(UNNAMED)
+
+
+def _own_factors(row: Row, op: str, names: list[str]) -> Term:
+    r"""The body of a product or an extremum, where it matters whether a factor is inside.
+
+    In `\prod_i a_i \prod_j b_j` the second product needs no index of the first, and so stands beside it.
+    """
+    scope, start, end = row.scope, row.place, row.end_of_term()
+    needed = set(names)
+    for place, item in enumerate(row.items[start:end], start):
+        own, rest = row.items[start:place], row.items[place:end]
+        ranges = [mark for mark in peeled(item)[1] if mark.kind == "_" and _is_binder(item)]
+        is_set_off = (
+            op == "prod" and item.text in (r"\cdot", r"\times") and not _is_binder(row.items[place + 1])
+        )
+        if (ranges or is_set_off) and _needs(own, set(names)) and _is_closed(own):
+            outer = {name for name in needed if not _rebinds(ranges, [name])}
+            if not _needs(rest, outer | scope.defined):
+                if is_set_off and not scope.paper:
+                    raise item.error("ambiguous: inside the product or after it; add brackets", rest[-1])
+                if is_set_off and scope.choose(("after the product", *names)):
+                    break
+                row.move_to(place - (own[-1].kind in ("*", "/")))
+                return scope.term(row_of(row.items[start : row.place]))
+        needed.update(*(names_in(mark.children[1]) for mark in ranges))
+    return _body(row, names)
+
+
+def _is_binder(item: Node) -> bool:
+    return core_of(item).kind == "function" and binds(*peeled(item))
+
+
+def _is_closed(items: list[Node]) -> bool:
+    r"""Whether they need no further operand, as `a_i \log` does."""
+    last = core_of(items[-1])
+    return last.kind not in ("function", "operator", "big", "-") and last.text not in ("bb", "E")
+
+
+def _needs(items: list[Node], names: set[str]) -> bool:
+    written = {name for item in items for name in names_in(item)}
+    return any(name in names or not names.isdisjoint(indices(name)) for name in written)
 
 
 def _body(row: Row, names: list[str]) -> Term:

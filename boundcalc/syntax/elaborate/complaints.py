@@ -49,6 +49,8 @@ def unexpected(node: Node) -> InputError:
 
 
 def _unknown_command(command: str) -> str:
+    if command in SYMBOLS:
+        return f"unsupported: {command} as an accent; use one such as \\hat or \\bar"
     close = get_close_matches(command[:40], [s for s in SYMBOLS if s.startswith("\\")], n=1, cutoff=0.8)
     hint = f"did you mean {close[0]}?" if close else "if it is a macro, write out what it stands for"
     return f"unknown command: {command}; {hint}"

@@ -257,6 +257,8 @@ def _says_otherwise(node: Node) -> bool:
 def _without_commas(node: Node) -> Node:
     cells = [cell for cell in cells_of(node) if cell.kind != "empty"]
     node = cells[0] if len(cells) == 1 else node
+    if node.kind in ("quantified", "chain", "conjunction"):  # the full stop is in its last part
+        return node._replace(children=(*node.children[:-1], _without_commas(node.children[-1])))
     items = items_of(node)
     return row_of(items[:-1]) if len(items) > 1 and items[-1].kind == "." else node
 

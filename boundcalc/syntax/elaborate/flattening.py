@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
+from collections.abc import Hashable
 from dataclasses import replace
 from itertools import combinations
 
@@ -97,6 +99,12 @@ def can_differ(one: Term, other: Term, outside: frozenset[Term]) -> bool:
         ):
             return True
     return False
+
+
+def index_key(index: Term) -> Hashable:
+    """The same for two sums that differ only in the order of their terms."""
+    parts, shift = _split(index)
+    return frozenset(Counter(parts).items()), shift
 
 
 def _split(term: Term) -> tuple[list[Term], object]:

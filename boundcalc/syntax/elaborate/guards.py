@@ -5,15 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Set
 
+from ...kernel.claim import Claim
 from ...kernel.errors import InputError
-from ...kernel.terms import BINDERS, PI, RELATIONS, E, Term, conjuncts, stem, subterms
+from ...kernel.terms import BINDERS, ONE, PI, RELATIONS, E, Term, conjuncts, stem, subterms
 from ..read.spelling import GREEK_NAMES, SHORT_GREEK
+from ..read.tree import names_in
 from ..write.plain import plain
 from .names import name_parts, twin_key
 from .scope import Evidence
 
 _RUN_TOGETHER = ("log", "ln", "sqrt", "exp", "sin", "cos")
 _APPLIED_TO_NUMBER = re.compile("(log|ln|sqrt)([0-9]+)")
+_SMALL_NUMBER = re.compile(r"`(?:0(?:\.\d+)?|1 / [2-9])`")
 _LONGEST_RUN = 40
 _LETTER_RUN = re.compile(r"(?:\\(?:text|math|operatorname)[a-z]*\s*|_)\{[^{}]*\}|\\[A-Za-z]+|([A-Za-z]{2,})")
 
@@ -131,6 +134,63 @@ def refuse_joined_names(unconstrained: Set[str], variables: Set[str]) -> None:
                 f"ambiguous: {name} is one variable, or {' '.join(parts)}; put spaces or * between the parts,"
                 f" or add a hypothesis on {name} such as '{name} in R'"
             )
+
+
+def is_below_one(term: Term, or_equal: bool = False) -> bool:
+    """Whether it is a number or a fraction, and less than 1."""
+    top, bottom = term.args if term.op == "div" else (term, ONE)
+    if not top.op == bottom.op == "num":
+        return False
+    return bool(top.value <= bottom.value if or_equal else top.value < bottom.value)
+
+
+def refuse_false_norms(claim: Claim) -> None:
+    r"""`\|x\|_p` is taken to be a norm, which it is not where p is given or bounded below 1."""
+    formulas = (claim.statement, *claim.hypotheses)
+    small = set()
+    for part in (part for hypothesis in claim.hypotheses for part in conjuncts(hypothesis)):
+        if part.op in RELATIONS and part.op != "!=":
+            low, high = part.args[::-1] if part.op[0] == ">" else part.args
+            if low.op == "var" and is_below_one(high, or_equal=part.op != "=="):
+                small |= {f"`{low.value}`", f"`\\{low.value}`"}
+    for node in (node for formula in formulas for node in subterms(formula, inside_binders=True)):
+        if node.op == "norm" and node.args[1:]:
+            label, *arguments = node.args[1].args
+            is_small = label.value in small or _SMALL_NUMBER.fullmatch(label.value)
+            if is_small or (label.value == "`#`" and is_below_one(arguments[0])):
+                raise InputError(f"unsupported: {plain(node)} is no norm, since its subscript is below 1")
+
+
+def refuse_fixed_dimensions(evidence: Evidence, variables: Set[str]) -> None:
+    """A counterexample may have any dimension, so it would be none to a claim that fixes one."""
+    for size in evidence.dimensions:
+        if not names_in(size) or names_in(size) & variables:
+            raise size.error(
+                "unsupported: a dimension that is a number or occurs elsewhere, since a claim is decided for"
+                " all dimensions at once; list the vectors in `vectors`, or write out their coordinates"
+            )
+
+
+def refuse_loose_indices(claim: Claim) -> None:
+    """`a_(t+1) <= a_t` is seldom about one t, if t occurs nowhere but in the subscripts of hypotheses."""
+    stated = {node.args[0] for node in subterms(claim.statement, inside_binders=True) if node.op == "apply"}
+    for hypothesis in claim.hypotheses:
+        for member in (n for n in subterms(hypothesis) if n.op == "apply" and n.args[0] in stated):
+            for index in sorted(member.free - claim.statement.free - claim.integers):
+                if member.args[0].value.endswith("]") and not any(
+                    _is_bare(index, h) for h in claim.hypotheses
+                ):
+                    raise InputError(
+                        f"ambiguous: {plain(hypothesis)[:80]} may hold for one {index} or for all;"
+                        f" add a range such as 'for {index} in [T]', or '{index} in Z' for one"
+                    )
+
+
+def _is_bare(name: str, term: Term) -> bool:
+    """Whether it occurs other than in a subscript."""
+    if name not in term.free or (term.op == "apply" and term.args[0].value.endswith("]")):
+        return False
+    return term.op == "var" or any(_is_bare(name, arg) for arg in dict.fromkeys(term.args))
 
 
 def refuse_bounds_on_constants(hypotheses: Iterable[Term]) -> None:

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...kernel.terms import Term, application, make
-from ..read.tree import Node, cells_of, unbraced
+from ..read.tree import Node, cells_of, unbraced, walk
 from .arrays import MATRIX, kind_of, multiplied
-from .opaque import template_of
+from .guards import is_below_one
+from .opaque import opaque, template_of
 from .scope import Scope, not_understood
 from .symbols import symbol_of
 
@@ -35,6 +36,9 @@ def _subscripts(marks: list[Node]) -> tuple[list[Node], list[Node]]:
 def norm(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]:
     """The norm, and the marks that are left once its subscript is taken."""
     scripts, others = _subscripts(marks)
+    if len(scripts) == 1 and _is_below_one(unbraced(scripts[0]), scope):
+        whole = node._replace(kind="_", text="", end=scripts[0].end, children=(node, scripts[0]))
+        return opaque(whole, scope), others
     value = scope.term(node.children[0])
     if kind_of(value, scope) == MATRIX:  # the spectral norm comes from no inner product
         is_spectral = not scripts or unbraced(scripts[0]).text in ("2", "op")
@@ -48,6 +52,13 @@ def norm(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]
         return make("norm", value, application(_SPECTRAL)), others
     is_euclidean = [unbraced(script).text for script in scripts] == ["2"]
     return make("norm", value, *label_of([] if is_euclidean else scripts, scope)), others
+
+
+def _is_below_one(script: Node, scope: Scope) -> bool:
+    r"""`\|x\|_0` and `\|x\|_{1/2}` are no norms: they lack homogeneity or the triangle inequality."""
+    if not {node.kind for node in walk(script)} <= {"number", "row", "/", "frac", "group"}:
+        return False
+    return is_below_one(scope.term(script))
 
 
 def inner_product(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]:

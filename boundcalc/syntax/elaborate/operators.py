@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernel.terms import Term
+from ...kernel.terms import ONE, ZERO, Term, make, num, rel
 from ..read.tree import (
     Node,
     core_of,
@@ -19,7 +19,8 @@ from .scope import Row, Scope
 from .symbols import Symbol, symbol_of
 
 _TRACES = ("tr", "Tr", "trace", "Trace")
-SCALAR_VALUED = (*_TRACES, "det", "rank", "dim", "deg", "gcd", "sgn", "sign")
+_SIGNS = ("sgn", "sign")
+SCALAR_VALUED = (*_TRACES, *_SIGNS, "det", "rank", "dim", "deg", "gcd")
 
 
 def operand_follows(row: Row) -> bool:
@@ -39,14 +40,19 @@ def read_operator(row: Row) -> Term:
             return trace(row.product(), scope)
         row.advance()
         return raised(row, trace(scope.term(bracket.children[0]), scope), marks)
+    is_sign = core.text in _SIGNS and first is core and not scope.paper
     if core.kind == "big":
         row.move_to(len(row.items) - 1 if "arg" in core.text else row.end_of_term())
     elif is_bracketed:
         row.advance()
+        if is_sign:
+            return raised(row, _sign(scope.term(bracket.children[0])), marks)
         term = _with_kind(opaque(row_of([first, bracket]), scope), core, scope)
         return raised(row, term, marks)
     else:
         _skip_operand(row, takes_all=core.text.isalnum())
+    if is_sign:
+        return _sign(scope.term(row_of(row.items[start + 1 : row.place])))
     *items, last = row.items[start : row.place]
     marks = []
     if (
@@ -56,6 +62,10 @@ def read_operator(row: Row) -> Term:
     ):
         last, marks = last.children[0], [last]
     return raised(row, _with_kind(opaque(row_of([*items, last]), scope), core, scope), marks)
+
+
+def _sign(value: Term) -> Term:
+    return make("piecewise", rel(value, ">", 0), ONE, make("piecewise", rel(value, "<", 0), num(-1), ZERO))
 
 
 def as_name(row: Row) -> Symbol | None:

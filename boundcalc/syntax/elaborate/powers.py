@@ -140,9 +140,11 @@ def _refuse_doubtful_script(mark: Node, base: Term, typeset: bool) -> None:
     if not typeset:
         return
     inside = unbraced(script)
-    is_bracketed = is_group(script, "{}") and is_group(inside, "()")
+    is_bracketed = is_group(script, "{}") and is_group(inside, "()", "[]")
     if base.op in ("var", "apply") and is_bracketed and inside.children[0].kind in ("name", "number"):
         raise not_understood(mark, "ambiguous: a power, or a label; drop the brackets or use a subscript")
+    if inside.kind == "accent" and inside.spelt.startswith((r"\underline", r"\overline")):
+        raise not_understood(mark, "ambiguous: a power, or a falling or rising factorial; write it out")
     if script.kind == "number" and len(script.text) > 1:
         raise mark.error(
             f"ambiguous: {inner.spelt}^{{{script.text}}}, or the power {script.text[0]}"

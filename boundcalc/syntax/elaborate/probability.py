@@ -15,6 +15,7 @@ from ..read.tree import (
     peeled,
     row_of,
     unbraced,
+    walk,
 )
 from .arrays import is_listed, multiplied
 from .binders import bind
@@ -80,6 +81,11 @@ def read_measure(row: Row, core: Node, marks: list[Node]) -> Term | None:
     while row.at_operand() and not is_operator(core_of(row.item)):
         factors.append(row.factor())
     scope.nesting -= 1
+    following = row.peek()
+    if row.item.kind in ("*", "/") and not scope.paper and not is_operator(core_of(following)):
+        is_bare = not any(map(is_operator, walk(following)))
+        if is_bare and any(is_listed(name, scope.notation.random) for name in names_in(following)):
+            raise first.error("ambiguous: how far the expectation reaches; add brackets", following)
     return _measure(op, multiplied(factors, scope), first, None, scope)
 
 

@@ -227,4 +227,5 @@ def _arrays(subjects: list[Term], node: Node, scope: Scope) -> list[Term]:
     is_matrix = any(item.text in (r"\times", "*", "x") for item in items_of(size)[1:-1])
     (scope.notation.matrices if is_matrix else scope.notation.vectors).update(filter(None, keys))
     scope.has_arrays = True
+    scope.evidence.dimensions += [] if is_matrix else [size]
     return [rel(x, "==", x) for x in subjects]

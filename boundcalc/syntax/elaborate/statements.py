@@ -22,6 +22,7 @@ from ...kernel.terms import (
 from ..read.tree import APART, Node, cells_of, names_in, spanning
 from ..write.plain import plain
 from .formulas import formula, implication_parts, listed, require_formula, states_something
+from .ranges import read_ranges
 from .reading import meaning
 from .scope import Scope
 from .sets import Span, shifted
@@ -39,7 +40,11 @@ def statement_of(tree: Node, scope: Scope) -> tuple[Term, list[Term]]:
             head, body = _split(clauses.pop(0), scope)
             clauses.insert(0, head)
         statement, inner = statement_of(body, scope)
-        return statement, [*(h for clause in clauses for h in _assumed(clause, scope)), *inner]
+        for word, clause in zip(tree.joints, clauses, strict=True):
+            hypotheses += _assumed(clause, scope)
+            if word.text == "integer":
+                hypotheses += [is_whole(var(name)) for name in read_ranges(clause, scope).names]
+        return statement, [*hypotheses, *inner]
     if tree.kind == "implication":
         assumed, tree = implication_parts(tree)
         hypotheses.append(require_formula(meaning(assumed, scope)))

@@ -150,7 +150,7 @@ def _spelt_subscript(script: Node) -> str | None:
             parts[-1] += f"*{text}"
         elif kind == "*":
             parts[-1] += "*" if parts[-1] else "star"
-        elif kind in ("+", "-", "/") or (kind in _SUBSCRIPT_WORDS and not text.startswith("\\")):
+        elif kind in ("+", "-", "/") or (kind in _SUBSCRIPT_WORDS and text[0] != "\\" and "." not in text):
             parts[-1] += text
         else:
             return None
@@ -267,6 +267,9 @@ def value_of(symbol: Symbol, scope: Scope) -> Term | None:
         return _constant_or_variable(name, scope) if name in CONSTANTS else var(name)
     if not scope.paper:
         check_subscripts(symbol)
+        for node in (node for script in symbol.scripts for node in walk(script) if node.text in _VARIED):
+            if (look := _look(node)) is not None:
+                evidence.spellings[f"_{symbol.letter}_{node.text}"].setdefault(look, []).append(node)
     if name is not None and len(name) > MAX_NAME:
         raise symbol.node.error(f"too long: a name may have {MAX_NAME} characters")
     if name is not None and (scope.mode is Mode.PRINTED or "." in name):

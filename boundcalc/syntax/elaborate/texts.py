@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -28,7 +29,7 @@ from ..values import is_sympy, read_any
 from . import guards
 from .arrays import key_of
 from .conditions import Condition, Definition
-from .flattening import can_differ
+from .flattening import can_differ, index_key
 from .formulas import require_formula, require_term
 from .lets import Let, dependents, general_members
 from .reading import MAX_PASSES, READERS, as_sequences, extent, learn, meaning, stem_of
@@ -264,7 +265,21 @@ def _coinciding(texts: Texts) -> set[str]:
     members = texts.scope.evidence.members
     if not any(members.values()):
         return set()
-    return _made_equal(texts) | (_may_coincide(texts) if texts.declared.coinciding else set())
+    return (
+        _made_equal(texts)
+        | _reordered(texts)
+        | (_may_coincide(texts) if texts.declared.coinciding else set())
+    )
+
+
+def _reordered(texts: Texts) -> set[str]:
+    """`a_(t+1)` beside `a_(1+t)`."""
+    names = {name for term in texts.terms for name in term.free if "_" in name}
+    if not any("(" in name for name in names):
+        return set()
+    members = [as_sequences(var(name), {own}) for name in names if (own := stem_of(name))]
+    keys = Counter((member.args[0], *map(index_key, member.args[1:])) for member in members if member.args)
+    return {key[0].value.partition("[")[0] for key, count in keys.items() if count > 1}
 
 
 def _may_coincide(texts: Texts) -> set[str]:

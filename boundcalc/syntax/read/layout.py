@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..limits import MAX_NESTING
 from .source import error_at
+from .spelling import GREEK_NAMES
 
 DISPLAYS = (
     r"(?:equation|displaymath|math|align|aligned|alignat|alignedat|flalign|eqnarray|gather|gathered|multline"
@@ -38,6 +39,15 @@ _DECORATION = re.compile(
 # Round words, these are fonts. Round anything else they only change the spacing.
 _MAY_BE_FONTS = ("mathop", "operatorname", "operatorname*", "mbox")
 _HOLDS_MATHS = re.compile(r"\s*\{\s*(?:\{\s*\}\s*)?(?:\}|\{?\\(?![,;! ]))")
+_STACKED = ("overset", "underset", "stackrel")
+# Over or under one of these, what is stacked is a range or an accent, and so part of the meaning.
+_TAKES_SCRIPTS = re.compile(
+    r"[{\s]*(?:\\(?:(?:under|over)set|(?:arg)?(?:max|min)|arg|sup|inf|lim(?:sup|inf)?|sum|prod|bigc[ua]p|Pr)"
+    r"(?![A-Za-z])[^()]*|\\(?:mathop|operatorname\*?|math(?:bb|rm)|text)[{\s]*[A-Za-z\\, ]*|[A-Za-z])[}\s]*"
+)
+_OTHER_EQUALITY = re.compile(r"[{\s]*(?:\\(?:text|math)[a-z]*[{\s]*)?(?:[dDL]|law|dist)\.?[}\s]*")
+_OTHER_ORDER = re.compile(r"[{\s]*(?:\\(?:text|math)[a-z]*[{\s]*)?(?:st|i?cx|\\cdot|\\bullet|\.)[}\s]*")
+_CONDITION_TAG = re.compile(r"\s*\{\s*(?:for|if|when)[a-z ]*\$[^$]*\$[\s.]*\}")
 _BRACE_LABEL = re.compile(r"\s*(?:\\limits\s*)?[_^]")
 WIDE_SPACE = "\u2001"
 
@@ -74,6 +84,16 @@ def without_comments(text: str) -> str:
     return _COMMENT.sub(lambda match: " " * len(match[0]) if match[0][0] == "%" else match[0], text)
 
 
+def _is_script(text: str, position: int) -> bool:
+    r"""Whether the first argument is no mere note, as in `\underset{x}{\max}` or `\overset{d}{=}`."""
+    start, middle = argument_at(text, position)
+    note, base = text[start:middle], text[slice(*argument_at(text, middle))]
+    bare = base.strip("{} ")
+    if bare.lstrip("\\") in GREEK_NAMES or _TAKES_SCRIPTS.fullmatch(base):
+        return not re.match(r"[{\s]*(?:[=<>]|\\[lg]eq?(?![A-Za-z]))", note)  # as in \underset{\ge 0}{x}
+    return bool(_OTHER_ORDER.fullmatch(note) or (bare == "=" and _OTHER_EQUALITY.fullmatch(note)))
+
+
 def without_decoration(text: str) -> tuple[str, list[Note]]:
     """Blank out labels, colours and notes, so that every other character keeps its place."""
     characters = list(text)
@@ -88,6 +108,10 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
         if not command or characters[match.start()] == " ":
             continue
         if command in _MAY_BE_FONTS and not _HOLDS_MATHS.match(text, end):
+            continue
+        if (command in _STACKED and _is_script(text, end)) or (
+            command == "tag" and _CONDITION_TAG.match(text, end)
+        ):
             continue
         inside = [stop for stop in inside if stop > match.start()]
         if len(inside) >= MAX_NESTING:

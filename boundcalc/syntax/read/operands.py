@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 from ..limits import MAX_NESTING
-from .tree import LEVELS, POSTFIX, SCRIPTS, SIGNS, TOUCHING, Node, empty_at, is_group, spanning, unbraced
+from .tree import (
+    LEVELS,
+    POSTFIX,
+    SCRIPTS,
+    SIGNS,
+    TOUCHING,
+    Node,
+    core_of,
+    empty_at,
+    is_group,
+    spanning,
+    unbraced,
+)
 
 _COMMANDS = frozenset({"frac", "binom", "sqrt", "accent"})
-_BUSY = _COMMANDS | POSTFIX | {"mark", "not", "operator"}
+_BUSY = _COMMANDS | POSTFIX | {"mark", "not", "operator", "stacked"}
 _SIMPLE = SIGNS | {"name", "number", "rel", ","}
 _NEGATED = {"==": "!=", "in": r"\notin"}
 _PARTED = frozenset(LEVELS.values()) - {"list", "ratio", "choice"}
@@ -23,6 +35,8 @@ def attached(units: list[Node]) -> list[Node]:
         following = waiting[-1].kind if waiting else ""
         if unit.kind in _SIMPLE and following not in _BUSY:
             items.append(unit)
+        elif unit.kind == "stacked" and len(waiting) > 1:
+            waiting += reversed(_stacked(unit, waiting.pop(), waiting.pop()))
         elif unit.kind == "not" and following == "rel":
             sign = waiting.pop()
             items.append(
@@ -41,6 +55,19 @@ def attached(units: list[Node]) -> list[Node]:
         else:
             items.append(_operand(unit, waiting, 0))
     return items
+
+
+def _stacked(command: Node, script: Node, argument: Node) -> list[Node]:
+    r"""`\underset{x}{\max}` is `\max_x`. On a letter it draws an accent that we do not know."""
+    base = unbraced(argument)
+    signs = [item for item in _unparted(base) if item.kind == "rel"]
+    whole = command._replace(end=argument.end)
+    if signs:
+        return [whole._replace(kind="rel", text=signs[0].text, children=(script,))]
+    core = core_of(base)
+    if core.kind in ("function", "big", "operator") or core.text in ("bb", "max", "min", "sup", "inf", "lim"):
+        return [whole._replace(kind=command.text, text="", children=(base, script))]
+    return [command._replace(kind="command", text=command.spelt), script, argument]
 
 
 def _with_slanted_fractions(units: list[Node]) -> list[Node]:

@@ -28,12 +28,16 @@ from .tree import (
     Source,
     empty_at,
     holds_formula,
+    is_group,
     row_of,
     spanning,
 )
 
 _RANK = {kind: rank for rank, kind in enumerate(LEVELS)}
 _LONGEST_REMEMBERED = 200  # characters; short texts, such as hypotheses, come again and again
+_DOUBTFUL_MINUS = (
+    "ambiguous: this minus goes on with a formula or starts one; remove the space, or write 'and'"
+)
 _INTERVAL_ENDS = {"(": "]", "[": ")"}
 
 
@@ -168,6 +172,10 @@ def _with_bars_paired(units: list[Node]) -> list[Node]:
 def _between_bars(group: Node) -> Node:
     """`||x||` is a norm."""
     inside = group.children[0]
+    if group.spelt.startswith("|||") and inside.text == "‖‖":
+        return group._replace(
+            kind="refused", text="unsupported: triple bars; write the norm with a subscript"
+        )
     is_doubled = inside.kind == "group" and inside.text == group.text == "||"
     if (
         is_doubled
@@ -226,9 +234,35 @@ def with_connectives(items: list[Node]) -> list[Node]:
             elif item.gap >= APART and is_operand(item) and is_operand(found[-1]):
                 found.append(item._replace(kind=",", text=",", end=item.start, children=()))
                 relation_behind = False
+            elif (
+                item.kind == "-"
+                and item.gap >= APART
+                and is_operand(found[-1])
+                and _ends_its_row(items, place)
+            ):
+                item = item._replace(kind="broken", text=_DOUBTFUL_MINUS)
+        elif relation_behind and place == len(items) - 1 and (inside := _set_off_condition(item)):
+            found.append(item._replace(kind="for", text="if", end=item.start, children=()))
+            item = inside
         found.append(item)
         relation_behind = _relates(item) or (relation_behind and item.kind not in LEVELS)
     return found
+
+
+def _ends_its_row(items: list[Node], place: int) -> bool:
+    """Whether the next relation sign stands on the same line."""
+    sign = next(item for item in items[place:] if _relates(item))
+    return sign.gap < (NEW_ROW if sign.source.latex else APART)
+
+
+def _set_off_condition(item: Node) -> Node | None:
+    r"""What stands in `\quad (x \ge 1)` or `\quad (\text{if } x \ge 1)` after a formula."""
+    if item.gap < APART or not (is_group(item, "()") and holds_formula(item)):
+        return None
+    inside = item.children[0]
+    if inside.kind == "quantified" and len(inside.parts) == 2 and inside.parts[0].kind == "empty":
+        return inside.parts[1] if inside.joints[0].text in ("for", "if") else None
+    return inside
 
 
 def _relates(item: Node) -> bool:

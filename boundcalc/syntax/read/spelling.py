@@ -86,6 +86,8 @@ _ARITHMETIC: Spelling = {
     **_all(r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac", "frac"),
     **_all(r"\binom \tbinom \dbinom", "binom"),
     **_all(r"\sqrt", "sqrt"),
+    **_all(r"\underset", "stacked", "_"),
+    **_all(r"\overset \stackrel", "stacked", "^"),
     **_all(r"\over", "over"),
     **_all(r"\choose", "choose"),
     **_each(r"\pm \mp", "binary"),

@@ -20,7 +20,7 @@ _DIGITS = r"[0-9]+(?:_[0-9]{3})*(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*"
 _NUMBER = rf"(?:{_DIGITS}(?:\.[0-9]+|\.(?=[eE][-+]?[0-9]|\s*[-+*/)<>=]))?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵉʲˡᵏᵐᵖʳˢᵗˣʸᵀᴺᴷᵅᵝᐟ"
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
-_TEXT_FONTS = "text(?:rm|it|sf|tt|sc|bf|sl|normal|up)?|emph|mbox|hbox|condition\\*?|[cC]?ref|eqref"
+_TEXT_FONTS = "text(?:rm|it|sf|tt|sc|bf|sl|normal|up)?|emph|mbox|hbox|condition\\*?|tag|[cC]?ref|eqref"
 _MATH_FONTS = "operatorname\\*?|mathrm|mathit|mathsf|mathtt|mathop"
 _BOLD_WORDS = "Pr|Tr|tr|Var|Cov"
 _LEFT, _RIGHT = r"\\(?:m?left|[bB]igg?l)\s*", r"\\(?:m?right|[bB]igg?r)\s*"
@@ -87,11 +87,23 @@ _QUOTED = re.compile(r"`[^`]+`")
 _PHRASES: dict[str, Piece] = {
     r"(for|for ?all|for (any|every|each)) integers?": ("for", "integer"),
     r"(and )?(for|for ?all|for (any|every|each))": ("for", "for"),
-    r"(if|when|whenever|provided|as long as|assuming)( that)?": ("for", "if"),
+    r"(if|when|whenever|provided|as long as|assuming|assume|suppose)( that)?": ("for", "if"),
     r"where|with": ("for", "where"),
     r"such that|s\.t": (":", ":"),
     r"and": ("and", "and"),
     r"or": ("or", "or"),
+    r"implies": ("implies", "implies"),
+    r"iff|if and only if": ("implies", "iff"),
+}
+_PROSE = frozenset(
+    "since because unless otherwise then hence thus therefore times let until".split()  # noqa: SIM905
+)
+_CONCLUSION = re.compile(r"\W*(?:and )?(?:so|hence|thus|therefore|then|whence)\W*", re.IGNORECASE)
+_TRAILING_WORD = re.compile(r"[\s,]*(?:holds?|then)[\s,.:]*")
+_BRACKETED_CONDITION = re.compile(r"\s*\(((?:for|if|when)[a-z ]*\$.*\$)\s*\)[\s.,]*")
+_LOOSE = {
+    True: re.compile(r"(?:\s*(?:~|\\[ ;:>])){2}|(?:\s*\\[ ;:>,]){3}"),
+    False: re.compile(r"\t| {3}"),
 }
 _SWITCHES = {r"\bf": "bf", r"\cal": "cal", r"\rm": "rm", r"\sf": "sf", r"\it": "it", r"\tt": "tt"}
 
@@ -106,7 +118,26 @@ def tokenize(source: Source) -> tuple[list[Node], list[Note]]:
     tokens = _scan(source, visible, 0, len(visible))
     while tokens and tokens[-1].kind in (",", ";", "."):
         tokens.pop()
-    return tokens, notes
+    return _parted(_without_repeats(tokens), visible), notes
+
+
+def _without_repeats(tokens: list[Node]) -> list[Node]:
+    """Some typeset the sign at a line break on both lines, where `a - \\\\ - b` is `a - b`."""
+    return [
+        token
+        for token, after in zip(tokens, [*tokens[1:], None], strict=False)
+        if not (after and after.gap == NEW_ROW and token[:2] == after[:2] and token.kind in ("-", "*"))
+    ]
+
+
+def _parted(tokens: list[Node], visible: str) -> list[Node]:
+    r"""Between two relations, a run of spaces such as `\;\;` parts them as `\quad` does."""
+    signs = [place for place, token in enumerate(tokens) if token.kind == "rel"]
+    for place in range(signs[0] + 2, signs[-1]) if signs else ():
+        before, token = tokens[place - 1 : place + 1]
+        if token.gap == SPACED and _LOOSE[token.source.latex].search(visible, before.end, token.start):
+            tokens[place] = token._replace(gap=APART)
+    return tokens
 
 
 def _scan(source: Source, visible: str, start: int, stop: int, depth: int = 0) -> list[Node]:
@@ -228,7 +259,7 @@ def _words(text: str, command: str) -> list[Piece]:
     if (phrase := _phrase(words)) is not None:
         return phrase
     name = words.replace("\\_", "_")
-    if not re.fullmatch(rf"{_WORD}(?:\.{_WORD})*", name):
+    if name.lower() in _PROSE or not re.fullmatch(rf"{_WORD}(?:\.{_WORD})*", name):
         return [("number", name) if name.isdigit() else ("text", words)]
     if command.startswith((r"\operatorname", r"\mathop")) and not function_named(name):
         return [("operator", name)]
@@ -246,6 +277,8 @@ def _typeset_words(whole: Node, visible: str, depth: int) -> list[Node]:
     if whole.text.endswith("ref") or depth >= MAX_NESTING:
         return remark
     is_condition = whole.text.startswith(r"\condition")
+    if bracketed := _BRACKETED_CONDITION.fullmatch(visible, start, end):
+        start, end = bracketed.span(1)
     stretches = visible[start:end].split("$")
     if whole.text == r"\condition*":
         stretches = ["", visible[start:end]]
@@ -257,6 +290,10 @@ def _typeset_words(whole: Node, visible: str, depth: int) -> list[Node]:
         else:
             is_alone = len(stretches) == 1 and not is_condition
             pieces = _words(stretch, whole.text) if is_alone else _phrase(_spaced(stretch))
+            if pieces is None and tokens and _TRAILING_WORD.fullmatch(stretch):
+                pieces = [("text", "then")] * ("then" in stretch)
+            elif pieces is None and not is_alone and _CONCLUSION.fullmatch(stretch):
+                pieces = [("text", _spaced(stretch))]
             if pieces is None:
                 return remark
             tokens += [whole._replace(kind=kind, text=text, gap=SPACED) for kind, text in pieces]
