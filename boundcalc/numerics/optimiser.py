@@ -26,7 +26,7 @@ class Islands:
         """Up to `count` islands of `size` members, from the best of these rows."""
         left = np.flatnonzero(costs < np.inf)
         left = left[np.argsort(costs[left], kind="stable")]
-        chosen = []
+        chosen: list[np.ndarray] = []
         while len(left) and len(chosen) < count:
             near = np.abs(rows[left] - rows[left[0]]).max(axis=1) < _APART * rows.shape[1] ** 0.7
             chosen.append(np.resize((left if count == 1 else left[near])[:size], size))

@@ -82,6 +82,9 @@ x^\top A y \le \|x_1\|_1  ->  inner(x, `# #`(A, y)) <= norm(x_1; `1`) ¦ vectors
 \max_i a_i \sum_i b_i \ge 0  ->  maximum(a[i], i in all_i)*sum(b[i], i in all_i) >= 0 ¦ size(all_i) >= 1
 \|x\|_0 \le \|x\|_{1/2}  ->  `\lVert #\rVert_{0}`(x) <= `\lVert #\rVert_{1 / 2}`(x)
 x_{t+1} \le x_{1+t}  ->  x[t + 1] <= x[1 + t]
+0 < \lim_{n \to \infty} n < \infty  ->  0 < lim(n, n, inf) < inf
+\int_{[0,1]} x\,dx \le \int_{\mathbb R} e^{-x^2} dx + \int_\infty^0 e^{-x} dx  ->  integral(x, x, 0, 1) <= integral(exp(-x^2), x, -inf, inf) - integral(exp(-x), x, 0, inf)
+d \log^{-1/4}(n) \lesssim_d 1  ->  d/log(n)^(1/4) <~ 1 ¦ constants: d
 x_{0.5} \le 1  ->  x[1/2] <= 1
 n^2 >= n for all integers n  ->  n^2 >= n ¦ integers: n
 \text{for all integers } n \ge 0: n^2 \ge n  ->  n^2 >= n ¦ n >= 0 ¦ integers: n

@@ -269,7 +269,8 @@ class _Assembly:
         random = random_in(
             statements, hypotheses, self.notation.random, bool(declared.random), self.evidence.inside
         )
-        constants = frozenset(key for key in present if is_listed(key, set(declared.constants)))
+        fixed = {*declared.constants, *self.evidence.constants}
+        constants = frozenset(key for key in present if is_listed(key, fixed))
         return random.difference(self.given), vectors, constants.difference(self.given)
 
     def _names(self, written: list[Term]) -> set[str]:

@@ -20,7 +20,7 @@ from .names import indices
 from .opaque import template_of
 from .ranges import Range, Ranges, limits_of, read_ranges
 from .scope import NotUnderstood, Row, Scope, not_understood
-from .sets import UNNAMED, Span, limit, named_set
+from .sets import UNNAMED, Span, interval_of, limit, named_set
 from .symbols import index_name, name_of, variable_named
 
 OPERATORS = {
@@ -143,7 +143,11 @@ def bind(op: str, body: Term, ranges: Ranges, scope: Scope) -> Term:
 
 def bound_term(op: str, body: Term, name: str, low: Term, high: Term, place: Node, scope: Scope) -> Term:
     index = variable_named(name)
-    if (op == "sum" and low is -INF) or (op != "integral" and (low is INF or high is -INF)):
+    if op == "integral" and (low is INF or high is -INF):
+        if low is high:
+            raise not_understood(place, "unsupported: an integral between two equal infinite limits")
+        return -bound_term(op, body, name, high, low, place, scope)
+    if (op == "sum" and low is -INF) or low is INF or high is -INF:
         raise not_understood(place, "unsupported: a sum may be infinite only at its upper end")
     if op in ("sum", "prod", "integral") and low.op in ("open", "closed"):
         raise not_understood(place, f"expected {op}(term, k, lo, hi)")
@@ -313,7 +317,8 @@ def _integral(row: Row, below: Node, upper: Node | None) -> Term:
     scope, first, start = row.scope, row.item, row.place + 1
     if scope.paper and (weighted := _against_a_measure(row, below, upper)) is not None:
         return weighted
-    if upper is None:
+    span = interval_of(below, scope) if upper is None else None
+    if upper is None and (span is None or span.whole):
         raise not_understood(first, r"unsupported: an integral needs two limits, as in \int_0^1")
     place = _last_differential(row)
     if _has_differential_on_top(row.items[start]) and row.items[start + 1].kind in ("+", "-", "end"):
@@ -332,7 +337,7 @@ def _integral(row: Row, below: Node, upper: Node | None) -> Term:
     stated = unbraced(below)
     if stated.kind == "chain" and stated.joints[0].text == "==" and name_of(stated.parts[0]) == index:
         below = stated.parts[1]
-    low, high = limit(below, scope), limit(upper, scope)
+    low, high = (span.low, span.high) if span else (limit(below, scope), limit(upper or below, scope))
     with scope.binding([index]):
         body = scope.term(row_of(integrand)) if integrand else ONE
     row.move_to(end)

@@ -12,7 +12,7 @@ from .scope import not_understood
 _COMMANDS = GREEK_NAMES | {"ln"}
 _MESSAGES = {
     "dots": "unsupported: dots; write a sum as sum(term, k, lo, hi)",
-    "inf": "unsupported: infinity stands only at the end of a sum or an interval",
+    "inf": "unsupported: infinity stands only at the end of a range, or in '< inf' for 'is finite'",
     "for": "unexpected '{}': hypotheses go in `where`",
     "text": "unsupported: the remark '{}' inside a formula; remove it",
     "table": "unsupported: this environment; only cases has a value",

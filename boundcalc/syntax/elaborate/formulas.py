@@ -145,22 +145,21 @@ def _refuse_shared_ends(before: Term, after: Term, place: Node) -> None:
 def _chain(node: Node, others: list[Node], scope: Scope) -> Term:
     sides, signs = list(node.parts), list(node.joints)
     for sign in signs:
-        if sign.children and not scope.paper:
+        if sign.children and not scope.paper and not _names_constants(sign, scope):
             raise sign.error("unsupported: a script on a relation; remove it")
     if sides[0].kind == "empty":
         raise sides[0].error("missing operand: the left side")
     if tends(node):
         return all_of(_tending(subject, node, scope) for subject in (*others, sides[0]))
-    is_bounded = False
-    if signs[0].text == "<" and _is_infinite(sides[0], -INF, scope):
-        is_bounded, sides, signs = True, sides[1:], signs[1:]
-    if signs and signs[-1].text == "<" and _is_infinite(sides[-1], INF, scope):
-        is_bounded, sides, signs = True, sides[:-1], signs[:-1]
+    is_above = signs[0].text == "<" and _is_infinite(sides[0], -INF, scope)
+    sides, signs = sides[is_above:], signs[is_above:]
+    is_below = bool(signs) and signs[-1].text == "<" and _is_infinite(sides[-1], INF, scope)
+    if is_below:
+        sides, signs = sides[:-1], signs[:-1]
     subjects = [scope.term(subject) for subject in (*others, sides[0])]
-    if not signs:
-        return all_of(rel(x, "==", x) for x in subjects if is_bounded)
     _refuse_mixed(signs, scope)
-    found: list[Term] = []
+    # A number is finite once it has a value, but a limit may be infinite.
+    found = [rel(x, ">", -INF) for x in subjects if is_above and x.op.startswith("lim")]
     for sign, side in zip(signs, sides[1:], strict=True):
         if side.kind == "empty":
             raise side.error(f"missing operand: the right side of {sign.text}")
@@ -178,7 +177,19 @@ def _chain(node: Node, others: list[Node], scope: Scope) -> Term:
             subjects = [value]
         else:
             raise unexpected(sign)
-    return all_of(found)
+    found += [rel(x, "<", INF) for x in subjects if is_below and x.op.startswith("lim")]
+    return all_of(found if signs or found else [rel(x, "==", x) for x in subjects])
+
+
+def _names_constants(sign: Node, scope: Scope) -> bool:
+    r"""Whether it is as in `\lesssim_{d,p}`, whose constant may depend on d and p."""
+    script = sign.children[0]
+    names = [name_of(cell) for cell in cells_of(unbraced(script))]
+    is_below = sign.source.text[sign.start : script.start].rstrip().endswith("_")
+    if sign.text not in ("lesssim", "gtrsim", "asymp") or None in names or not is_below or sign.children[1:]:
+        return False
+    scope.evidence.constants.update(filter(None, names))
+    return True
 
 
 def _is_order(side: Node, scope: Scope) -> bool:

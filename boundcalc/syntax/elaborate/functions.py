@@ -134,7 +134,9 @@ def _marks_no_power(script: Node, is_bracketed: bool) -> bool:
     first = items_of(script)[0]
     if script.kind == "number" and script.source.latex and not is_bracketed:
         return len(script.text) > 1
-    return first.kind in ("-", "+", "*") or (is_group(first, "()") and script.source.latex)
+    if first.kind == "-":  # only the power -1 marks an inverse
+        return [item.text for item in items_of(script)[1:]] in ([], ["1"])
+    return first.kind in ("+", "*") or (is_group(first, "()") and script.source.latex)
 
 
 def _unbracketed(row: Row, apply: Callable[..., Term], first: Node) -> Term:

@@ -88,6 +88,7 @@ class Evidence:
     unranged: set[str] = field(default_factory=set)  # i in \sum_i
     spellings: dict[str, dict[str, list[Node]]] = field(default_factory=lambda: defaultdict(dict))
     inside: dict[str, set[str]] = field(default_factory=dict)  # the stems in each opaque template
+    constants: set[str] = field(default_factory=set)  # d in \lesssim_d
     dimensions: list[Node] = field(default_factory=list)  # the d of R^d
     unread: set[str] = field(default_factory=set)  # the templates that only `let` can settle
 

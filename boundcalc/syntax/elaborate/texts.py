@@ -278,8 +278,8 @@ def _reordered(texts: Texts) -> set[str]:
     if not any("(" in name for name in names):
         return set()
     members = [as_sequences(var(name), {own}) for name in names if (own := stem_of(name))]
-    keys = Counter((member.args[0], *map(index_key, member.args[1:])) for member in members if member.args)
-    return {key[0].value.partition("[")[0] for key, count in keys.items() if count > 1}
+    keys = Counter((key_of(member), tuple(map(index_key, member.args[1:]))) for member in members)
+    return {key for (key, _), count in keys.items() if key and count > 1}
 
 
 def _may_coincide(texts: Texts) -> set[str]:

@@ -70,7 +70,7 @@ def _downhill(space: Space, best: Floats, score: Floats) -> Floats:
     slope = np.where(np.abs(change) < 1e-3, change / nudge, 0.0)  # a larger change is a jump
 
     def unit(direction: Floats) -> Floats:
-        return np.multiply.outer(direction / (np.abs(direction).max(axis=0) + 1e-300), _STEPS)
+        return np.asarray(np.multiply.outer(direction / (np.abs(direction).max(axis=0) + 1e-300), _STEPS))
 
     plain = best[:, :, None] - typical[:, None] * unit(slope)
     return np.concatenate([plain, best[:, :, None] * np.exp(-unit(slope * best))], axis=2)
