@@ -29,7 +29,7 @@ _KINDS = {
     _CERTIFICATE: rb'(?s)\A\s*\{.*?"format"\s*:\s*"boundcalc certificate"',
     "JSON": rb'\A\s*(\[\s*)?\{\s*"',
     "a LaTeX document": rb"(?m)^[ \t]*\\(documentclass|begin\s*\{document\}|chapter|section)\b",
-    "a claim file": rb"(?m)^\[\[(claim|inversion)\]\]",
+    "a claim file": rb"(?m)^[ \t]*\[\[ *(claim|inversion|minimum|maximum)\s*\]\]",
 }
 _HEAD_BYTES = 1 << 25  # more than the largest certificate
 

@@ -68,7 +68,11 @@ def uninterpreted(problem: Problem) -> list[Line]:
     if claim.theories:
         from ..kernel.meaning.kinds import Kinds, labels
 
-        found += [*kinds(claim)["opaque"], *labels(Kinds(claim).nodes).values()]
+        named = kinds(claim)
+        built = [
+            node for node in named["finite sets"] if node.args[0].value.startswith("`")
+        ]  # such as a union
+        found += [*named["opaque"], *built, *labels(Kinds(claim).nodes).values()]
     return found
 
 

@@ -112,6 +112,10 @@ def test_a_step_says_that_it_is_about_integers():
     )
 
 
+def test_a_step_for_all_integers_is_about_integers():
+    assert bc.Derivation(r"n \le n^2 \quad \text{for all integers } n \ge 0").verdict == "proved"
+
+
 def test_a_reason_is_no_hypothesis():
     assert bc.Derivation(r"x &\le x^2 && \text{since $x \ge 1$}").verdict == "refuted"
 

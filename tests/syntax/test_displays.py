@@ -48,6 +48,13 @@ def steps(text, environment="align"):
         (r"x &\le 2x \\ &\le 3x && \text{if } x > 1 \\ &\le 4x", ["x≤2x", "2x≤3x|x>1", "3x≤4x"]),
         (r"\forall x > 0, y > 0: \quad x \le x + y", ["x≤x+y|x>0,y>0"]),
         (r"\forall x > 0,\ & x \le 2x \\ \forall y > 1,\ & y \le 3y", ["x≤2x|x>0", "y≤3y|y>1"]),
+        (r"\log(1+x) \le x \qquad -1 < x < 1", [r"\log(1+x)≤x|-1<x<1"]),
+        (r"x &\le x+1 & -x &\le 1-x", ["x≤x+1", "-x≤1-x"]),
+        (r"x &\le 2x && (\text{if } x > 1) \\ &\le 3x && (\log x \le x)", ["x≤2x|x>1", "2x≤3x"]),
+        (r"x &\le 2x, & x \ge 0 \\ &\le 3x", ["x≤2x|x≥0", "2x≤3x"]),
+        (r"x \le 2x, \quad xy \le 3y^2 \quad \text{for } x \ge 0", ["x≤2x|x≥0", "xy≤3y^2|x≥0"]),
+        (r"x &\le 2x \\ y &\le 3y \quad \text{for } x, y \ge 0", ["x≤2x|x,y≥0", "y≤3y|x,y≥0"]),
+        (r"x &\le 2x \\ x &\le 3x \quad \text{for } x \ge 0", ["x≤2x", "x≤3x|x≥0"]),
         (r"x \ge 1 \implies x \ge 5 \implies 2x \ge 9", ["x≥5|x≥1", "2x≥9|x≥1|x≥5"]),
     ],
 )
@@ -72,6 +79,15 @@ def test_a_layout_with_two_meanings_is_doubted(text):
     assert [bool(link.doubt) for link in read_display(text) if link.role == "step"] == [True]
 
 
+def test_a_row_may_go_on_from_either_column():
+    assert [bool(link.doubt) for link in read_display(r"a &= b & c &= d \\ &= f")] == [False, False, True]
+
+
+def test_a_bracket_too_many_is_dropped_with_a_doubt():
+    (link,) = read_display(r"a \le E[M(1))]")
+    assert "closes nothing" in link.doubt and not link.error
+
+
 def test_notes_go_to_their_own_links():
     text = r"a &\le b \tag{3} \\ &\overset{\text{Jensen}}{\le} c \label{x} \\ &= d && \text{by symmetry}"
     notes = [(link.label, link.remarks) for link in read_display(text)]
@@ -79,7 +95,7 @@ def test_notes_go_to_their_own_links():
 
 
 def test_a_side_that_cannot_be_read_costs_only_its_own_links():
-    links = read_display(r"a &= b \\ &= c) \\ &= d \\ &= f")
+    links = read_display(r"a &= b \\ &= c) + 1 \\ &= d \\ &= f")
     assert [bool(link.error) for link in links] == [False, True, True, False]
 
 

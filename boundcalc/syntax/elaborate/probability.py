@@ -68,6 +68,7 @@ def read_measure(row: Row, core: Node, marks: list[Node]) -> Term | None:
                 raise not_understood(row.item, "unsupported: the indicator of a set; write 1{x in S}")
             row.advance()
             return raised(row, make(op, read_event(event, scope)), marks[1:])
+    is_sure = is_sure or (core.text == "Var" and core.source.latex and symbol_of(row.peek()) is not None)
     if not is_sure and not (has_bracket and _is_likely(op, core, marks, bracket, scope)):
         return None
     first = row.advance()

@@ -9,8 +9,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .parser import is_operand, read_items, split
-from .tree import APART, NEW_ROW, SIGNS, Node, items_of, walk
+from .operands import unparted
+from .parser import is_operand, read_items, set_off_condition, split
+from .tree import APART, LEVELS, NEW_ROW, SIGNS, Node, items_of, walk
 
 CONDITIONS = ("for", "if", "where", "exists")
 _PUNCTUATION = (",", ";", ".")
@@ -22,7 +23,7 @@ _TAG = re.compile(r"[([]\s*(?:\d+(?:\.\d+)*[a-z]?|[ivx]+|[A-Za-z]|\*|\\star|\\da
 
 @dataclass
 class Clause:
-    lead: str  # what introduces it: "", ",", "and", "for", "if", "where", "implies", "iff", ..., or "words"
+    lead: str  # what introduces it: "", ",", "(", "and", "for", "if", "where", "implies", ..., or "words"
     row: int  # on which it starts
     words: str = ""  # those that lead it
     items: list[Node] = field(default_factory=list)
@@ -88,8 +89,9 @@ def clauses_of(rows: list[list[Node]], one_formula: bool) -> list[Clause]:
             body = body[:-1]
         if body:
             following = rows[number + 1][0] if number + 1 < len(rows) else None
-            main = next((c for c in reversed(clauses) if c.lead not in ("words", *CONDITIONS)), None)
-            if body[0].kind == "rel" and main and main is not clauses[-1] and main.items:
+            main = next((c for c in reversed(clauses) if c.lead not in ("words", "(", *CONDITIONS)), None)
+            is_aside = main is not clauses[-1] or clauses[-1].lead == ","
+            if body[0].kind == "rel" and main and is_aside and main.items:
                 clauses.append(Clause("goes on", number))
             elif not _goes_on(clauses[-1], body, following, is_closed, one_formula):
                 clauses.append(Clause("", number))
@@ -112,7 +114,7 @@ def _goes_on(
         return clause.lead != "words"
     if first.kind == "rel" or not is_operand(clause.items[-1]):
         return True
-    if is_closed or clause.lead == "words":
+    if is_closed or clause.lead in ("words", "("):
         return False
     relates = any(item.kind == "rel" for item in row)
     before = first.source.text[clause.items[-1].end : first.start]
@@ -133,7 +135,10 @@ def _read_row(row: list[Node], number: int, clauses: list[Clause]) -> None:
         clause, rest = clauses[-1], row[place + 1 :]
         is_condition = clause.lead in CONDITIONS
         is_prefix = is_condition and not _has_formula_before(clauses)
-        if _is_remark(item, clause, rest):
+        if place and clause.is_whole and _ends_with(rest) and (inside := set_off_condition(item)):
+            words = "" if inside is item.children[0] else "for"
+            clauses.append(Clause("(", number, words, unparted(inside), [item]))
+        elif _is_remark(item, clause, rest):
             _remark(item, rest, number, clauses)
         elif item.kind in ("for", "implies") or (item.kind == ":" and item.spelt not in (":", r"\colon")):
             clauses.append(Clause({"integer": "for", ":": "if"}.get(item.text, item.text), number, item.text))
@@ -150,9 +155,7 @@ def _read_row(row: list[Node], number: int, clauses: list[Clause]) -> None:
             and _ends_a_formula(clause, rest)
         ):
             clauses.append(Clause(",", number))
-        elif (
-            place and item.gap >= APART and is_operand(item) and clause.is_whole and _starts_anew(item, rest)
-        ):
+        elif place and item.gap >= APART and clause.is_whole and _starts_anew(item, rest):
             clauses.append(Clause(clause.lead if is_condition else ",", number, items=[item]))
         else:
             clause.items.append(item)
@@ -194,9 +197,14 @@ def _ends_a_formula(clause: Clause, rest: list[Node]) -> bool:
 
 def _starts_anew(item: Node, rest: list[Node]) -> bool:
     """After a wide space, another formula or a remark may start, or the same formula may go on."""
-    return any(other.kind in ("rel", "text") for other in rest) or (
-        not rest and bool(_TAG.fullmatch(item.spelt))
-    )
+    if item.kind == "-":
+        return next((other.kind for other in rest if other.kind in (*LEVELS, "text")), "") == "rel"
+    relates = any(other.kind in ("rel", "text") for other in rest)
+    return is_operand(item) and (relates or (not rest and bool(_TAG.fullmatch(item.spelt))))
+
+
+def _ends_with(rest: list[Node]) -> bool:
+    return all(item.kind in _PUNCTUATION for item in rest)
 
 
 def _is_remark(item: Node, clause: Clause, rest: list[Node]) -> bool:

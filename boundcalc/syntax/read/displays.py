@@ -14,7 +14,7 @@ from .parser import arranged
 from .source import refuse_damaged
 from .spelling import COMPARISONS, DEFINING
 from .tokens import tokenize
-from .tree import NEW_ROW, Node, Source, empty_at, names_in, peeled, spanning, walk
+from .tree import NEW_COLUMN, NEW_ROW, Node, Source, empty_at, names_in, peeled, row_of, spanning, walk
 
 _ONE_FORMULA = ("multline", "dmath")
 _CONCLUDES = re.compile(
@@ -27,7 +27,7 @@ _SIGN = re.compile(r"[<>=≤≥]|\\(?:[lg]eq?(?:slant|q)?|neq?|lesssim|gtrsim)(?
 
 
 class Condition(NamedTuple):
-    """`word` is "for", "if" or "where". A bare name in the tree, as in "for all x", is a range too."""
+    """`word` is "for", "integer", "if" or "where". A bare name, as in "for all x", is a range too."""
 
     word: str
     tree: Node
@@ -130,12 +130,16 @@ class _Chains:
         self.pending: list[Condition] = []  # for the formula that is to come
         self.words: list[str] = []  # likewise
         self.is_existential = False
+        self.is_in_columns = False  # whether the current chain began in a later column of its row
         self.row = -1
 
     def add(self, clause: Clause) -> None:
         lead = clause.lead
         if lead in CONDITIONS:
-            self._condition(clause, "if" if lead == "exists" else lead)
+            word = "if" if lead == "exists" else "integer" if clause.words == "integer" else lead
+            self._condition(clause, word)
+        elif lead == "(":
+            self._bracketed(clause)
         elif lead == "words":
             self._words(clause)
         elif lead == "," and self.chain and (doubt := _as_condition(clause, self.chain[-1])) is not None:
@@ -144,7 +148,7 @@ class _Chains:
             self._formula(clause)
 
     def _condition(self, clause: Clause, word: str, doubt: str = "") -> None:
-        for part in _formulas_in(clause):
+        for part in _formulas_in(clause) if clause.lead != "(" else ():
             self._links(part, "condition")
         if not clause.items:
             return
@@ -153,9 +157,32 @@ class _Chains:
         if is_prefix:
             self.pending.append(condition)
             self.is_existential |= clause.lead == "exists"
-        for link in () if is_prefix else self.chain:
+        for link in () if is_prefix else (*self._also_under(condition, clause), *self.chain):
             link.conditions.append(condition)
             link.doubt = link.doubt or doubt or ("it says that something exists" * (clause.lead == "exists"))
+
+    def _also_under(self, condition: Condition, clause: Clause) -> list[Link]:
+        """The earlier steps that a closing condition is for too, as in `A, B for all x`.
+
+        They are those on its row that share a name with it, and any that has a name which its own step lacks.
+        """
+        names = names_in(condition.tree)
+        own = set().union(*(names_in(link.formula) for link in self.chain if link.formula))
+        text, first = clause.items[0].source.text, self.chain[0].offset
+        return [
+            link
+            for link in self.links
+            if link.role == "step" and link.offset < first and link.formula and not link.conditions
+            if names_in(link.formula) & (names - own if "\\\\" in text[link.offset : first] else names)
+        ]
+
+    def _bracketed(self, clause: Clause) -> None:
+        r"""`\quad (x \ge 1)` is a condition, and `\quad (\log x \le x)` a reason."""
+        if self.chain and (clause.words or _as_condition(clause, self.chain[-1]) == ""):
+            self._condition(clause, "for")
+            return
+        for link in self.latest[-1:]:
+            link.remarks.append(clause.remarks[0].spelt)
 
     def _opens_a_row(self, clause: Clause) -> bool:
         first = clause.items[0]
@@ -204,6 +231,10 @@ class _Chains:
             for link in self.chain[: -len(self.latest)]:  # a condition in mid-chain is for its own row
                 link.conditions = [c for c in link.conditions if c.tree.start < self.latest[0].offset]
             conditions += [c for c in self.chain[0].conditions if c.tree.start < self.chain[0].offset]
+        if goes_on and self.is_in_columns:
+            doubt = doubt or "it may go on from either column of the row above"
+        elif not goes_on:
+            self.is_in_columns = clause.lead == "," and clause.items[0].gap == NEW_COLUMN
         links = self._links(clause, "step", self.last if goes_on else [])
         for link in links:
             link.conditions, link.doubt = list(conditions), link.doubt or doubt
@@ -247,10 +278,25 @@ class _Chains:
             if not before:
                 link.formula, link.error = None, "missing operand: the left side, since no step comes before"
             elif broken := next((node for node in walk(link.formula) if node.kind == "broken"), None):
-                link.formula, link.error = None, broken.text
+                mended = _without_strays(link.formula)
+                if any(node.kind == "broken" for node in walk(mended)):
+                    link.formula, link.error = None, broken.text
+                else:
+                    link.formula, link.doubt = mended, broken.text
+                    link.left, link.right = (
+                        side and _without_strays(side) for side in (link.left, link.right)
+                    )
             links.append(link)
         self.links += links
         return links
+
+
+def _without_strays(node: Node) -> Node:
+    """Without any bracket that closes nothing and has nothing after it, as in `E[M(1))]`."""
+    children = tuple(map(_without_strays, node.children))
+    if node.kind == "row" and children[-1].kind == "broken" and "closes nothing" in children[-1].text:
+        return row_of(children[:-1])
+    return node._replace(children=children)
 
 
 def _formulas_in(clause: Clause) -> list[Clause]:

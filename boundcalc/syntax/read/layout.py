@@ -48,6 +48,7 @@ _TAKES_SCRIPTS = re.compile(
 _OTHER_EQUALITY = re.compile(r"[{\s]*(?:\\(?:text|math)[a-z]*[{\s]*)?(?:[dDL]|law|dist)\.?[}\s]*")
 _OTHER_ORDER = re.compile(r"[{\s]*(?:\\(?:text|math)[a-z]*[{\s]*)?(?:st|i?cx|\\cdot|\\bullet|\.)[}\s]*")
 _CONDITION_TAG = re.compile(r"\s*\{\s*(?:for|if|when)[a-z ]*\$[^$]*\$[\s.]*\}")
+_OPTION = re.compile(r"\s*\[[^][]*\]")
 _BRACE_LABEL = re.compile(r"\s*(?:\\limits\s*)?[_^]")
 WIDE_SPACE = "\u2001"
 
@@ -117,6 +118,9 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
         if len(inside) >= MAX_NESTING:
             raise error_at(text, *match.span(), f"too deep: braces may nest {MAX_NESTING} levels")
         blank(*match.span())
+        if command in ("rule", "color", "textcolor", "smash") and (option := _OPTION.match(text, end)):
+            blank(*option.span())
+            end = option.end()
         for action in _DECORATIONS[command]:
             start, end = argument_at(text, end)
             if action == "n":

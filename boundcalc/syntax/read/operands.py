@@ -60,7 +60,7 @@ def attached(units: list[Node]) -> list[Node]:
 def _stacked(command: Node, script: Node, argument: Node) -> list[Node]:
     r"""`\underset{x}{\max}` is `\max_x`. On a letter it draws an accent that we do not know."""
     base = unbraced(argument)
-    signs = [item for item in _unparted(base) if item.kind == "rel"]
+    signs = [item for item in unparted(base) if item.kind == "rel"]
     whole = command._replace(end=argument.end)
     if signs:
         return [whole._replace(kind="rel", text=signs[0].text, children=(script,))]
@@ -86,7 +86,7 @@ def _loosened(group: Node, following: str) -> list[Node]:
     r"""Braces group nothing in `{=}` or `{\sum}`, or round the rows of a display."""
     inside = group.children[0]
     if inside.kind in _PARTED and following not in POSTFIX:
-        items = _unparted(inside)
+        items = unparted(inside)
     elif inside.kind in SIGNS or inside.kind in ("function", "operator", "big"):
         items = [inside]
     elif inside.kind == "list" and all(part.kind == "empty" for part in inside.parts):
@@ -96,9 +96,10 @@ def _loosened(group: Node, following: str) -> list[Node]:
     return [items[0]._replace(gap=max(group.gap, items[0].gap)), *items[1:]]
 
 
-def _unparted(node: Node) -> list[Node]:
+def unparted(node: Node) -> list[Node]:
+    """The items from which the tree was arranged."""
     if node.kind in _PARTED or node.kind in ("row", "list"):
-        return [item for child in node.children for item in _unparted(child)]
+        return [item for child in node.children for item in unparted(child)]
     return [] if node.kind == "empty" else [node]
 
 

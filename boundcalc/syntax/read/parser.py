@@ -241,7 +241,7 @@ def with_connectives(items: list[Node]) -> list[Node]:
                 and _ends_its_row(items, place)
             ):
                 item = item._replace(kind="broken", text=_DOUBTFUL_MINUS)
-        elif relation_behind and place == len(items) - 1 and (inside := _set_off_condition(item)):
+        elif relation_behind and place == len(items) - 1 and (inside := set_off_condition(item)):
             found.append(item._replace(kind="for", text="if", end=item.start, children=()))
             item = inside
         found.append(item)
@@ -255,7 +255,7 @@ def _ends_its_row(items: list[Node], place: int) -> bool:
     return sign.gap < (NEW_ROW if sign.source.latex else APART)
 
 
-def _set_off_condition(item: Node) -> Node | None:
+def set_off_condition(item: Node) -> Node | None:
     r"""What stands in `\quad (x \ge 1)` or `\quad (\text{if } x \ge 1)` after a formula."""
     if item.gap < APART or not (is_group(item, "()") and holds_formula(item)):
         return None

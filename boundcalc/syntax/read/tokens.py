@@ -246,7 +246,7 @@ def _phrase(words: str) -> list[Piece] | None:
     """The tokens for words that only join formulas, such as ", for all"."""
     comma = [(",", ",")] if words.startswith((",", ";")) else []
     bare = words.strip(",;.: ").lower()
-    if not bare:
+    if bare in ("", "a.s", "almost surely"):  # what holds surely is all that a claim or a hypothesis says
         return comma
     return next(([*comma, piece] for form, piece in _PHRASES.items() if re.fullmatch(form, bare)), None)
 
