@@ -23,7 +23,9 @@ ENTRIES = {
     for path in CORPUS.glob("structured*.toml")
     for entry in tomllib.loads(path.read_text("utf-8"))["claim"]
 }
-EASY = [name for name, entry in ENTRIES.items() if "easy" in entry["tags"] and entry["expect"] == "proved"]
+EASY = [
+    name for name, entry in ENTRIES.items() if "easy" in entry.get("tags", ()) and entry["expect"] == "proved"
+]
 # One for each method. tests/benchmarks/structured.py runs them all.
 HARDER = [
     "adagrad-sqrt-sum",
@@ -131,3 +133,23 @@ def test_a_proof_leaves_out_the_hypotheses_that_it_does_not_use():
         "sum(a[t]^2, t, 1, T) <= sum(a[t], t, 1, T)", ["0 <= a[t] <= 1", f"a[t] != z {EACH}", "w > z"]
     )
     assert not re.search(r"\b[wz]\b", words(decide(claim, Budget(600, WORK)).judgement))
+
+
+CONVEX = r"f(z) \ge f(y) + \langle \nabla f(y), z - y\rangle + \frac\mu2 \|z - y\|^2 \text{ for all } y, z"
+
+
+@pytest.mark.parametrize(("factor", "verdict"), [("2", "proved"), ("3", "refuted")])
+def test_a_hypothesis_about_all_vectors_is_used_and_met(factor, verdict):
+    statement = rf"f(x) - f(u) \le \frac{{1}}{{{factor}\mu}} \|\nabla f(x)\|^2"
+    assert bc.check(statement, where=[CONVEX, "mu > 0"], work=WORK).verdict == verdict
+
+
+def test_what_a_random_name_defines_is_random():
+    assert bc.check("E[Y^2] == E[Y]^2", where="Y == 2*X", random="X", work=WORK).verdict == "refuted"
+    steps = ["w[t + 1] == w[t] - g[t]", "T >= 1"]
+    with pytest.raises(bc.InputError, match="makes w depend on g"):
+        bc.check("E[w[T + 1]^2] == (w[1] - sum(E[g[t]], t, 1, T))^2", where=steps, integers="T")
+
+
+def test_a_test_over_all_reals_is_no_crash():
+    assert bc.check(r"\forall x > 0 \exists y: y > x", work=50).verdict in ("proved", "unknown")

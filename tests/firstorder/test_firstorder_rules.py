@@ -103,6 +103,7 @@ CASES = {
         (f"{RISING} |- forall(a[t] >= a[1], t, 1, T + 1)", "m"),
         (f"{RISING} |- forall(a[t] >= a[1], t, 1, T + 2)", "m"),
         (f"{RISING} |- forall(a[t] >= 0, t, 1, T)", "m"),
+        ("forall(a[t + 1] >= a[t], t, 0, T) |- forall(a[t] >= 0, t, 1/2, T)", "m"),
     ],
     "induct_downwards": [
         (f"{RISING} |- forall(a[t] <= a[T], t, 1, T)", "m"),
@@ -119,6 +120,7 @@ CASES = {
             every("a[t] <= b[t]"),
         ),
         (f"{every('a[t] <= b[t]')} |- prod(a[t], t, 1, T) <= prod(b[t], t, 1, T)", every("a[t] <= b[t]")),
+        ("|- floor(x) == x", every("1 <= 2", "x")),
     ],
     "relimit": [
         (f"T >= 0 |- sum(a[t], t, 1, T + 1) == {A} + a[T + 1]", "sum(a[t], t, 1, T + 1)", "1", "T"),
@@ -235,6 +237,18 @@ def test_a_name_of_the_normal_form_may_not_be_free():
 def test_a_branch_is_defined_only_where_it_is_chosen():
     claim = claim_of("|- piecewise(x > 0, 1/x, 0)*0 == 0")
     assert [need.goal for need in obligations(claim)[:-1]] == [read_back("x <= 0 or x != 0")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "indicator(forall(a[t] > 0, t, 1, T/2)) == 1 |- floor(T/2) == T/2",
+        "indicator(x <= 0 or log(x) > 1) == 1 |- x > 0",
+    ],
+)
+def test_a_hypothesis_shows_only_the_conditions_that_it_needs(text):
+    with pytest.raises(Rejected):
+        replay(derived(claim_of(text), PLAIN))
 
 
 def test_the_rules_give_no_verdict_but_valid():

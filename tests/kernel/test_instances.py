@@ -1,5 +1,8 @@
 """The checker's side of instances, of lowering and of the laws of norms, on evidence made by hand."""
 
+from contextlib import nullcontext
+from dataclasses import replace
+
 import pytest
 
 from boundcalc.kernel.certificate import Judgement
@@ -7,6 +10,7 @@ from boundcalc.kernel.checker import replay
 from boundcalc.kernel.claim import Claim
 from boundcalc.kernel.errors import Rejected
 from boundcalc.kernel.inferences.meaning import in_its_range
+from boundcalc.kernel.inferences.reductions import cases
 from boundcalc.kernel.instances.instance import ELEMENTS, SCALE, VALUES, WEIGHTS, Instance, Subject
 from boundcalc.kernel.meaning import Meaningless, lower
 from boundcalc.kernel.terms import Term, make, num, symbol, var
@@ -99,6 +103,16 @@ def test_a_set_lists_each_element_once():
     assert not refutes(asked, tables={(ELEMENTS, "S"): {(): (1, 1)}})
 
 
+def test_an_index_is_no_vector():
+    asked = claim("sum(indicator(i*(i - 1) == 0 and i != 0 and i != 1), i in S) <= 0")
+    assert not refutes(asked, tables={(ELEMENTS, "S"): {(): ((0, 1),)}}, dimension=2)
+
+
+def test_a_rule_with_a_pole_makes_no_claim_undefined():
+    asked = claim("sum(a[t], t, 1, 1000)^2 >= 0")
+    assert not refutes(asked, verdict="undefined", rules={"a[#]": 1 / (var("_1") - 500)})
+
+
 def test_a_whole_sequence_has_whole_members():
     asked = claim("n[1]^2 >= n[1]", integers="n")
     assert not refutes(asked, tables={"n[#]": {(1,): "1/2"}})
@@ -161,6 +175,11 @@ def test_naming_a_norm_keeps_what_may_be_undefined():
     assert "c" in abstract(claim("norm(x/c + y)^2 >= 0", vectors="x y"), False).claim.statement.free
 
 
+def test_a_series_of_vectors_is_not_taken_to_converge():
+    with pytest.raises(Meaningless):
+        abstract(claim("norm(sum(x/t, t, 1, inf))^2 >= 0", vectors="x"), False)
+
+
 @pytest.mark.parametrize(
     ("statement", "evidence", "is_law"),
     [
@@ -191,3 +210,27 @@ def test_a_case_of_a_hypothesis_lies_in_its_range():
         )
 
     assert case(3) and not case(1)
+
+
+@pytest.mark.parametrize(
+    ("body", "value", "is_case"),
+    [
+        ("f(y) >= norm(y)", "x", True),
+        ("f(y) >= norm(y)", "X", True),
+        ("f(y) >= 0", "c", False),
+        ("E[f(y)] <= f(y)", "X", False),
+        ("`m(#)`(y) == f(y)", "X", False),
+    ],
+)
+def test_a_case_of_a_hypothesis_about_all_vectors(body, value, is_case):
+    hypothesis = f"forall({body}, y in (-inf, inf))"
+    stated = claim(body.replace("(y)", f"({value})"), hypothesis, vectors="x y X", random="X")
+    with nullcontext() if is_case else pytest.raises(Rejected):
+        in_its_range(stated, read_back(hypothesis), var(value))
+
+
+def test_no_cases_are_made_on_an_event():
+    asked = claim("P[occurs(A)]*(1 - P[occurs(A)]) == 0")
+    judgement = Judgement("proved", asked, inference="reductions.cases", evidence=(read_back("A > 0"),))
+    with pytest.raises(Rejected, match="no test"):
+        cases(replace(judgement, cites=(judgement,) * 3))

@@ -1,7 +1,8 @@
 """The shape of first-order terms and formulas, and the conditions under which they are defined.
 
-A relation is true or false where its sides are defined, and otherwise neither. `and`, `or` and `forall`
-follow Kleene: an `or` is true if one branch is, and false if all are.
+A relation is true or false where its sides are defined, and otherwise neither. An `or` is true if one branch
+is, and false if all are. As a goal, an `and` or a `forall` is false if one part is; as a test, it has a value
+only if all parts have.
 """
 
 from __future__ import annotations
@@ -82,37 +83,43 @@ def upright(relation: Term) -> str:
 
 
 @lru_cache(maxsize=1 << 12)
-def conditions(node: Term) -> tuple[Term, ...]:
+def conditions(node: Term, necessary: bool = False) -> tuple[Term, ...]:
     """Formulas that are all true exactly where every term in `node` is defined.
 
-    Inner ones come first, so each is true or false wherever those before it are true.
+    Inner ones come first, so each is true or false wherever those before it are true. With `necessary`, only
+    those that are true wherever `node` has a value, which an `or` may have while a branch has none.
     """
     op, args = node.op, node.args
+    if op == "or" and necessary:
+        return ()
     if op in TOTALS or op == "forall":
-        found = _of_binder(node)
+        found = _of_binder(node, necessary)
     elif op == "piecewise":
-        found = [*conditions(args[0]), *_guarded(args[0], args[1], True), *_guarded(args[0], args[2], False)]
+        found = list(conditions(args[0], necessary))
+        for branch, chosen_if in ((args[1], True), (args[2], False)):
+            found += _guarded(args[0], conditions(branch, necessary), chosen_if)
     elif op == "converges":
-        found = list(conditions(args[0])[:-1])
+        found = list(conditions(args[0], necessary)[:-1])
     else:
-        found = [condition for arg in args for condition in conditions(arg)]
+        found = [condition for arg in args for condition in conditions(arg, necessary)]
         found += conjuncts(domain(node)) if op in FUNCTIONS or op in ("div", "pow") else []
     return tuple({formula: None for formula in found if not _is_numeric_truth(formula)})
 
 
-def _of_binder(node: Term) -> list[Term]:
+def _of_binder(node: Term, necessary: bool) -> list[Term]:
+    """A total needs whole limits. A `forall` takes the integers between any two."""
     body, index, low, high = node.args
-    found = [*conditions(low), *conditions(high)]
-    found += [] if is_real(node) else [is_whole(limit) for limit in (low, high) if limit is not INF]
+    found = [*conditions(low, necessary), *conditions(high, necessary)]
+    found += [is_whole(limit) for limit in (low, high) if limit is not INF and node.op != "forall"]
     found += [rel(low, "<=", high)] if node.op in ("maximum", "minimum") else []
-    found += [make("forall", inner, index, low, high) for inner in conditions(body)]
+    found += [make("forall", inner, index, low, high) for inner in conditions(body, necessary)]
     return [*found, make("converges", node)] if is_series(node) else found
 
 
-def _guarded(test: Term, branch: Term, chosen_if: bool) -> list[Term]:
-    if conditions(branch) and is_quantified(test):
+def _guarded(test: Term, needs: tuple[Term, ...], chosen_if: bool) -> list[Term]:
+    if needs and is_quantified(test):
         raise Undecided("a quantified test guards a term that may be undefined")
-    return [any_of([negate(test) if chosen_if else test, inner]) for inner in conditions(branch)]
+    return [any_of([negate(test) if chosen_if else test, need]) for need in needs]
 
 
 def _is_numeric_truth(formula: Term) -> bool:
@@ -124,13 +131,10 @@ def _is_numeric_truth(formula: Term) -> bool:
     return left.op == "num" and bool(COMPARE[formula.op](left.value, right.value))
 
 
-@lru_cache(maxsize=1 << 12)
-def implied(formula: Term) -> tuple[Term, ...]:
-    """The conditions that a formula's being true shows. An `or` shows none: a branch may be undefined."""
-    if formula.op == "and":
-        return tuple(condition for part in formula.args for condition in implied(part))
-    if formula.op == "forall":
-        return tuple(make("forall", inner, *formula.args[1:]) for inner in implied(formula.args[0]))
+def implied(node: Term) -> tuple[Term, ...]:
+    """The conditions that hold where a term is defined, or a formula is true."""
+    if node.op == "and":
+        return tuple(condition for part in node.args for condition in implied(part))
     with suppress(Undecided):
-        return () if formula.op == "or" else conditions(formula)
+        return conditions(node, True)
     return ()

@@ -10,7 +10,7 @@ from ..functions import exp, log
 from ..operators import FORMULA, INDEX, TERM
 from ..terms import INF, ONE, RELATIONS, ZERO, Term, all_of, any_of, fresh, make, num, rel
 from ..terms import total as added
-from .formulas import TOTALS, body_at, conditions, gap, in_range, is_real, is_series
+from .formulas import TOTALS, body_at, gap, implied, in_range, is_real, is_series
 from .registry import rule
 from .sequent import Sequent, defined, fully, readable
 
@@ -22,7 +22,7 @@ def _law(sequent: Sequent, terms: Sequence[Term], needs: Sequence[Term], fact: T
     """`fact` is true wherever the terms are defined and the needs are true."""
     scope = sequent.scope
     if sequent.goal.op in RELATIONS:  # its normal form is defined too
-        scope = scope.note(*conditions(scope.algebra.normal(gap(sequent.goal)).term))
+        scope = scope.note(*implied(scope.algebra.normal(gap(sequent.goal)).term))
     obligations, scope = defined(scope, *terms)
     return [*obligations, *fully(scope, *needs), Sequent(scope.assume(fact), sequent.goal)]
 
@@ -53,7 +53,7 @@ def multiply_up(sequent: Sequent, pointwise: Term) -> list[Sequent]:
     relation = pointwise.args[0]
     small, large = (_over("prod", side, pointwise) for side in relation.args)
     needs = [_over("forall", rel(relation.args[0], ">=", 0), pointwise), pointwise]
-    return _law(sequent, [], needs, all_of([rel(small, ">=", 0), rel(small, "<=", large)]))
+    return _law(sequent, [small, large], needs, all_of([rel(small, ">=", 0), rel(small, "<=", large)]))
 
 
 @rule(TERM, TERM, TERM)

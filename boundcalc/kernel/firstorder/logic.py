@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..claim import is_whole
 from ..errors import require
 from ..operators import FORMULA, INDEX, TERM
 from ..terms import INF, ONE, RELATIONS, ZERO, Term, make, rel
@@ -139,6 +140,7 @@ def _induction(sequent: Sequent, index: Term, step: int) -> list[Sequent]:
     start, following = goal.args[2 if step > 0 else 3], index + 1 if step > 0 else index - 1
     require(start is not INF, "the range has no last member")
     needs, scope = defined(sequent.scope, goal)
+    needs.append(Sequent(scope, is_whole(start)))
     first = Sequent(scope.assume(*in_range(goal, start)), body_at(goal, start))
     later = scope.entering(goal, index).assume(*in_range(goal, following)[1:], body_at(goal, index))
     return [*needs, first, Sequent(later, body_at(goal, following))]

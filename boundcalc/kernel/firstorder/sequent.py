@@ -123,7 +123,7 @@ class Sequent:
         given = self.given
         if not self.goal.free <= given.names:
             given = replace(given, names=given.names | self.goal.free)
-        return given.note(*conditions(self.goal)) if self.goal.op in RELATIONS else given
+        return given.note(*implied(self.goal)) if self.goal.op in RELATIONS else given
 
     @lazy
     def plain(self) -> bool:

@@ -23,10 +23,12 @@ def counterexample(judgement: Judgement) -> None:
     """The hypotheses hold in the instance, and the statement is false or undefined there."""
     claim = opened(judgement.claim)
     evaluation = _admissible(claim, judgement)
+    evaluation.has_doubtful_rule = False  # the hypotheses, being true, were defined
     try:
         truth = evaluation.truth(claim.statement)
     except Undefined:
         require(judgement.verdict == "undefined", "the statement is undefined in the instance")
+        require(not evaluation.has_doubtful_rule, "it may be the instance that is undefined")
     else:
         require(judgement.verdict == "refuted" and truth is False, "the claim does not fail in that way")
 

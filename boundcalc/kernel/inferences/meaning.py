@@ -7,8 +7,9 @@ from ..claim import Claim, is_whole
 from ..errors import require
 from ..instances.opening import in_range
 from ..meaning import Kinds, lower
+from ..meaning.kinds import MEASURES, is_opaque
 from ..meaning.premises import restated
-from ..terms import Term, all_of, conjuncts, rel, substitute
+from ..terms import Term, all_of, conjuncts, rel, substitute, subterms
 from . import inference
 
 
@@ -23,9 +24,10 @@ def lowered(judgement: Judgement) -> None:
 
 @inference
 def instance(judgement: Judgement) -> None:
-    """A hypothesis about every t holds for a value in its range. The evidence is that hypothesis and value.
+    """A hypothesis about every t holds for a value in its range. The evidence is the hypothesis, and a value
+    for each of its first indices.
 
-    This takes finitely many expectations from a hypothesis about infinitely many, which `lower` leaves out.
+    It takes cases of what `lower` leaves out: hypotheses on infinitely many expectations, or on all vectors.
     """
     require(judgement.verdict == "valid", "an instance of a hypothesis is a lemma")
     (cited,) = judgement.cites
@@ -36,23 +38,34 @@ def instance(judgement: Judgement) -> None:
     )
 
 
-def in_its_range(claim: Claim, hypothesis: Term, value: Term) -> Claim:
-    """The claim that the value is in the hypothesis's range. The statement may itself be a `forall`."""
+def in_its_range(claim: Claim, hypothesis: Term, *values: Term) -> Claim:
+    """The claim that the values are in the hypothesis's ranges. The statement may itself be a `forall`."""
     kinds = Kinds(claim)
-    require(
-        hypothesis.op == "forall" and hypothesis in conjuncts(all_of(claim.hypotheses)),
-        "that is no hypothesis",
-    )
-    body, index, low, high = hypothesis.args
-    is_number = not any(kinds.is_vector(term) or kinds.is_random(term) for term in (index, value))
-    require(is_number, "the value is random or a vector")
-    statement, wanted, ranges = claim.statement, substitute(body, {index.value: value}), []
+    require(hypothesis in conjuncts(all_of(claim.hypotheses)), "that is no hypothesis")
+    kinds.check(hypothesis)
+    body, point, needs = hypothesis, dict[str, Term](), []
+    for value in values:
+        require(body.op == "forall", "there are more values than indices")
+        body, index, *limits = body.args
+        require(kinds.is_vector(index) == kinds.is_vector(value), "a value is of another kind than its index")
+        require(not kinds.is_random(value) or is_pointwise_in(body, index), "the value may not be random")
+        low, high = (substitute(limit, point) for limit in limits)
+        is_counted = low.op not in ("set", "open", "closed")
+        needs += [is_whole(value) if is_counted else rel(value, "==", value), *in_range(value, low, high)]
+        point[index.value] = value
+    statement, wanted, ranges = claim.statement, substitute(body, point), []
     while statement is not wanted:
         require(
             statement.op == "forall" and statement.args[1].value not in hypothesis.free, "that is no instance"
         )
         ranges.append(statement.args[1:])
         statement = statement.args[0]
-    is_counted = low.op not in ("set", "open", "closed")
-    needs = all_of([is_whole(value) if is_counted else rel(value, "==", value), *in_range(value, low, high)])
-    return restated(claim, needs, ranges)
+    return restated(claim, all_of(needs), ranges)
+
+
+def is_pointwise_in(formula: Term, index: Term) -> bool:
+    """Whether a random value may be put for the index, as it may not be under an expectation."""
+    return not any(
+        index.value in node.free and (node.op in MEASURES or is_opaque(node))
+        for node in subterms(formula, inside_binders=True)
+    )

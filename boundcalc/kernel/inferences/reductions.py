@@ -9,6 +9,7 @@ from ..asymptotics.setting import ESTABLISHED, restated
 from ..certificate import Judgement
 from ..claim import Claim
 from ..errors import require
+from ..meaning import Kinds
 from ..operators import TERM
 from ..sorts import scalar_sort
 from ..terms import RELATIONS, Term, all_of, conjuncts, make, negate, rel, substitute, subterms, total
@@ -21,6 +22,12 @@ _OF_NUMBERS = frozenset({"asymptotics", "integrals"})
 def is_pointwise(claim: Claim) -> bool:
     """Whether it speaks of each point by itself, as no order does."""
     return not uses(make("and", claim.statement, *claim.hypotheses), _QUANTIFIED)
+
+
+def _keeps_its_kinds(claim: Claim) -> bool:
+    """Nothing is random, and no whole variable would leave its name to a sequence by dropping out."""
+    kinds = Kinds(claim)
+    return not kinds.random and claim.integers.isdisjoint(claim.stems & kinds.variables)
 
 
 def is_closed(claim: Claim) -> bool:
@@ -79,7 +86,7 @@ def cases(judgement: Judgement) -> None:
     """A test has a truth value everywhere, and the claim is proved on both sides of it."""
     claim, (test,), (meaningful, *parts) = judgement.claim, judgement.evidence, judgement.cites
     require(judgement.verdict == "proved" and is_pointwise(claim), "this proves a claim about points")
-    require(test.op in RELATIONS and scalar_sort(test) and not claim.random, "that is no test")
+    require(test.op in RELATIONS and scalar_sort(test) and _keeps_its_kinds(claim), "that is no test")
     require(meaningful.claim == has_value(claim, test), "the test is not shown to be defined")
     require(meaningful.verdict == "proved", "the test is not shown to be defined")
     require([part.claim for part in parts] == branches(claim, test), "those are not the two cases")
@@ -114,3 +121,4 @@ def addition(judgement: Judgement) -> None:
         "a part is not proved",
     )
     require(rest.claim.variables == claim.variables, "a part has other variables")
+    require(_keeps_its_kinds(claim), "a name may be of another kind in a part")

@@ -11,7 +11,7 @@ from ..meaning.kinds import Kinds, may_be_undefined, name_of
 from ..sorts import scalar_sort
 from ..terms import ONE, RELATIONS, ZERO, Term, make, rel, total
 from .folding import UNDEFINED, put
-from .instance import ELEMENTS, SCALE, VALUES, WEIGHTS, Instance, Subject, parameter
+from .instance import ELEMENTS, SCALE, VALUES, WEIGHTS, Instance, Subject
 from .opening import in_range
 from .unrolling import Unrolling
 
@@ -30,6 +30,9 @@ class Evaluation(Unrolling):
     ) -> None:
         super().__init__(Kinds(claim), len(instance.weights), instance.dimension, instance.horizon)
         self.point, self.instance, self.is_valid = point, instance, is_valid
+        self.has_doubtful_rule = (
+            False  # whether a rule that was used over a long range may be undefined there
+        )
         self._require_distribution(instance.weights)
         self.rows = {subject: self._rows(table) for subject, table in instance.tables.items()}
 
@@ -145,9 +148,10 @@ class Evaluation(Unrolling):
         """An unknown function is defined everywhere, so a rule must be defined where it is used."""
         if not rule.free:
             return self._number(rule)
-        values = {parameter(place): arg for place, arg in enumerate(args) if arg.op != "tuple"}
+        values = self.parameters(args)
         require(scalar_sort(rule) == "t" and rule.free <= {p.value for p in values}, "a rule is malformed")
         result = put(rule, values)
+        self.has_doubtful_rule |= bool(result.free) and not self.is_total(result)
         return result if result.free else self._number(result)
 
     def _require_distribution(self, weights: Sequence[Term]) -> None:

@@ -17,6 +17,7 @@ from ..meaning.kinds import EVENTS, MEASURES, Kinds, label_of, may_be_undefined
 from ..sorts import scalar_sort
 from ..terms import BINDERS, INF, ONE, RELATIONS, ZERO, Term, all_of, make, num, rel, var
 from .folding import UNDEFINED, extreme, folded
+from .instance import parameter
 
 MAX_NODES = 2_000_000  # visited in all, so that a certificate cannot keep the checker busy
 LONG_RANGE = 400  # a longer one is written out only as far as the horizon
@@ -86,6 +87,11 @@ class Unrolling(ABC):
 
     def arguments(self, node: Term, place: Place) -> list[Term]:
         return [self.at(arg, place) for arg in node.args[1:]]
+
+    def parameters(self, args: Sequence[Term]) -> dict[Term, Term]:
+        """What a rule sees of its arguments: the numbers, and on a line the vectors too."""
+        numbers = (arg.args[0] if arg.op == "tuple" and self.dimension == 1 else arg for arg in args)
+        return {parameter(place): arg for place, arg in enumerate(numbers) if arg.op != "tuple"}
 
     def combined(self, op: str, args: Sequence[Term]) -> Term:
         if all(arg.op != "tuple" for arg in args):
@@ -205,6 +211,8 @@ class Unrolling(ABC):
         low, high = node.args[2:]
         if low.op == "set":
             elements = self.elements(low, self.arguments(low, place))
+            if any(element.op == "tuple" for element in elements or ()):
+                raise Undecided("an index runs over a set of vectors")
             return self._failure(node) if elements is None else self.over(node, place, elements)
         if low.op in ("open", "closed"):
             ends = [make(end.op, self._limit(end.args[0], place)) for end in (low, high)]

@@ -23,6 +23,10 @@ def name_of(node: Term) -> str:
     return str(node.value) if node.op == "var" else stem(node.args[0])
 
 
+def is_opaque(node: Term) -> bool:
+    return node.op in ("apply", "set") and name_of(node).startswith("`")
+
+
 def label_of(node: Term) -> Term | None:
     """What tells an expectation, a norm or an inner product from the plain one."""
     place = 2 if node.op == "inner" else 1

@@ -20,7 +20,17 @@ from ..claim import Claim, is_whole
 from ..operators import OPERATORS
 from ..terms import BINDERS, ONE, Term, conjuncts, fresh, make, rel, substitute
 from .finiteness import check_finite
-from .kinds import ALL_REALS, EVENTS, MEASURES, Kinds, Meaningless, label_of, may_be_undefined, name_of
+from .kinds import (
+    ALL_REALS,
+    EVENTS,
+    MEASURES,
+    Kinds,
+    Meaningless,
+    is_opaque,
+    label_of,
+    may_be_undefined,
+    name_of,
+)
 from .names import Names
 from .outlines import outline
 
@@ -182,7 +192,7 @@ class _Lowering:
         """
         name, args = name_of(node), node.args[1:]
         key: Hashable = node.args[0] if node.args else None
-        if name.startswith("`") and any(map(self.kinds.is_random, args)):
+        if is_opaque(node) and any(map(self.kinds.is_random, args)):
             fixed: list[Term] = []
             shapes = tuple(outline(arg, self.kinds.is_random, fixed) for arg in args)
             key = key, shapes, tuple(map(self.kinds.is_vector, fixed))
@@ -263,7 +273,7 @@ class _Lowering:
         return make(node.op, body, place, ONE, self._size(key, args))
 
     def _element(self, key: tuple[str, Hashable], args: Sequence[Term], place: Term) -> Term:
-        return self.names.member(("element", key), key[0], *args, place, own=True)
+        return self.names.member(("element", key), key[0], *args, place, own=key[0] not in self.integers)
 
     def _size(self, key: tuple[str, Hashable], args: Sequence[Term]) -> Term:
         places = self._parameters(len(args))

@@ -13,11 +13,11 @@ from functools import lru_cache
 
 from ..claim import Claim
 from ..instances.folding import folded
-from ..meaning.kinds import MEASURES, Kinds, Meaningless, label_of, may_be_undefined, name_of
+from ..meaning.kinds import MEASURES, Kinds, Meaningless, is_opaque, label_of, may_be_undefined, name_of
 from ..meaning.lowering import for_all_reals
 from ..meaning.names import Names
 from ..meaning.outlines import outline
-from ..terms import BINDERS, ONE, ZERO, Term, all_of, conjuncts, make, num, rel, replace, subterms, total
+from ..terms import BINDERS, INF, ONE, ZERO, Term, all_of, conjuncts, make, num, rel, replace, subterms, total
 from .combinations import Combination, combination, scaled, spelled
 
 
@@ -110,10 +110,9 @@ class _Abstraction:
             value = self._opaque(node)
         else:
             label = label_of(node) if op in MEASURES else None
-            is_opaque = op == "apply" and name_of(node).startswith("`")
             if any(map(self.kinds.is_vector, (*args, *(label.args if label else ())))):
                 raise Meaningless("a vector stands outside all norms and inner products")
-            if is_opaque and self.kinds.is_random(node):
+            if op == "apply" and is_opaque(node) and self.kinds.is_random(node):
                 return self._with_guard(self._opaque(node), node, guarded)
             return (
                 make(op, *(arg if arg is label else self._scalar(arg, guarded) for arg in args))
@@ -134,6 +133,8 @@ class _Abstraction:
             return total(self._shadow(arg) for arg in node.args[1:])
         if node.op == "expect" and label_of(node):
             raise Meaningless("a labelled expectation of a vector may be undefined")
+        if node.op == "sum" and (node.args[3] is INF or node.args[2] is -INF):
+            raise Meaningless("a series of vectors may diverge")
         is_plain = [not self.kinds.is_vector(arg) for arg in node.args]
         pairs = zip(node.args, is_plain, strict=True)
         return make(

@@ -1,70 +1,141 @@
-"""The cases that a statement needs of a hypothesis about infinitely many expectations."""
+"""The cases that a claim needs of a hypothesis about all vectors, or about infinitely many expectations."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from typing import NamedTuple
 
 from ...kernel.certificate import Judgement
 from ...kernel.checker import VALID
 from ...kernel.claim import Claim
 from ...kernel.inferences.meaning import in_its_range
-from ...kernel.meaning import lower
+from ...kernel.meaning import Kinds, lower
 from ...kernel.meaning.kinds import MEASURES
-from ...kernel.terms import BINDERS, Term, substitute, subterms
+from ...kernel.terms import BINDERS, INF, Term, all_of, conjuncts, substitute, subterms
 from ..budget import Budget
 from ..engine.graph import FAILURES
 from .assisted import Rounds, lemma
 from .ranges import Ranges, for_each, needed
+from .shapes import applications
 
 _MOST_CASES = 4  # of one hypothesis
+_MOST_CANDIDATES = 200  # from which those are chosen
+
+
+class Match(NamedTuple):
+    """Values for some indices of a hypothesis, and the binders under which those values stand."""
+
+    values: dict[Term, Term]
+    ranges: Ranges
 
 
 def cases(claim: Claim, budget: Budget, prover: Rounds) -> list[Judgement]:
-    """From `E[X[t]] <= 1 for t >= 1` and a statement about `sum(X[t], t, 1, T)`, the same for t in 1..T."""
+    """From `E[X[t]] <= 1 for t >= 1` and a statement about `sum(X[t], t, 1, T)`, the same for t in 1..T.
+
+    From the convexity of f between any two points, the same between the points at which the claim has f.
+    """
     found = []
     with suppress(*FAILURES):
-        for hypothesis in (part for part, _ in lower(claim).dropped if part.op == "forall"):
-            body, index = hypothesis.args[:2]
-            for value, ranges in islice(dict.fromkeys(_values(hypothesis, claim.statement, ())), _MOST_CASES):
-                stated = lemma(claim, for_each(substitute(body, {index.value: value}), ranges))
+        dropped = [part for part, _ in lower(claim).dropped]
+        rest = all_of(
+            [claim.statement, *(h for h in conjuncts(all_of(claim.hypotheses)) if h not in dropped)]
+        )
+        for hypothesis in (part for part in dropped if part.op == "forall"):
+            for case, values in _chosen(hypothesis, claim, rest):
+                stated = lemma(claim, case)
                 with suppress(*FAILURES):
-                    rounds = islice(prover(in_its_range(stated, hypothesis, value), budget), 2)
+                    rounds = islice(prover(in_its_range(stated, hypothesis, *values), budget), 2)
                     if shown := next(filter(None, rounds), None):
-                        evidence = hypothesis, value
+                        evidence = hypothesis, *values
                         found.append(
                             Judgement(VALID, stated, {}, None, "meaning.instance", evidence, (shown,))
                         )
     return found
 
 
-def _values(hypothesis: Term, term: Term, ranges: Ranges) -> Iterator[tuple[Term, Ranges]]:
-    """Values of the index at which the hypothesis speaks of a part of the term, or that have its name."""
-    body, index = hypothesis.args[:2]
-    for pattern in subterms(body, inside_binders=True):
-        if (
-            pattern.op == term.op
-            and pattern.op in ("apply", *MEASURES)
-            and (value := _matched(pattern, term, index))
-        ):
-            yield value, needed(ranges, value)
-    if term is index:
-        yield index, needed(ranges, index)
+def _chosen(hypothesis: Term, claim: Claim, rest: Term) -> list[tuple[Term, list[Term]]]:
+    """The cases that bring in the fewest applications of which the rest of the claim does not speak."""
+    kinds = Kinds(claim)
+    body, indices = _opened(hypothesis)
+    points = [index for index in indices if kinds.is_vector(index)]
+    matches = list(_matches(body, indices, rest if points else claim.statement, ()))
+    matches += [Match({point: end}, ranges) for end, ranges in _defined(rest, ()) for point in points]
+    found = {}
+    for values, ranges in islice(_joined(indices, matches, Match({}, ())), _MOST_CANDIDATES):
+        is_typed = all(kinds.is_vector(index) == kinds.is_vector(value) for index, value in values.items())
+        if is_typed and len({values[point] for point in points}) == len(points):
+            case = substitute(body, {index.value: value for index, value in values.items()})
+            found[for_each(case, needed(ranges, all_of(values.values())))] = [values[i] for i in indices]
+    known = set(map(_outline, applications(rest)))
+    news = {case: len(set(map(_outline, applications(case))) - known) * bool(points) for case in found}
+    return [pair for pair in found.items() if news[pair[0]] == min(news.values())][:_MOST_CASES]
+
+
+def _outline(member: Term) -> tuple[Term, ...]:
+    """f(x[t]) and f(x[t + 1]) are alike, but f(u) is another."""
+    return member.args[0], *(
+        arg.args[0] if arg.op == "apply" else arg for arg in member.args[1:] if "(" in member.args[0].value
+    )
+
+
+def _opened(hypothesis: Term) -> tuple[Term, list[Term]]:
+    """Its first indices, as far as the last that has no end, and what it says of them."""
+    binders = [hypothesis]
+    while binders[-1].args[0].op == "forall":
+        binders.append(binders[-1].args[0])
+    while binders[1:] and binders[-1].args[3] is not INF and binders[-1].args[3].op not in ("open", "closed"):
+        binders.pop()
+    return binders[-1].args[0], [binder.args[1] for binder in binders]
+
+
+def _matches(body: Term, indices: list[Term], term: Term, ranges: Ranges) -> Iterator[Match]:
+    """Values at which the body speaks of a part of the term, or that have the name of their index."""
+    if term.op in ("apply", *MEASURES):
+        for pattern in subterms(body, inside_binders=True):
+            if pattern.op == term.op and (values := _matched(pattern, term, indices)):
+                yield Match(values, ranges)
+    if term in indices:
+        yield Match({term: term}, ranges)
     for place, arg in enumerate(term.args):
         if term.op not in BINDERS or place != 1:
-            yield from _values(
-                hypothesis, arg, (*ranges, term.args[1:]) if term.op in BINDERS and not place else ranges
-            )
+            inside = (*ranges, term.args[1:]) if term.op in BINDERS and not place else ranges
+            yield from _matches(body, indices, arg, inside)
 
 
-def _matched(pattern: Term, term: Term, index: Term) -> Term | None:
-    """What stands in the term where the index first stands in the pattern."""
-    if pattern is index:
-        return term
+def _matched(pattern: Term, term: Term, indices: list[Term]) -> dict[Term, Term]:
+    """What stands in the term where each index first stands in the pattern."""
+    if pattern in indices:
+        return {pattern: term}
     if pattern.op != term.op or len(pattern.args) != len(term.args) or pattern.op in BINDERS:
-        return None
+        return {}
     if pattern.op == "apply" and pattern.args[0] is not term.args[0]:
-        return None
-    pairs = zip(pattern.args, term.args, strict=True)
-    return next(filter(None, (_matched(a, b, index) for a, b in pairs if index.value in a.free)), None)
+        return {}
+    pairs = zip(pattern.args[::-1], term.args[::-1], strict=True)
+    return {index: value for a, b in pairs for index, value in _matched(a, b, indices).items()}
+
+
+def _defined(formula: Term, ranges: Ranges) -> Iterator[tuple[Term, Ranges]]:
+    """The left sides of its equations, such as the next iterate."""
+    if formula.op == "==":
+        yield formula.args[0], ranges
+    elif formula.op == "forall":
+        yield from _defined(formula.args[0], (*ranges, formula.args[1:]))
+    for part in formula.args if formula.op == "and" else ():
+        yield from _defined(part, ranges)
+
+
+def _joined(indices: Sequence[Term], matches: list[Match], begun: Match) -> Iterator[Match]:
+    """Each way to give all the indices values, from matches that agree."""
+    if not (missing := [index for index in indices if index not in begun.values]):
+        yield begun
+        return
+    named, seen = {limits[0] for limits in begun.ranges}, []
+    for values, ranges in matches:
+        if missing[0] in values and all(begun.values.get(index, v) is v for index, v in values.items()):
+            ranges = needed(ranges, all_of(values.values()))
+            longer = Match(begun.values | values, (*begun.ranges, *(r for r in ranges if r[0] not in named)))
+            if longer not in seen:
+                seen.append(longer)
+                yield from _joined(indices, matches, longer)

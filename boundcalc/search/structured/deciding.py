@@ -96,7 +96,7 @@ def validations(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
 
 def _in_turn(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
     """For vectors, the methods that need no coordinates come before all but the first round for sums."""
-    lemmas = cases(claim, budget, as_sums) if "probability" in claim.theories else []
+    lemmas = cases(claim, budget, as_sums) if claim.theories & {"probability", "vectors"} else []
     if lemmas:
         for proof in _in_turn(helped(claim, lemmas, [found.evidence[0] for found in lemmas]), budget):
             yield concluded(claim, lemmas, proof)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from ...kernel.errors import InputError
+from ...kernel.meaning.kinds import ALL_REALS
 from ...kernel.terms import BINDERS, ZERO, Term, subterms
 from ..write.plain import plain
 from .arrays import is_listed, key_of
@@ -52,6 +53,21 @@ class _Sorts:
             for node in self.nodes:
                 self._apply(node)
 
+    def spread_to_arguments(self) -> None:
+        """Where a hypothesis has f(y) for every vector y, the x of f(x) is a vector too."""
+        points = {node.args[1] for node in self.nodes if node.op == "forall" and self.of(node.args[1])}
+        places = [
+            ((node.args[0], place), arg)
+            for node in self.nodes
+            if points and node.op == "apply"
+            for place, arg in enumerate(node.args)
+        ]
+        of_vectors = {place for place, arg in places if arg in points}
+        for place, arg in places:
+            if place in of_vectors and self.of(arg) is None:
+                self.set(arg, True)
+                self.spread()
+
     def _apply(self, node: Term) -> None:
         op, args = node.op, node.args
         if op == "var" or op in _UNSORTED:
@@ -65,7 +81,7 @@ class _Sorts:
         self.unite(alike)
         for vector in vectors:
             self.set(vector, True)
-        is_index_free = op in BINDERS and args[2].op == "set"
+        is_index_free = op in BINDERS and args[2].op == "set" or op == "forall" and args[2:] == ALL_REALS
         others = args[:1] if op in (*MEASURES, "norm", "inner") or is_index_free else args
         for part in (node, *others):
             if part not in alike and part not in vectors:
@@ -106,6 +122,7 @@ def vectors_in(
     sorts = _Sorts(nodes, lenient)
     sorts.known.update({key: True for node in nodes if (key := key_of(node)) and is_listed(key, known)})
     sorts.spread()
+    sorts.spread_to_arguments()
     for unsure in sorts.doubts():
         functions = [
             factor for factor in unsure if factor.op == "apply" and not factor.args[0].value.endswith("]")
@@ -178,6 +195,7 @@ def random_in(
     totals = [total for formula in formulas for total in _totals(formula)]
     if not declared:
         found |= _inferred(statements, hypotheses, totals, nodes) - (_counters(nodes) if lenient else set())
+    found = _with_dependents(found, statements, hypotheses, _counters(nodes), lenient)
     found |= {key for key in keys if any(is_listed(name, {*found, *known}) for name in inside.get(key, ()))}
     for total, names in totals if not declared else ():
         if lenient and not names & found:
@@ -188,6 +206,37 @@ def random_in(
                 f" {', '.join(sorted(names))} outside; list the random names in `random`"
             )
     return frozenset(found)
+
+
+def _with_dependents(
+    random: set[str],
+    statements: Sequence[Term],
+    hypotheses: Sequence[Term],
+    counters: Set[str],
+    lenient: bool,
+) -> set[str]:
+    """What an equation defines by a random name is random too. To hold Y fixed in Y = 2*X would fix X.
+
+    A horizon stays fixed, since T = sum(N[i], i, 1, K) does not define it.
+    """
+    outside = set().union(*(_keys(statement, outside_only=True) for statement in statements))
+    for equation in (equation for hypothesis in hypotheses for equation in _equations(hypothesis)):
+        name, sources = key_of(equation.args[0]), _keys(equation.args[1], outside_only=True) & random
+        if name and name not in counters and sources and random.isdisjoint(_keys(equation.args[0])):
+            if name in outside and not lenient:
+                raise InputError(
+                    f"ambiguous: {plain(equation)[:80]} makes {name} depend on {min(sources)}, which is"
+                    f" random; list {name} in `random`, or if it is fixed, swap the sides of that equation"
+                )
+            return _with_dependents(random | {name}, statements, hypotheses, counters, lenient)
+    return random
+
+
+def _equations(formula: Term) -> Iterator[Term]:
+    if formula.op == "==":
+        yield formula
+    for part in formula.args if formula.op in ("and", "forall") else ():
+        yield from _equations(part)
 
 
 def _counters(nodes: list[Term]) -> set[str]:

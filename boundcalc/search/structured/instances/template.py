@@ -10,8 +10,9 @@ from ....kernel.errors import Undecided
 from ....kernel.instances.folding import folded, put
 from ....kernel.instances.instance import ELEMENTS, SCALE, VALUES, WEIGHTS, Subject, parameter
 from ....kernel.instances.unrolling import LONG_RANGE, Place, Unrolling
+from ....kernel.lazy import lazy
 from ....kernel.meaning.kinds import EVENTS, Kinds, may_be_undefined, name_of
-from ....kernel.terms import ONE, TRUE, ZERO, Term, all_of, make, num, rel, total, var
+from ....kernel.terms import ONE, TRUE, ZERO, Term, all_of, make, num, rel, subterms, total, var
 from .endless import Endless
 from .shapes import DIMENSION, OUTCOMES, Shape, set_axis
 
@@ -83,7 +84,7 @@ class Template(Unrolling):
                 self.point[name] = self._fresh_value(node, ())
             return self.point[name]
         if args and self._follows_rule(head, args):
-            value = put(self._rule(node), {parameter(place): arg for place, arg in enumerate(args)})
+            value = put(self._rule(node), self.parameters(args))
         else:
             subject = Subject(VALUES, head)
             value = self._listed(subject, args) or self._list(subject, args, self._fresh_value(node, args))
@@ -136,10 +137,25 @@ class Template(Unrolling):
                 self.rules[head] = self.at(formula, Place(places, 0, {}))
             elif head in self.endless.summed and self.variant % 2 == 0:
                 self.rules[head] = ZERO
+            elif self._is_on_a_line(node):
+                x, (slope, bend) = parameter(len(node.args) - 2), self._quadratic
+                is_gradient = self.kinds.is_vector(node)
+                self.rules[head] = (
+                    make("tuple", slope + 2 * bend * x) if is_gradient else rule + slope * x + bend * x**2
+                )
             elif self.variant >= 2 and rule.op == "var" and not self.kinds.is_vector(node.args[1]):
                 x, slope, bend = parameter(0), self._fresh_value(node, ()), self._fresh_value(node, ())
                 self.rules[head] = rule + slope * x + (bend * x**2 if self.variant % 2 else ZERO)
         return self.rules[head]
+
+    def _is_on_a_line(self, node: Term) -> bool:
+        is_of_a_vector = self.kinds.is_vector(node.args[-1]) and name_of(node) not in self.kinds.random
+        return is_of_a_vector and self.dimension == 1 and self.variant != 1
+
+    @lazy
+    def _quadratic(self) -> tuple[Term, Term]:
+        """Functions of a vector are one quadratic or its gradient, so that they can be strongly convex."""
+        return self._new(Unknown("slope")), self._new(Unknown("bend"))
 
     def weights(self, label: Term | None, args: list[Term]) -> Sequence[Term]:
         if label is None or self.variant % 2 == 0 or self._is_running(args):
@@ -188,6 +204,8 @@ class Template(Unrolling):
         return super().is_total(term)
 
     def choice(self, test: Term, first: Term, second: Term) -> Term:
+        if self.running and any(node.op == "forall" for node in subterms(test)):
+            raise Undecided("a test runs over a long range")
         return folded("piecewise", [test, first, second])
 
     def between(self, node: Term, place: Place, low: Term, high: Term) -> Term:
