@@ -82,7 +82,8 @@ def whole_cone(goal: Fact, groups: Sequence[Sequence[Fact]], facts: Sequence[Fac
     recovered: x and 1 - x, or x, y and 1. Each polynomial is made homogeneous in each group by that 1.
     """
     sides = [side for group in groups for side in group]
-    require(0 < len(sides) <= MAX_COORDINATES, "there are too many coordinates, or none")
+    require(groups and all(groups), "a group of coordinates is missing or empty")
+    require(len(sides) <= MAX_COORDINATES, "there are too many coordinates")
     require(all(f.signs in (POSITIVE, NONNEGATIVE) for f in (goal, *sides)), "that is not an inequality")
     require(not any(fact.signs & NEGATIVE for fact in facts), "a fact gives no sign")
     ring = Ring(fact.poly for fact in (goal, *sides, *facts))

@@ -3,6 +3,7 @@
     python -m tests.benchmarks                      every section
     python -m tests.benchmarks values start         two of them
     python -m tests.benchmarks claims --tools boundcalc z3 --out new.jsonl
+    python -m tests.benchmarks claims --tools boundcalc --against ../last-release
     python -m tests.benchmarks --show old.jsonl new.jsonl
 
 Times are CPU seconds, those of child processes included.
@@ -39,6 +40,7 @@ def read_options(arguments):
     add("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
     add("--only", default="", metavar="PATTERN", help="the cases whose names match")
     add("--tools", nargs="+", choices=tools, default=tools, help="who decides the claims")
+    add("--against", type=Path, metavar="DIRECTORY", help="another checkout, which decides the claims too")
     add("--files", nargs="+", type=Path, default=FILES, help="claim files in place of the corpus")
     add("--every", type=int, default=1, metavar="K", help="every K-th entry of the files")
     add("--limit", type=float, default=5.0, help="CPU seconds for each claim (default 5)")

@@ -16,7 +16,7 @@ from pathlib import Path
 import boundcalc as bc
 
 from .cold import cold
-from .corpus import ROOT, entries
+from .corpus import OTHER, ROOT, entries
 from .forking import cpu_seconds
 
 QUICK = 0.2  # seconds; past this the page faults hardly show
@@ -25,6 +25,8 @@ QUICK = 0.2  # seconds; past this the page faults hardly show
 def rows(options):
     with ExitStack() as stack:
         tools = {tool: start(tool, options.limit, stack) for tool in options.tools if is_installed(tool)}
+        if options.against:
+            tools[OTHER] = served(stack, "checkout", options.against.resolve(), options.limit)
         for row, question in entries(options, "claim"):
             for tool, decide in tools.items():
                 answer = decide(question, paged_in=True)
@@ -43,7 +45,11 @@ def is_installed(tool):
 def start(tool, limit, stack):
     if tool == "boundcalc":
         return partial(ours, limit, Path(stack.enter_context(tempfile.TemporaryDirectory()), "proof.json"))
-    command = [sys.executable, "-m", f"{__package__}.peers", tool, str(limit)]
+    return served(stack, "peers", tool, limit)
+
+
+def served(stack, module, *arguments):
+    command = [sys.executable, "-m", f"{__package__}.{module}", *map(str, arguments)]
     peer = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, cwd=ROOT)
     return partial(theirs, stack.enter_context(peer))
 

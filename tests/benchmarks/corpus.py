@@ -7,6 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 FILES = [ROOT / "boundcalc/catalogue/papers.toml", ROOT / "tests/corpus/literature.toml"]
 PEERS = ("z3", "sympy", "cvc5", "codac")
+OTHER = "other checkout"
 WARM_UP = {"statement": "warm^2 + 1 > warm", "where": ["0 <= warm <= 7"]}  # unlike any claim that is timed
 
 _ARGUMENTS = ("statement", "unknown", "where", "integers", "let", "given", "find")

@@ -3,6 +3,8 @@
 import math
 from statistics import fmean, median
 
+from .corpus import OTHER
+
 
 def by_tool(rows):
     tools = {}
@@ -45,6 +47,7 @@ def against_peers(rows):
     """Each peer beside boundcalc, on the claims that both were given."""
     tools, lines = by_tool(rows), []
     ours = tools.pop("boundcalc", {})
+    tools.pop(OTHER, None)
     for peer, theirs in tools.items():
         if shared := [key for key in theirs if key in ours]:
             both = [key for key in shared if is_right(ours[key]) and is_right(theirs[key])]
@@ -60,6 +63,23 @@ def against_peers(rows):
                 line | {"both right": len(both), "our median ms": our_median, "its median ms": its_median}
             )
     return lines
+
+
+def against_checkout(rows):
+    """Both versions, on the claims that the other one decides. One that ours loses counts at its full time."""
+    tools = by_tool(rows)
+    decided = [key for key, row in tools.get(OTHER, {}).items() if is_right(row)]
+    return [
+        {
+            "tool": tool,
+            "claims that the other decides": len(decided),
+            "lost": " ".join(key[1] for key in decided if not is_right(tools[tool][key])),
+            "total s": sum(tools[tool][key]["seconds"] for key in decided),
+            "median ms": median_ms(tools[tool][key] for key in decided),
+        }
+        for tool in (OTHER, "boundcalc")
+        if decided and tool in tools
+    ]
 
 
 def replays(rows):

@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from .scores import against_peers, replays, scores
+from .scores import against_checkout, against_peers, replays, scores
 
 
 def show(rows):
@@ -38,7 +38,7 @@ def claims(rows):
         [{"fork's page faults": "counted"} | line for line in summary(with_faults)]
         for summary in (scores, against_peers)
     )
-    return [scores(rows), against_peers(rows), *counted, replays(rows)]
+    return [scores(rows), against_peers(rows), *counted, against_checkout(rows), replays(rows)]
 
 
 def inversions(rows):

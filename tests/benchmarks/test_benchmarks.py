@@ -4,8 +4,8 @@ import json
 import subprocess
 import sys
 
-from .corpus import ROOT
-from .scores import against_peers, scores
+from .corpus import OTHER, ROOT
+from .scores import against_checkout, against_peers, scores
 
 CLAIMS = """
 [[claim]]
@@ -54,3 +54,13 @@ def test_a_sampled_peer_is_compared_on_its_sample_alone():
     ]
     (line,) = against_peers(rows)
     assert (line["claims"], line["its mean / ours"]) == (1, 3)
+
+
+def test_another_checkout_is_compared_on_what_it_decides():
+    answers = {"a": ("proved", "proved"), "b": ("proved", "unknown"), "c": ("unknown", "proved")}
+    rows = [
+        row(tool, case, verdict, seconds)
+        for case, verdicts in answers.items()
+        for tool, verdict, seconds in zip((OTHER, "boundcalc"), verdicts, (2, 1), strict=True)
+    ]
+    assert [(line["lost"], line["total s"]) for line in against_checkout(rows)] == [("", 4), ("b", 2)]
