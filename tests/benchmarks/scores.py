@@ -66,7 +66,7 @@ def against_peers(rows):
 
 
 def against_checkout(rows):
-    """Both versions, on the claims that the other one decides. One that ours loses counts at its full time."""
+    """Both versions, on the claims that the other one decides. A lost one counts at its full time."""
     tools = by_tool(rows)
     decided = [key for key, row in tools.get(OTHER, {}).items() if is_right(row)]
     return [

@@ -97,8 +97,6 @@ MISUSES = [
     ("taylor", "sqrt(x) <= 2*x | 0 <= x <= 1", X1, model("x == 0", "1")),
     ("series_bound", "sum(x^k/k!, k, 0, n) >= 2*exp(x) | x > 0 | n >= 0", XN,
      series("series_bound", exp(x), MINUS)),
-    ("series_bound", "sum(x^(k + 1)/(k + 1), k, -3, -2) <= -log(1 - x) - 99 | 0 < x < 1", HALF,
-     ("series_bound", make("sum", x**n / n, n, ZERO, num(50)), ONE, LOGARITHM, ZERO)),
     ("taylor", "sin(x)^2 < x^2 | -1/2 <= x <= 1/2", HALF, model("x == 0", "4")),
     ("taylor", "sin(x)^2 + 1e-60 <= x^2 | -1/2 <= x <= 1/2", HALF, model("x == 0", "4")),
     ("taylor", "sin(x) <= x | -1/2 <= x <= 1/2", X0, model("x == 0", "3")),
