@@ -95,7 +95,12 @@ class BestResult(SolverResult):
     @property
     def value(self) -> Any:
         """The end of the enclosure at which the claim is proved."""
-        return self._number(self.best.holds) if self.status == "solved" else None
+        if self.status != "solved":
+            return None
+        value = self._number(self.best.holds)
+        return (
+            value if isinstance(value, int) or self.best.holds is self.best.safe else value.as_approximation()
+        )
 
     @property
     def enclosure(self) -> Enclosure | None:

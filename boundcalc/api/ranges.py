@@ -33,10 +33,12 @@ def read_range(name: str, values: Any, *, whole: bool, count: int | None = None)
             values = values.strip("[] ").split(",")
         if isinstance(values, range):
             check_size((values.stop - values.start) // values.step)
-            values = np.arange(values.start, values.stop, values.step, dtype=float)
+            values = float(values.start) + float(values.step) * np.arange(len(values))
         array = np.ma.filled(values.astype(float), np.nan) if np.ma.isMA(values) else np.asarray(values)
         if array.dtype.kind not in "iuf":
             array = np.array([read_float(item) for item in array.ravel().tolist()]).reshape(array.shape)
+        elif array.dtype.kind == "f" and array.itemsize < 8:  # it too is the decimal that it prints as
+            array = array.astype(str).astype(float)
         if not array.size:
             raise InputError("there are none")
         return np.atleast_1d(array.astype(float, copy=False) if array.dtype.kind == "f" else array)

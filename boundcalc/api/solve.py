@@ -181,9 +181,13 @@ class SolveResult(SolverResult):
 
     @cached_property
     def certificate(self) -> Certificate | None:
-        """That it holds from the threshold on and fails just before; with parameters, for each formula."""
+        """That it holds from the threshold on, fails just before, and holds on each earlier stretch.
+
+        With parameters, it is for each formula.
+        """
         if self.threshold:
-            return self.threshold.certificate
+            own = self.threshold.certificate
+            return own and Certificate((*own.judgements, *(stretch.judgement for stretch in self.earlier)))
         judgements = {j.claim: j for derived in self._formulas.values() for j in derived.judgements}
         return Certificate(tuple(judgements.values())) if judgements else None
 

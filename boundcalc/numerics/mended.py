@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
+from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from typing import Any
 
@@ -33,6 +35,7 @@ _SIGN_TOLERANCE = 0.1
 _PRECISIONS = (128, 512, 2048)
 _INTEGRATING_PRECISIONS = (64, 160)
 _GOOD_BITS = 48
+_LONG_DECIMAL, _SHORT, _SMALL_DENOMINATOR = 15, 2**20, 10**4
 _INVISIBLE = 1e-320  # a double has no digits left here
 
 
@@ -157,9 +160,17 @@ def _rounds_in_order(side: Term) -> bool:
 
 
 def _exact(number: Any) -> fmpq:
+    """The decimal that a double prints as, unless that is long and it is as simple as 1/3 or 2^-30."""
     if not np.isfinite(number):
         raise Undecided("an input is not finite")
-    return fmpq(*Decimal(repr(number.item())).as_integer_ratio())
+    decimal = Decimal(repr(number.item()))
+    if isinstance(number, np.floating) and len(decimal.as_tuple().digits) >= _LONG_DECIMAL:
+        binary = Fraction(float(number))
+        is_short = (math.frexp(number)[0] * _SHORT).is_integer()
+        fraction = binary if is_short else binary.limit_denominator(_SMALL_DENOMINATOR)
+        if is_short or (abs(fraction.numerator) < _SHORT and float(fraction) == number):
+            return fmpq(fraction.numerator, fraction.denominator)
+    return fmpq(*decimal.as_integer_ratio())
 
 
 def _enclosed(term: Term, point: Mapping[str, fmpq], for_sign: bool) -> Number:

@@ -89,8 +89,10 @@ class _Walk:
             result = _OWN[op](mp, *args)
         elif FUNCTIONS[op].mpmath:
             result = getattr(mp, FUNCTIONS[op].mpmath)(*args)
+        elif definition := FUNCTIONS[op].definition:
+            return self.value(definition(*node.args))
         else:
-            return self.value(FUNCTIONS[op].definition(*node.args))  # type: ignore[misc]
+            return self._from_kernel(node)
         return result.real._mpf_
 
     def _from_kernel(self, node: Term) -> Raw:

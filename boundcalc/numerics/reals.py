@@ -51,6 +51,14 @@ class Real(mpmath.mpf):  # type: ignore[misc]
         """The printed digits, which are what it stands for when it is given to another call."""
         return decimal_value(str(self))
 
+    def as_approximation(self) -> Real:
+        """The same digits, standing for a number that goes on, so that no format pads them."""
+        digits = str(self._decimal.significand)
+        zeros = len(digits) - len(digits.rstrip("0")) if digits != "0" else 0
+        return Real(
+            self._mpf_, Rounded(self._decimal.significand // 10**zeros, self._decimal.exponent + zeros), False
+        )
+
     def __format__(self, spec: str) -> str:
         """It stops at the certified digits, since zeros after them would pass for digits."""
         if not spec:

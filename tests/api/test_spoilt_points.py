@@ -35,6 +35,18 @@ def test_a_sweep_agrees_with_certified_values(formula, values):
     assert bc.sweep(formula, {"x": values}).values.tolist() == pytest.approx(expected, rel=1e-10, abs=0)
 
 
+@pytest.mark.parametrize(
+    ("formula", "values", "expected"),
+    [
+        ("floor(3*x)", "1/3,2/3", [1, 2]),
+        ("ceil(log2(1/x))", 2.0 ** np.array([-70, -30, 60]), [70, 30, -60]),
+        ("ceil(10*x)", np.array([0.1], np.float32), [1]),
+    ],
+)
+def test_a_point_is_the_simple_number_that_was_meant(formula, values, expected):
+    assert bc.sweep(formula, {"x": values}).values.tolist() == expected
+
+
 def test_a_spoilt_point_is_found_among_many():
     n = np.arange(1, 100_001)
     assert bc.sweep("ceil(0.07*n)", {"n": n}).values.tolist() == (-(-7 * n // 100)).tolist()

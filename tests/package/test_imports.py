@@ -1,6 +1,8 @@
 import ast
+import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -13,6 +15,7 @@ LAYERS = [
     "cli",
     "api",
     "report",
+    "paper",
     "experiments",
     "catalogue",
     "solver",
@@ -54,6 +57,18 @@ def test_imports_point_down(layer):
 )
 def test_an_upward_import_is_seen(source):
     assert upward_imports(source, "boundcalc.kernel")
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    paths = {".".join(p.relative_to(PACKAGE.parent).with_suffix("").parts): p for p in PACKAGE.rglob("*.py")}
+    graph = {}
+    for module, path in paths.items():
+        source = re.sub(r"(?m)^if TYPE_CHECKING:.*\n(    .*\n|\n)+", "", path.read_text(encoding="utf-8"))
+        names = set(imported_names(source, module.rpartition(".")[0]))
+        graph[module] = (names | {name.rpartition(".")[0] for name in names}) & paths.keys()
+    # The catalogue is made of bounds, and the formula of a user's bound may cite the catalogue.
+    graph["boundcalc.catalogue.bound"].discard("boundcalc.catalogue.registry")
+    assert set(TopologicalSorter(graph).static_order()) == paths.keys()
 
 
 def libraries_loaded_by(*arguments):

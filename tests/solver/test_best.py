@@ -92,6 +92,10 @@ def test_each_number_shown_has_a_judgement_of_its_own():
         assert claims[f"x - sin(x) <= {number}*x^3 for x >= 0"] == verdict
 
 
+def test_no_format_pads_a_best_constant():
+    assert f"{bc.best_constant('x <= c', 'c', where='x^2 <= 2').value:.30f}" == "1.4142135624"
+
+
 def test_a_gap_in_the_range_of_the_constant_is_not_called_sharp():
     result = bc.best_constant("c >= 1", "c", where="c <= 0 or c >= 2")
     assert (result.status, result.value, result.safe) == ("unknown", None, 2)
@@ -105,6 +109,7 @@ def test_a_gap_in_the_range_of_the_constant_is_not_called_sharp():
         ("1e-40*x*(1 - x) <= c", None, "2.5e-41"),
         ("exp(-n) <= c", "n >= 1000 and c > 0", "5.0759588976e-435"),
         ("exp(-n) >= c", "0 <= n <= 1000", "5.0759588975e-435"),
+        ("exp(n) >= c", "n >= 800", "2.7263745721e+347"),
         ("exp(n) <= c", "n <= 1000", "1.9700711141e+434"),
     ],
 )

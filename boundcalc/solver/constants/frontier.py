@@ -36,7 +36,7 @@ from ...search.questions import on_the_clock
 TOLERANCE = 2e-14  # about as close as doubles come to an extremum
 _NUDGE = num(1, 10**7)  # relative: past rounding error, and short of a second crossing
 _NEAR_ZERO = num(1, 10**30)  # the same, from exactly 0
-_SMALL = 1e-9  # an extremum below this is searched for again by its logarithm
+_SMALL, _LARGE = 1e-9, 1e90  # an extremum beyond these is searched for again by its logarithm
 _LARGEST_LOGARITHM = 20_000  # beyond it, a number counts as 0 or as infinite
 
 
@@ -105,7 +105,7 @@ class Frontier:
     def farthest(self, budget: Budget) -> Extremum | None:
         """As `search`, right to as many digits whether the answer is 3 or 1e-400."""
         found = self.search(TOLERANCE, budget.share(0.7))
-        if found is None or _SMALL < abs(found.value) < math.inf:
+        if found is None or _SMALL < abs(found.value) < _LARGE:
             return found
         with suppress(OutOfBudget), on_the_clock(budget):
             for side in (1, -1) if found.value == 0 else (1 if found.value > 0 else -1,):
@@ -116,7 +116,7 @@ class Frontier:
                     objective = self.sign * self.quantity / num(self.scale)
                     self.landscape = Landscape(self.space, objective, self.failing)
                     return supremum(self.landscape, TOLERANCE, budget, [sized])
-        return found if found.value == math.inf else replace(found, value=0.0)
+        return found if abs(found.value) >= _LARGE else replace(found, value=0.0)
 
     def _by_size(self, side: int, start: Extremum, budget: Budget) -> Extremum | None:
         """The extremum among values of this sign, as `side` times the logarithm of its size."""

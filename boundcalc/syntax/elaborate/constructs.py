@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ...kernel.operators import APPROACH, BINDERS, OPERATORS, TERM
 from ...kernel.terms import INF, ONE, ZERO, Term, make, num, total, var
 from ..read.tree import FORMULA_CALLS, Node, cells_of, holds_formula, is_group, items_of, names_in, peeled
 from .binders import bound_term
@@ -12,11 +13,11 @@ from .scope import Mode, Row, Scope
 from .sets import interval_of, limit, named_set
 from .symbols import index_name, name_of
 
+_LIMITS = {op for op in BINDERS if APPROACH in OPERATORS[op].over}
 _BINDERS = {
-    **{op: op for op in ("sum", "prod", "maximum", "minimum", "supremum", "infimum", "integral")},
+    **{op: op for op in BINDERS - _LIMITS if OPERATORS[op].gives == TERM},
     **{"Sum": "sum", "Product": "prod", "Integral": "integral"},
 }
-_LIMITS = ("lim", "limsup", "liminf")
 _SIDES = {"+": ONE, "-": num(-1)}
 
 

@@ -31,10 +31,10 @@ from ...kernel.terms import (
     symbol,
     var,
 )
+from ..elaborate.reading import parse_name
 from ..limits import MAX_DEPTH, within_limits
 from ..numerals import binary_value
 from ..read import calls
-from ..values import read_name
 from .symbolic import BETWEEN_LIMITS, Operation, Statement
 
 _SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
@@ -96,8 +96,8 @@ class _Converter:
 
     def _indexed(self, node: Any, depth: int) -> Term:
         if not (self.sequences or _binds_an_index(self.whole, node.base)):
-            return var(read_name(f"{node.base}_({','.join(map(str, node.indices))})"))
-        template = f"{read_name(str(node.base))}[{','.join('#' * len(node.indices))}]"
+            return var(parse_name(f"{node.base}_({','.join(map(str, node.indices))})"))
+        template = f"{parse_name(str(node.base))}[{','.join('#' * len(node.indices))}]"
         return application(template, *(self.convert(index, depth) for index in node.indices))
 
     def _between_limits(self, node: Any, depth: int) -> Term:
@@ -138,7 +138,7 @@ def _from_atom(node: Any) -> Term:
     if isinstance(node, sympy.Idx):
         return _from_atom(node.label)
     if node.is_Symbol:
-        return var(read_name(node.name) + (f"_{node.dummy_index}" if node.is_Dummy else ""))
+        return var(parse_name(node.name) + (f"_{node.dummy_index}" if node.is_Dummy else ""))
     if node.is_Rational:
         return num(int(node.p), int(node.q))
     if node.is_Float:
@@ -175,7 +175,7 @@ def _from_operation(node: Any, args: list[Term]) -> Term:
     function = "Gamma" if name == "gamma" else calls.function_named(name)
     is_users = isinstance(node, sympy.core.function.AppliedUndef) and name != "kl"
     if is_users and function is None:
-        return application(f"{read_name(name)}({','.join('#' * len(args))})", *args)
+        return application(f"{parse_name(name)}({','.join('#' * len(args))})", *args)
     if function is None or is_users or (name == "zeta" and len(args) > 1):
         raise InputError(f"unsupported: sympy's {name}")
     return calls.apply(function, args)

@@ -230,7 +230,7 @@ class _Typesetter(Printer):
         if term.op == "call":
             name, args = self.name(term.args[0].value), list(term.args[1:])
         else:
-            name, args = FUNCTIONS[term.op].latex if term.op in FUNCTIONS else _sign(term.op), operands(term)
+            name, args = (term.op in FUNCTIONS and FUNCTIONS[term.op].latex) or _sign(term.op), operands(term)
         inside = ", ".join(map(self.text, args))
         is_short = all(not arg.args and "\\frac" not in inside for arg in args)
         return name + (f"({inside})" if is_short else self.brackets.format(inside)), POWER
