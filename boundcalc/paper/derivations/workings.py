@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, NamedTuple
 
 from ...kernel.errors import InputError
-from ...kernel.terms import BINDERS, TRUE, subterms
+from ...kernel.terms import TRUE, subterms
 from ...syntax import Problem, require_formula
 from ...syntax.elaborate.expansion import Resolver
 from ...syntax.elaborate.problem import read_together
+from ...syntax.elaborate.statements import nests
 from ...syntax.read.tree import Node, walk
 from .entries import Entry, Recurrence
 from .induction import induction
@@ -45,14 +46,14 @@ class Workings(Generic[AnyStep]):
 
     A new step must be read together with the old ones: `c_1` is refused beside `c1`, and a sum over t makes
     an earlier `a_t` a member of a sequence. Only `landmarks` are read again for that: the statements that
-    brought in a name, a binder or a theory. If any of them now reads otherwise, everything is read again.
+    brought in a name, a range or a theory. If any of them now reads otherwise, everything is read again.
     """
 
     written: Written
     ledger: Ledger[AnyStep]
     resolve: Resolver
     landmarks: tuple[_Read, ...] = ()
-    spellings: frozenset[str] = frozenset()  # of the names in the landmarks
+    spellings: frozenset[Hashable] = frozenset()  # of the landmarks
 
     @staticmethod
     def of(
@@ -120,13 +121,22 @@ def _statements(entries: Iterable[Entry | Recurrence]) -> list[Any]:
     return [statement for part in parts for statement in part if type(statement) is not int]
 
 
-def _spellings(read: _Read) -> set[str]:
+def _spellings(read: _Read) -> set[Hashable]:
+    """Its names as they are written, its applications, and the ranges of its indices."""
     nodes = walk(read.statement) if isinstance(read.statement, Node) else ()
-    return {*read.problem.claim.variables, *(n.spelt for n in nodes if n.kind in ("name", "accent", "_"))}
+    term = read.problem.term
+    return {
+        *term.free,
+        *read.problem.claim.variables,
+        *(node.spelt for node in nodes if node.kind in ("name", "accent", "_")),
+        *(node for node in subterms(term, inside_binders=True) if node.op == "apply"),
+        *(tuple((b.op, *b.args[1:]) for b in nest) for own in nests([term]).values() for nest in own),
+    }
 
 
 def _is_elementary(problem: Problem) -> bool:
-    return not problem.claim.theories and all(node.op not in BINDERS for node in subterms(problem.term))
+    """What is random or a vector follows from all the statements, and not from their names alone."""
+    return problem.claim.theories <= {"sequences"}
 
 
 def _read(
