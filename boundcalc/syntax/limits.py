@@ -12,7 +12,6 @@ MAX_DEPTH = 150  # operations inside one another, once definitions are put in
 MAX_SIZE = 200_000  # operations in all, once definitions are put in
 MAX_EXPONENT = 100_000  # the power of ten in a number such as 1e-300
 MAX_NUMERALS = 2_000_000  # digits in all the numbers of one formula, written out
-MAX_MACRO_USES = 2_000  # in one line of a derivation
 
 
 def within_limits(term: Term, what: str = "the formula") -> Term:

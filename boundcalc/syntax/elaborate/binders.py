@@ -198,8 +198,8 @@ def _is_closed(items: list[Node]) -> bool:
 
 
 def _needs(items: list[Node], names: set[str]) -> bool:
-    written = {name for item in items for name in names_in(item)}
-    return any(name in names or not names.isdisjoint(indices(name)) for name in written)
+    written = (name for item in items for name in names_in(item))
+    return bool(names) and any(name in names or not names.isdisjoint(indices(name)) for name in written)
 
 
 def _body(row: Row, names: list[str]) -> Term:

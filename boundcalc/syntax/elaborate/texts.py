@@ -39,6 +39,7 @@ from .statements import statement_of
 from .symbols import symbol_of
 
 _BEYOND_SCALAR = frozenset(op for op, row in OPERATORS.items() if row.theory not in ("scalar", "proofs"))
+_MOST_COMPARED = 200  # members, pair by pair; to take more for sequences is never wrong
 
 
 class Declared(NamedTuple):
@@ -288,6 +289,8 @@ def _may_coincide(texts: Texts) -> set[str]:
     stems = {stem for stem, inside in texts.scope.evidence.members.items() if inside & variables}
     stems -= {stem_of(name) for name in texts.scope.defined}
     members = [as_sequences(var(name), stems) for name in variables if "_" in name and stem_of(name) in stems]
+    if len(members) > _MOST_COMPARED:
+        return stems
     outside = frozenset(map(var, variables))
     pairs = (pair for pair in combinations(members, 2) if pair[0].args[0] is pair[1].args[0])
     return {key_of(one) or "" for one, other in pairs if not can_differ(one, other, outside)}

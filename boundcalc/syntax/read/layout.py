@@ -110,13 +110,14 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
             continue
         if command in _MAY_BE_FONTS and not _HOLDS_MATHS.match(text, end):
             continue
-        if (command in _STACKED and _is_script(text, end)) or (
-            command == "tag" and _CONDITION_TAG.match(text, end)
-        ):
+        if command == "tag" and _CONDITION_TAG.match(text, end):
             continue
         inside = [stop for stop in inside if stop > match.start()]
         if len(inside) >= MAX_NESTING:
             raise error_at(text, *match.span(), f"too deep: braces may nest {MAX_NESTING} levels")
+        if command in _STACKED and _is_script(text, end):
+            inside.append(argument_at(text, argument_at(text, end)[1])[1])
+            continue
         blank(*match.span())
         if command in ("rule", "color", "textcolor", "smash") and (option := _OPTION.match(text, end)):
             blank(*option.span())
