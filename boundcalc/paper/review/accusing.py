@@ -11,37 +11,38 @@ no fact from outside looks like the cause:
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cached_property
 from itertools import islice
 
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import RELATIONS, Term, make
 from ...search import Budget
 from ...search.structured.instances.screen import Screen
-from .confirming import confirmation, plausible, seems
+from .confirming import by_quadrature, confirmation, plausible, seems, workable
 from .facts import instances
 from .findings import Finding, Question
 from .ordinary import EXTREME, NEEDED, SIGN, TYPICAL
 from .premises import Premises
-from .quantities import MIRRORED, atoms, residual, shape, symbols
+from .quantities import MIRRORED, atoms, residual, shape, symbols, unmatched
 from .slips import Edit, edits
 
 MAX_EDITS, MAX_SLOW_TESTS, MAX_PROOFS = 400, 12, 2
-# A fact from outside can look like these slips: a monotone sequence, a factor that is at most 1.
-_WEAK = frozenset({"index", "variable", "direction"})
+# A fact from outside can look like these slips: a monotone sequence, or two names for one thing.
+_WEAK = frozenset({"index", "name", "direction"})
+_SHARP = 0.02  # the least relative gap that some sample must come within
 
 
 def accusation(choices: list[Premises], question: Question, budget: Budget) -> Finding | None:
     """Why a step that fails under each choice of premises is suspect, and its proved repair if any."""
     step = choices[0].step
-    close = [choice for choice in choices if len(choice.one_sided) <= 1]
+    close = [workable(choice) for choice in choices if len(choice.loose) <= 1]
     if step.op not in RELATIONS or step.op == "!=" or not close:
         return None
     reason = _evident_failure(close, question)
     repairs = list(islice(_repairs(close, question, bool(reason), budget), MAX_PROOFS))
-    if not (reason or repairs) or _is_excused(choices[-1], question):
+    if not (reason or repairs) or _is_excused(close[-1], question):
         return None
     for edit, premises in repairs:
         if repair := confirmation(premises, budget.share(0.5)):
@@ -81,7 +82,7 @@ def _is_self_contained(premises: Premises) -> bool:
     claim = premises.up_to(NEEDED).claim
     bounded = frozenset().union(*(fact.free for fact in premises.unfolded[1:]))
     is_scalar = all(map(scalar_sort, (claim.statement, *claim.hypotheses)))
-    return is_scalar and claim.statement.free <= bounded and not premises.one_sided
+    return is_scalar and claim.statement.free <= bounded and not premises.loose
 
 
 def _always_fails(premises: Premises) -> bool:
@@ -94,47 +95,61 @@ def _repairs(
     choices: list[Premises], question: Question, is_evident: bool, budget: Budget
 ) -> Iterator[tuple[Edit, Premises]]:
     """The edits that seem to mend the step, and that would be evidence of a slip if they do."""
-    failing = [choice for choice in choices if seems(choice.up_to(TYPICAL)) is False]
-    tests = [(choice, _test_of(choice.up_to(TYPICAL))) for choice in failing]
-    for edit in edits(choices[0].step)[:MAX_EDITS] if tests else ():
+    trials = [_Trial(choice) for choice in choices if not seems(choice.up_to(TYPICAL))]
+    step = choices[0].step
+    names = frozenset().union(*(choice.tied for choice in choices))
+    for edit in edits(step, names)[:MAX_EDITS] if trials else ():
         if budget.seconds <= 0:
             return
-        wanted = edit.step if is_evident else _telling(edit, question)
-        for choice, passes in tests if wanted else ():
-            if choice.one_sided and not (edit.kind == "variable" and choice.one_sided <= edit.new.free):
-                continue
-            if wanted and passes(wanted):
-                mended = replace(choice, step=edit.step)
+        if not is_evident and not _may_tell(edit, question):
+            continue
+        for trial in trials:
+            if trial.holds(edit.step) and (is_evident or _tells(edit, question, trial)):
+                mended = replace(trial.choice, step=edit.step)
                 yield edit, next(plausible([mended]), mended.up_to(TYPICAL))
                 break
 
 
-def _test_of(failing: Premises) -> Callable[[Term], bool]:
-    """Whether an edited step seems true. Most edits already fail where the step itself does."""
-    screen = cache(lambda: Screen(failing.unflattened))
-    allowance = iter(range(MAX_SLOW_TESTS))
+class _Trial:
+    """Edited steps under the premises of a failing one. Most of them already fail where it does."""
 
-    def passes(step: Term) -> bool:
-        if screen().is_ready and not screen().allows(failing.put_into(step)):
+    def __init__(self, choice: Premises) -> None:
+        self.choice, self.failing = choice, choice.up_to(TYPICAL)
+        self.slow_tests = 0
+
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen(replace(self.failing.unflattened, statement=self._rough(self.failing.step)))
+
+    def _rough(self, step: Term) -> Term:
+        return by_quadrature(self.failing.put_into(step))
+
+    def holds(self, step: Term) -> bool:
+        if unmatched(self.failing.put_into(step)) - self.choice.tied:
             return False
-        return next(allowance, None) is not None and seems(replace(failing, step=step)) is True
+        if self.screen.is_ready and self.screen.least_gap(self._rough(step)) < 0:
+            return False
+        self.slow_tests += 1
+        return self.slow_tests <= MAX_SLOW_TESTS and seems(replace(self.failing, step=step)) is True
 
-    return passes
+    def is_sharp(self, step: Term) -> bool:
+        return self.screen.is_ready and self.screen.least_gap(self._rough(residual(step))) < _SHARP
 
 
-def _telling(edit: Edit, question: Question) -> Term | None:
-    """What must hold for the edit to be evidence of a slip, if it can be.
-
-    Many edits weaken an inequality until it holds, so there an edit must change only a number, or else
-    leave an identity.
-    """
+def _may_tell(edit: Edit, question: Question) -> bool:
     left, right = edit.step.args
     if shape(left) is shape(right):
-        return None  # nobody meant to write that a term equals itself
+        return False  # nobody meant to write that a term equals itself
     if edit.step.op == "==":
-        return None if edit.kind in _WEAK and (question.cites or question.is_inline) else edit.step
-    if edit.kind in _WEAK or question.is_inline:
-        return None
-    return (
-        edit.step if edit.kind in ("constant", "factor") and not question.cites else make("==", left, right)
-    )
+        return not (edit.kind in _WEAK and (question.cites or question.is_inline))
+    return edit.kind not in _WEAK and not question.is_inline
+
+
+def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
+    """Whether an edit that mends the step is evidence of a slip.
+
+    Many edits weaken an inequality until it holds. So there an edit must leave it sharp, or else change
+    only a number in a step that cites nothing.
+    """
+    is_number = edit.kind in ("constant", "factor") and not question.cites
+    return edit.step.op == "==" or is_number or trial.is_sharp(edit.step)

@@ -19,7 +19,7 @@ from .help import Help, given_facts, read_directive
 from .ledger import Ledger
 from .outline import Mention, Scope, outline, references
 from .quantities import symbols
-from .reading import Passage, facts_in, read_passages
+from .reading import Passage, facts_in, parameters, read_passages
 from .rounds import Entry, ends_of
 from .wording import Role, cites_a_reason, ends_a_case, explanation, is_loose, restricts
 
@@ -236,6 +236,8 @@ class _Collector:
         tree: Node | None = link.stated
         facts = facts_in(tree, step.place, role, self.notation, passage.general, link) if tree else None
         facts = [replace(fact, steps=frozenset({number})) for fact in facts or ()]
+        if passage.mention.scope.kind == "section" and role is Role.ASSERTION:
+            facts = [replace(f, general=f.general | parameters(f.formula)) if f.head else f for f in facts]
         if len(self.chain) > 1 and not link.conditions:
             facts += self._ends(step.place)
         for fact in facts:

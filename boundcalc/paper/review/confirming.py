@@ -7,14 +7,17 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ...kernel.claim import Claim
+from ...kernel.terms import INF, Term, make, num, substitute, subterms, total
 from ...search import Budget, prove
 from ...search.structured import seems_true
 from .findings import Finding
 from .ordinary import NEEDED, RANGE, TYPICAL, strongest
 from .premises import Premises, is_range
+from .quantities import has_analysis
 
 ATTEMPTS = 2  # choices of premises that get a search each
 _ANALYSIS = ("integrals", "asymptotics", "optima")
+_NODES = [(num(1, 6), num(3, 8)), (num(1, 2), num(1, 4)), (num(5, 6), num(3, 8))]
 
 
 def seems(premises: Premises) -> bool | None:
@@ -28,8 +31,39 @@ def _seems(claim: Claim) -> bool | None:
     if answer is None and claim.theories <= {"integrals"}:
         from ...search import integrals
 
-        return integrals.seems_true(claim)
+        answer = integrals.seems_true(claim)
+    if answer is None and (rough := by_quadrature(claim.statement)) is not claim.statement:
+        return _seems(replace(claim, statement=rough)) or None
     return answer
+
+
+def by_quadrature(node: Term) -> Term:
+    """With three values of the integrand for each integral over a bounded range. That is exact for a cubic."""
+    if not has_analysis(node):
+        return node
+    node = make(node.op, *map(by_quadrature, node.args))
+    if node.op != "integral" or INF in subterms(make("tuple", *node.args[2:])):
+        return node
+    body, index, low, high = node.args
+    return (high - low) * total(w * substitute(body, {index.value: low + x * (high - low)}) for x, w in _NODES)
+
+
+@lru_cache(maxsize=64)
+def workable(premises: Premises) -> Premises:
+    """Without the facts that no sample can meet together with those before them.
+
+    Such a fact is misread, or false, or beyond the reach of a finite instance.
+    """
+    if seems(premises.up_to(TYPICAL)) is not None:
+        return premises
+    kept = replace(premises, facts=())
+    if seems(kept.up_to(TYPICAL)) is None:
+        return premises
+    for group in [tuple(filter(is_range, premises.facts)), *((fact,) for fact in premises.facts)]:
+        more = replace(kept, facts=tuple(dict.fromkeys((*kept.facts, *group))))
+        if more.facts != kept.facts and seems(more.up_to(TYPICAL)) is not None:
+            kept = more
+    return kept
 
 
 def plausible(choices: list[Premises]) -> Iterator[Premises]:
@@ -39,11 +73,13 @@ def plausible(choices: list[Premises]) -> Iterator[Premises]:
     """
     tried: dict[Claim, bool | None] = {}
     for level in (NEEDED, RANGE, TYPICAL):
-        for premises in (choice.up_to(level) for choice in choices):
+        for choice in map(workable, choices):
+            fullest = choice.up_to(TYPICAL)
+            premises = fullest if seems(fullest) is False else choice.up_to(level)
             if premises.claim not in tried and tried.setdefault(premises.claim, seems(premises)):
                 yield premises
-    if all(answer is None for answer in tried.values()):
-        yield from [choice.up_to(RANGE) for choice in choices if len(choice.one_sided) <= 1][:1]
+    if seems(choices[0].up_to(TYPICAL)) is None:
+        yield from [choice.up_to(RANGE) for choice in choices if len(choice.loose) <= 1][:1]
 
 
 def confirmation(premises: Premises, budget: Budget) -> Finding | None:

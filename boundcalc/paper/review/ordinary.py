@@ -14,7 +14,7 @@ from ...kernel.functions import FUNCTIONS, domain
 from ...kernel.meaning import Kinds
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, HALF, RELATIONS, Term, conjuncts, make, num, rel, stem, var
-from .quantities import factors, operands, shape
+from .quantities import factors, operands, shape, summands
 
 NEEDED, SIGN, RANGE, TYPICAL, EXTREME = range(5)
 
@@ -40,7 +40,11 @@ def ordinary_conditions(claim: Claim) -> list[Ordinary]:
     quantities = [(n, b) for n, b in parts if _is_quantity(n, b) and not kinds.is_vector(n)]
     proposed += [(level, c, binders) for node, binders in quantities for level, c in _customs(node, kinds)]
     proposed += [(SIGN, rel(factor, ">=", 0), ()) for factor in _shared_factors(claim.statement, kinds)]
-    proposed += [(SIGN, c, binders) for node, binders in parts for c in _in_range(node, binders)]
+    ranges: dict[Term, list[tuple[int, Term, Binders]]] = {}
+    for node, binders in parts:
+        for subject, conditions in _in_range(node, binders):
+            ranges.setdefault(subject, [(SIGN, c, binders) for c in conditions])
+    proposed += [row for rows in ranges.values() for row in rows]
     found: dict[Term, int] = {}
     for level, condition, binders in sorted(proposed, key=lambda row: (row[0], row[1].size)):
         if scalars.admit(condition, binders, must=level == NEEDED):
@@ -78,6 +82,8 @@ def _needs(node: Term) -> Iterator[Term]:
             yield from [rel(make("size", low), ">=", 1)] * (node.op in ("maximum", "minimum"))
         elif scalar_sort(low) and scalar_sort(high) and high.op != "inf":
             yield from map(is_whole, (limit for limit in (low, high) if limit.op in ("div", "apply")))
+            products = (part for limit in (low, high) for _, part in summands(limit) if part.op == "mul")
+            yield from (is_whole(var(name)) for part in products for name in sorted(part.free))
             yield rel(high, ">=", low)
     elif node.op == "pow" and node.args[1].op != "num":
         yield from _signed(node.args[0], ">")
@@ -95,7 +101,7 @@ def _shared_factors(step: Term, kinds: Kinds) -> list[Term]:
     return [f for key, f in left.items() if key in right and f.op == "add" and not kinds.is_vector(f)]
 
 
-def _in_range(node: Term, binders: Binders) -> Iterator[Term]:
+def _in_range(node: Term, binders: Binders) -> Iterator[tuple[Term, list[Term]]]:
     """What an index is compared with is in its range, as A is in the sum over a of 1{A == a}."""
     if node.op not in ("indicator", "piecewise") or node.args[0].op not in ("==", "!="):
         return
@@ -103,9 +109,9 @@ def _in_range(node: Term, binders: Binders) -> Iterator[Term]:
         _, index, low, high = binder.args
         for one, other in (node.args[0].args, node.args[0].args[::-1]):
             if one is index and index.value not in other.free and low.op == "set":
-                yield make("member", other, low)
+                yield other, [make("member", other, low)]
             elif one is index and index.value not in other.free and scalar_sort(low) and high.op != "inf":
-                yield from (is_whole(other), rel(other, ">=", low), rel(other, "<=", high))
+                yield other, [is_whole(other), rel(other, ">=", low), rel(other, "<=", high)]
 
 
 def strongest(conditions: Iterable[Ordinary]) -> tuple[Term, ...]:

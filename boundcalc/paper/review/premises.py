@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
 from ...kernel.claim import Claim
@@ -13,16 +13,17 @@ from ...syntax import latex
 from ...syntax.elaborate.paper import Notation, claim_of, flatten
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
 from .ordinary import EXTREME, NEEDED, Ordinary, ordinary_conditions
-from .quantities import arithmetic_parts, has_analysis, magnitudes, symbols
+from .quantities import arithmetic_parts, has_analysis, is_analytic, magnitudes, members, symbols, unmatched
 from .wording import Role
 
 MAX_FACTS, MAX_DEFINITIONS = 10, 6  # beyond the ranges of the step's own variables
+_ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Premises:
     step: Term
-    notation: Notation = field(compare=False)
+    notation: Notation
     facts: tuple[Fact, ...] = ()
     definitions: tuple[Fact, ...] = ()  # put in, in this order
     added: tuple[Ordinary, ...] = ()
@@ -67,17 +68,26 @@ class Premises:
         return replace(self, facts=facts, added=tuple(c for c in self.added if c is not premise))
 
     @cached_property
-    def one_sided(self) -> frozenset[str]:
-        """The quantities that stand on one side only, and that no fact ties to another."""
-        step, *facts = self.unfolded
-        if len(step.args) != 2:
-            return frozenset()
-        tied = frozenset().union(*(names for fact in facts if len(names := magnitudes(fact)) > 1))
-        return (magnitudes(step.args[0]) ^ magnitudes(step.args[1])) - tied
+    def tied(self) -> frozenset[str]:
+        """The quantities that a fact relates to another."""
+        return frozenset().union(*(names for f in self.unfolded[1:] if len(names := magnitudes(f)) > 1))
+
+    @cached_property
+    def loose(self) -> frozenset[str]:
+        """The quantities that stand once in the step, and that no fact ties to another."""
+        return unmatched(self.unfolded[0]) - self.tied
 
 
 def _put_in(definitions: tuple[Fact, ...], formula: Term) -> Term:
-    return reduce(unfold, definitions, formula)
+    return _over_finite_sets(reduce(unfold, definitions, formula))
+
+
+def _over_finite_sets(node: Term) -> Term:
+    """A supremum over a named set as a maximum. The report then says that the set was taken to be finite."""
+    if all(part.op not in _ATTAINED for part in subterms(node, inside_binders=True)):
+        return node
+    op = _ATTAINED[node.op] if node.op in _ATTAINED and not is_analytic(node) else node.op
+    return make(op, *map(_over_finite_sets, node.args))
 
 
 def _with_shared_parts_named(step: Term) -> Term:
@@ -97,33 +107,53 @@ def choices(step: Term, facts: tuple[Fact, ...], notation: Notation) -> list[Pre
     """
     definitions = [fact for fact in facts if fact.head is not None]
     facts = tuple(fact for fact in facts if not has_analysis(fact.formula))
-    found = [_with_ranges(Premises(step, notation), facts)]
-    for bridging in (
-        _bridging(step, definitions, one_sided=True),
-        _bridging(step, definitions, one_sided=False),
-    ):
-        found += [_with_ranges(Premises(step, notation, (), bridging), facts)] if bridging else []
+    unfoldings = dict.fromkeys([(), *_bridging(step, definitions), _all_named(step, definitions)])
+    found = [_with_ranges(Premises(step, notation, (), chosen), facts) for chosen in unfoldings]
     found += [_with_relations(narrow, facts) for narrow in found[:2]]
     distinct = {premises.claim: premises for premises in reversed(found)}
     return [premises for premises in found if distinct[premises.claim] is premises]
 
 
-def _bridging(step: Term, definitions: list[Fact], one_sided: bool) -> tuple[Fact, ...]:
-    """The definitions to put in: each time the nearest whose name stands on one side only, or on any."""
+def _bridging(step: Term, definitions: list[Fact]) -> list[tuple[Fact, ...]]:
+    """The definitions to put in so that the two sides speak of the same things, the best choice first.
+
+    Each time the one is taken that leaves the fewest quantities on one side only. The choices are the
+    start of that sequence which leaves the fewest, and the first definition alone.
+    """
     chosen: list[Fact] = []
-    while len(chosen) < MAX_DEFINITIONS and len(step.args) == 2:
-        for definition in (d for d in definitions if d not in chosen):
+    ranked: list[tuple[int, tuple[Fact, ...]]] = []
+    while len(chosen) < MAX_DEFINITIONS and step.op in RELATIONS:
+        options = []
+        for definition in (d for d in definitions if chosen.count(d) < 2):
             after = unfold(step, definition)
-            changed = [old is not new for old, new in zip(step.args, after.args, strict=True)]
-            is_wanted = (
-                sum(changed) == 1 if one_sided else any(changed) and definition.role is Role.DEFINITION
-            )
-            if is_wanted and after.size <= MAX_UNFOLDED:
-                chosen.append(definition)
-                step = after
-                break
-        else:
+            changes_one = sum(old is not new for old, new in zip(step.args, after.args, strict=True)) == 1
+            if after is not step and after.size <= MAX_UNFOLDED and (changes_one or _apart(after) < _apart(step)):
+                options.append((definition, after))
+        if not options:
             break
+        definition, step = min(options, key=lambda option: _apart(option[1]))
+        chosen.append(definition)
+        ranked.append((_apart(step), tuple(chosen)))
+    return [min(ranked, key=lambda row: row[0])[1], ranked[0][1]] if ranked else []
+
+
+def _apart(step: Term) -> int:
+    """A name that is missing from one side counts for more than a member of a family that both have."""
+    left, right = step.args
+    return 10 * len(magnitudes(left) ^ magnitudes(right)) + len(members(left) ^ members(right))
+
+
+def _all_named(step: Term, definitions: list[Fact]) -> tuple[Fact, ...]:
+    """Every definition that applies, nearest first."""
+    chosen: list[Fact] = []
+    waiting = [fact for fact in definitions if fact.role is Role.DEFINITION]
+    while len(chosen) < MAX_DEFINITIONS:
+        afters = ((fact, unfold(step, fact)) for fact in waiting if fact not in chosen)
+        found = next((pair for pair in afters if pair[1] is not step and pair[1].size <= MAX_UNFOLDED), None)
+        if found is None:
+            break
+        chosen.append(found[0])
+        step = found[1]
     return tuple(chosen)
 
 

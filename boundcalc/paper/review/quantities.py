@@ -41,12 +41,28 @@ def symbols(term: Term) -> frozenset[str]:
 @lru_cache(maxsize=1 << 13)
 def magnitudes(term: Term) -> frozenset[str]:
     """As `symbols`, without those that only serve as an index, an argument or a label."""
+    return frozenset(_occurrences(term))
+
+
+@lru_cache(maxsize=1 << 13)
+def _occurrences(term: Term) -> tuple[str, ...]:
     if term.op in ("apply", "set"):
-        return frozenset({term.args[0].value})
+        return (term.args[0].value,)
     if term.op in BINDERS:
-        limits = magnitudes(term.args[2]) | magnitudes(term.args[3])
-        return (magnitudes(term.args[0]) - term.args[1].free) | limits
-    return frozenset().union(*map(magnitudes, operands(term))) if term.args else term.free
+        body, index, low, high = term.args
+        inside = (name for name in _occurrences(body) if name != index.value)
+        return (*inside, *_occurrences(low), *_occurrences(high))
+    return sum(map(_occurrences, operands(term)), ()) if term.args else tuple(term.free)
+
+
+def unmatched(step: Term) -> frozenset[str]:
+    """The quantities that stand just once in a relation. No algebra can make such a one cancel."""
+    return frozenset(name for name, count in Counter(_occurrences(step)).items() if count == 1)
+
+
+def members(term: Term) -> set[Term]:
+    """Its applications, such as `x[t]` and `x[t + 1]`."""
+    return {node for node in subterms(term, inside_binders=True) if node.op == "apply"}
 
 
 def is_analytic(node: Term) -> bool:

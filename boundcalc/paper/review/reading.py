@@ -207,7 +207,7 @@ def facts_in(
             part = make("==", *reversed(part.args))
         fact = Fact(part, place, role, own & part.free)
         if role is Role.DEFINITION and fact.head is not None:
-            fact = Fact(part, place, role, fact.general | _parameters(part))
+            fact = Fact(part, place, role, fact.general | parameters(part))
         elif role is Role.DEFINITION:
             fact = Fact(part, place, Role.HYPOTHESIS, fact.general)
         facts.append(fact)
@@ -224,7 +224,7 @@ def _is_unrestricted(forall: Term) -> bool:
     )
 
 
-def _parameters(definition: Term) -> frozenset[str]:
+def parameters(definition: Term) -> frozenset[str]:
     """The variables in the head that the value depends on: `t` in `eta[t] == 1/t`, but not in `A[t] == a`."""
     head, value = definition.args
     indices = ([part for _, part in summands(argument) if part.op != "num"] for argument in head.args[1:])

@@ -18,9 +18,8 @@ from .findings import CONFIRMED, Finding, Question, Step
 from .judging import conclusion, judge
 from .wording import Role
 
-WORK_PER_SECOND = (
-    250  # of the timeout: the same work, and so the same standings, on any machine that keeps up
-)
+# Of the timeout: the same work, and so the same standings, on any machine that keeps up.
+WORK_PER_SECOND = 250
 
 Judge = Callable[[Question, Budget], Finding]
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from flint import fmpq
 
 from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, make, num, product, total, var
-from .quantities import MIRRORED, operands, summands
+from .quantities import MIRRORED, factors, magnitudes, operands, summands
 
 # From the slips that say most about the step to those that say least.
-KINDS = ("constant", "sign", "exponent", "factor", "limit", "operator", "index", "variable", "direction")
+KINDS = ("constant", "sign", "exponent", "factor", "limit", "operator", "variable", "index", "direction")
 
 _OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
@@ -26,11 +26,16 @@ class Edit(NamedTuple):
     step: Term  # with `new` at one place where `old` stood
 
 
-def edits(step: Term) -> list[Edit]:
-    """Every step that differs from this one by one slip. Those of the right side come first in each kind."""
+def edits(step: Term, related: frozenset[str] = frozenset()) -> list[Edit]:
+    """Every step that differs from this one by one slip. Those of the right side come first in each kind.
+
+    A factor that was lost is one of the step's own, or a variable that is `related` to them by some fact.
+    """
     if step.op not in RELATIONS:
         return []
-    names = [var(name) for name in sorted(step.free)]
+    plain = sorted(magnitudes(step) & step.free) + sorted(name for name in related - step.free if name.isalnum())
+    own = (part for side in step.args for _, term in summands(side) for _, part in factors(term))
+    names = list(dict.fromkeys([*map(var, plain[:6]), *(p for p in own if p.op in ("apply", "prob"))]))
     found: dict[Term, Edit] = {}
     for place in (1, 0):
         for edit in _within(step.args[place], names, (), is_summand=True):
@@ -57,8 +62,11 @@ def _within(node: Term, names: list[Term], indices: tuple[Term, ...], is_summand
         yield Edit(kind, node, new, new)
     if node.op == "apply":
         for place, argument in enumerate(node.args[1:], 1):
-            for other in _other_indices(argument, indices):
-                yield Edit("index", node, new := _with_argument(node, place, other), new)
+            others = [("index", other) for other in _other_indices(argument, indices)]
+            if not others:
+                others = [(edit.kind, edit.step) for edit in _within(argument, [], indices, is_summand=False)]
+            for kind, other in others:
+                yield Edit(kind, node, new := _with_argument(node, place, other), new)
         return
     if node.op in ("size", "member", "occurs", "fails"):
         return
@@ -80,7 +88,7 @@ def _at(node: Term, names: list[Term], is_summand: bool) -> Iterator[tuple[str, 
         yield "sign", args[0] if op == "neg" else -node
         if op != "num":
             yield from (("factor", node * f if f.value > 1 else node / num(1 / f.value)) for f in _FACTORS)
-            for name in names[:8]:
+            for name in names[:10]:
                 yield from (("variable", name * node), ("variable", node / name))
     if op in _SQUARED:
         yield from (("exponent", node**2), ("exponent", make("sqrt", node)))
@@ -89,6 +97,8 @@ def _at(node: Term, names: list[Term], is_summand: bool) -> Iterator[tuple[str, 
     if op == "pow":
         yield from (("exponent", args[0] ** power) for power in _neighbours(args[1]) if args[1].op != "num")
         yield "exponent", args[0] ** (args[1].args[0] if args[1].op == "neg" else -args[1])
+    if op == "add" and len(args) == 2:
+        yield "operator", args[0] * args[1]
     if op == "div":
         yield from (("operator", args[1] / args[0]), ("operator", args[0] * args[1]))
     if op == "mul" and len(args) <= 4:

@@ -42,15 +42,13 @@ class Screen:
                     self.is_ready = True
                     break
 
-    def allows(self, statement: Term) -> bool:
-        """Whether it holds in every sample, the claim's counterexamples among them."""
-        if not self.is_ready:
-            return False
+    def least_gap(self, statement: Term) -> float:
+        """How near it comes to failing in a sample, as a share of its terms. Below 0 if it does fail."""
         self.template.nodes_left = MOST_NODES
         with np.errstate(all="ignore"), suppress(Undecided, Undefined, RecursionError, LookupError):
             goal = put(probed(self.template.surely(statement)), self.solved)
-            for name in goal.free - self.columns.values.keys():
+            for name in sorted(goal.free - self.columns.values.keys()):
                 self.columns.values[name] = self.random.uniform(0.1, 1, _SAMPLES)
             slack = np.broadcast_to(self.columns.value(goal), _SAMPLES)[self.admissible]
-            return bool((slack > -1e3 * TIE).all())
-        return False
+            return float(np.nan_to_num(slack, nan=-1).min()) + 1e3 * TIE
+        return -1.0
