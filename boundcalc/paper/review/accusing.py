@@ -71,7 +71,7 @@ def _evident_failure(choices: list[Premises], question: Question) -> str:
             return "the statement has all its hypotheses"
         if not (is_among_equals and (atoms(core) or is_numeric)):
             continue
-        if step.op == "==" and question.continues and (not question.cites or is_numeric):
+        if step.op == "==" and question.continues and (not question.cites or scalar_sort(core)):
             return "an equation with the same quantities on both sides"
         if step.op != "==" and _always_fails(premises):
             return "the opposite inequality seems to hold throughout"
@@ -104,7 +104,7 @@ def _repairs(
         if not is_evident and not _may_tell(edit, question):
             continue
         for trial in trials:
-            if trial.holds(edit.step) and (is_evident or _tells(edit, question, trial)):
+            if trial.passes(edit.step) and (is_evident or _tells(edit, question, trial)) and trial.holds(edit.step):
                 mended = replace(trial.choice, step=edit.step)
                 yield edit, next(plausible([mended]), mended.up_to(TYPICAL))
                 break
@@ -124,11 +124,12 @@ class _Trial:
     def _rough(self, step: Term) -> Term:
         return by_quadrature(self.failing.put_into(step))
 
-    def holds(self, step: Term) -> bool:
+    def passes(self, step: Term) -> bool:
         if unmatched(self.failing.put_into(step)) - self.choice.tied:
             return False
-        if self.screen.is_ready and self.screen.least_gap(self._rough(step)) < 0:
-            return False
+        return not self.screen.is_ready or self.screen.least_gap(self._rough(step)) >= 0
+
+    def holds(self, step: Term) -> bool:
         self.slow_tests += 1
         return self.slow_tests <= MAX_SLOW_TESTS and seems(replace(self.failing, step=step)) is True
 
@@ -138,7 +139,7 @@ class _Trial:
 
 def _may_tell(edit: Edit, question: Question) -> bool:
     left, right = edit.step.args
-    if shape(left) is shape(right):
+    if left is right or (edit.step.op != "==" and shape(left) is shape(right)):
         return False  # nobody meant to write that a term equals itself
     if edit.step.op == "==":
         return not (edit.kind in _WEAK and (question.cites or question.is_inline))

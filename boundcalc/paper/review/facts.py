@@ -107,7 +107,8 @@ def instances(fact: Fact, step: Term) -> Iterator[Fact]:
             captured = names & (fact.formula.free - values.keys())
             if captured & step.free or (captured and fact.role is Role.CASE):
                 continue
-            conditions = [substitute(c, values) for c in fact.under if c.free & (moved | names)]
+            under = (c for c in fact.under if not (fact.role is Role.DEFINITION and c.op == "member"))
+            conditions = [substitute(c, values) for c in under if c.free & (moved | names)]
             found[_over(substitute(fact.formula, values), conditions, bound)] = None
     for formula in list(found)[:MAX_INSTANCES] or [fact.formula]:
         yield replace(fact, formula=formula)

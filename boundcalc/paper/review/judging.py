@@ -13,6 +13,7 @@ from .findings import Finding, Question
 from .ordinary import TYPICAL, strongest
 from .premises import Premises, choices
 from .quantities import has_analysis, residual
+from .wording import Role
 
 MAX_PROVED = 4  # readings that get a search for a proof
 # Shares of the work. A step that needs an outside fact fails at almost any instance.
@@ -48,12 +49,13 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
     step = first[0].step
     if any(seems(reading[0].up_to(TYPICAL)) for reading in readings[:MAX_PROVED]):
         return Finding("unknown", "it seems true, but no proof was found", step)
-    if all(len(choice.loose) > 1 for choice in first):
+    close = [reading for reading in readings[:MAX_PROVED] if any(len(c.loose) <= 1 for c in reading)]
+    if not close:
         return _relying(step, "it relates quantities of which nothing is known")
-    for reading in () if question.is_guarded else readings[:2]:
+    for reading in () if question.is_guarded else close:
         if charge := accusation(reading, question, budget.share(0.6)):
-            refutations = (_refutation(other, budget.share(0.5)) for other in [reading, *readings] if other is not reading)
-            if (found := _refutation(reading, budget.share(0.5))) and all(refutations):
+            others = (_fails(other, budget.share(0.3)) for other in readings if other is not reading)
+            if (found := _refutation(reading, budget.share(0.6))) and all(others):
                 return replace(found, standing="suspect", reason=charge.reason, slip=charge.slip, repair=charge.repair)
             return Finding("unknown", "it seems false, but no counterexample was certified", step)
     if any(seems(workable(choice).up_to(TYPICAL)) for choice in first):
@@ -63,23 +65,35 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
     return Finding("unknown", "neither a proof nor a counterexample was found", step)
 
 
-def _refutation(reading: list[Premises], budget: Budget) -> Finding | None:
-    """A counterexample under all the facts that bear on the step, and the ordinary conditions.
+def _fails(reading: list[Premises], budget: Budget) -> bool:
+    """Whether another reading is no excuse: it leaves quantities unrelated, or it fails too."""
+    return all(len(choice.loose) > 1 for choice in reading) or bool(_refutation(reading, budget))
 
-    The step must not hold under another choice of them either, unless that too has a counterexample.
+
+def _refutation(reading: list[Premises], budget: Budget) -> Finding | None:
+    """A counterexample under the facts that bear on the step, and the ordinary conditions.
+
+    Each choice of facts under which the step seemed true needs one of its own. The equations that earlier
+    steps assert can seldom be met exactly, so it is enough that the samples which break the step meet them.
     """
     usable = [workable(choice).up_to(TYPICAL) for choice in reading]
+    if not all(_counterexample(premises, budget) for premises in filter(seems, usable)):
+        return None
     sampled = [choice for choice in usable if seems(choice) is not None] or usable[:1]
     widest = max(sampled, key=lambda choice: len(choice.facts) + len(choice.definitions))
-    found = None
-    for premises in dict.fromkeys([*filter(seems, sampled), widest]):
-        is_structured = premises.claim.theories and not has_analysis(premises.claim.statement)
-        outcome = (structured.refute if is_structured else refute)(premises.claim, budget)
-        if outcome.verdict != "refuted":
-            return None
-        used = (*premises.definitions, *premises.facts)
-        found = Finding("relies", "", premises.step, outcome, used, strongest(premises.added))
-    return found
+    facts = tuple(f for f in widest.facts if f.role is not Role.ASSERTION or f.formula.op != "==")
+    if facts == widest.facts:
+        return _counterexample(widest, budget)
+    return _counterexample(widest, budget.share(0.3)) or _counterexample(replace(widest, facts=facts), budget)
+
+
+def _counterexample(premises: Premises, budget: Budget) -> Finding | None:
+    is_structured = premises.claim.theories and not has_analysis(premises.claim.statement)
+    outcome = (structured.refute if is_structured else refute)(premises.claim, budget)
+    if outcome.verdict != "refuted":
+        return None
+    used = (*premises.definitions, *premises.facts)
+    return Finding("relies", "", premises.step, outcome, used, strongest(premises.added))
 
 
 def _relying(step: Term, reason: str) -> Finding:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -179,7 +180,7 @@ def _indices(step: Term) -> frozenset[str]:
 def _with_relations(premises: Premises, facts: tuple[Fact, ...]) -> Premises:
     """With the facts that bring in the fewest quantities that the step does not have."""
     step = premises.unfolded[0]
-    known = magnitudes(step) | magnitudes(premises.step)
+    own = known = magnitudes(step) | magnitudes(premises.step)
     waiting = [
         f for f in facts if f not in premises.definitions and magnitudes(f.formula) and not is_range(f)
     ]
@@ -191,7 +192,7 @@ def _with_relations(premises: Premises, facts: tuple[Fact, ...]) -> Premises:
         if len(names & known) >= len(names - known) or best.role is Role.HYPOTHESIS and names & known:
             chosen.append(best)
             known |= names
-    related = [found for fact in chosen for found in instances(fact, step)]
+    related = [found for fact in _binding(chosen, own) for found in instances(fact, step)]
     if not related:
         return premises
     whole = make("and", step, *(fact.formula for fact in related))
@@ -199,3 +200,10 @@ def _with_relations(premises: Premises, facts: tuple[Fact, ...]) -> Premises:
     return replace(
         premises, facts=tuple({f.formula: f for f in (*premises.facts, *ranges, *related)}.values())
     )
+
+
+def _binding(facts: list[Fact], own: frozenset[str]) -> list[Fact]:
+    """Without the facts that some quantity of theirs can always meet, since nothing else speaks of it."""
+    counts = Counter(name for fact in facts for name in magnitudes(fact.formula))
+    kept = [fact for fact in facts if all(counts[name] > 1 for name in unmatched(fact.formula) - own)]
+    return kept if len(kept) == len(facts) else _binding(kept, own)
