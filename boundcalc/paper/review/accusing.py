@@ -17,7 +17,7 @@ from functools import cached_property
 from itertools import islice
 
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import RELATIONS, Term, make
+from ...kernel.terms import RELATIONS, Term, make, num, rel
 from ...search import Budget
 from ...search.structured.instances.screen import Screen
 from .confirming import by_quadrature, confirmation, plausible, seems, workable
@@ -31,7 +31,7 @@ from .slips import Edit, edits
 MAX_EDITS, MAX_SLOW_TESTS, MAX_PROOFS = 400, 12, 2
 # A fact from outside can look like these slips: a monotone sequence, or two names for one thing.
 _WEAK = frozenset({"index", "name", "direction"})
-_SHARP = 0.02  # the least relative gap that some sample must come within
+_SHARP = num(1, 50)  # the relative gap that some sample must come within
 
 
 def accusation(choices: list[Premises], question: Question, budget: Budget) -> Finding | None:
@@ -134,13 +134,19 @@ class _Trial:
         return self.slow_tests <= MAX_SLOW_TESTS and seems(replace(self.failing, step=step)) is True
 
     def is_sharp(self, step: Term) -> bool:
-        return self.screen.is_ready and self.screen.least_gap(self._rough(residual(step))) < _SHARP
+        """Whether it fails once its smaller side is made a little larger."""
+        core = residual(step)
+        small, large = core.args if core.op[0] == "<" else core.args[::-1]
+        tighter = rel(small + _SHARP * (make("abs", small) + make("abs", large)), "<=", large)
+        return self.screen.is_ready and self.screen.least_gap(self._rough(tighter)) < 0
 
 
 def _may_tell(edit: Edit, question: Question) -> bool:
     left, right = edit.step.args
     if left is right or (edit.step.op != "==" and shape(left) is shape(right)):
         return False  # nobody meant to write that a term equals itself
+    if edit.new in (left, right) and edit.new.op == "num":
+        return False  # a value that is stated outright comes from somewhere
     if edit.step.op == "==":
         return not (edit.kind in _WEAK and (question.cites or question.is_inline))
     return edit.kind not in _WEAK and not question.is_inline

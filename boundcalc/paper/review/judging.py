@@ -16,8 +16,7 @@ from .quantities import has_analysis, residual
 from .wording import Role
 
 MAX_PROVED = 4  # readings that get a search for a proof
-# Shares of the work. A step that needs an outside fact fails at almost any instance.
-_FOR_PROVING, _FOR_RELYING = 0.4, 0.04
+_FOR_PROVING = 0.4  # of the work
 
 
 def judge(question: Question, budget: Budget) -> Finding:
@@ -58,10 +57,11 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
             if (found := _refutation(reading, budget.share(0.6))) and all(others):
                 return replace(found, standing="suspect", reason=charge.reason, slip=charge.slip, repair=charge.repair)
             return Finding("unknown", "it seems false, but no counterexample was certified", step)
-    if any(seems(workable(choice).up_to(TYPICAL)) for choice in first):
+    answers = [seems(workable(choice).up_to(TYPICAL)) for choice in first]
+    if any(answers):
         return Finding("unknown", "it seems true, but no proof was found", step)
-    if all(choice.loose for choice in first) or _refutation(first, budget.share(_FOR_RELYING)):
-        return _relying(step, "it does not follow from the hypotheses that were found")
+    if all(choice.loose for choice in first) or False in answers:
+        return _relying(step, "the hypotheses that were found seem not to be enough")
     return Finding("unknown", "neither a proof nor a counterexample was found", step)
 
 
