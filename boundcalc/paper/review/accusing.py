@@ -17,7 +17,7 @@ from functools import cached_property
 from itertools import islice
 
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import RELATIONS, Term, make, num, rel
+from ...kernel.terms import RELATIONS, Term, make, num, rel, subterms
 from ...search import Budget
 from ...search.structured.instances.screen import Screen
 from .confirming import by_quadrature, confirmation, plausible, seems, workable
@@ -31,7 +31,7 @@ from .slips import Edit, edits
 MAX_EDITS, MAX_SLOW_TESTS, MAX_PROOFS = 400, 12, 2
 # A fact from outside can look like these slips: a monotone sequence, or two names for one thing.
 _WEAK = frozenset({"index", "name", "direction"})
-_SHARP = num(1, 50)  # the relative gap that some sample must come within
+_SHARP = num(1, 20)
 
 
 def accusation(choices: list[Premises], question: Question, budget: Budget) -> Finding | None:
@@ -97,8 +97,7 @@ def _repairs(
     """The edits that seem to mend the step, and that would be evidence of a slip if they do."""
     trials = [_Trial(choice) for choice in choices if not seems(choice.up_to(TYPICAL))]
     step = choices[0].step
-    names = frozenset().union(*(choice.tied for choice in choices))
-    for edit in edits(step, names)[:MAX_EDITS] if trials else ():
+    for edit in edits(step, [fact for choice in choices for fact in choice.unfolded])[:MAX_EDITS] if trials else ():
         if budget.seconds <= 0:
             return
         if not is_evident and not _may_tell(edit, question):
@@ -134,16 +133,20 @@ class _Trial:
         return self.slow_tests <= MAX_SLOW_TESTS and seems(replace(self.failing, step=step)) is True
 
     def is_sharp(self, step: Term) -> bool:
-        """Whether it fails once its smaller side is made a little larger."""
-        core = residual(step)
-        small, large = core.args if core.op[0] == "<" else core.args[::-1]
-        tighter = rel(small + _SHARP * (make("abs", small) + make("abs", large)), "<=", large)
-        return self.screen.is_ready and self.screen.least_gap(self._rough(tighter)) < 0
+        """Whether in some sample it holds by much less than the step as written fails by."""
+        is_slack = rel(_SHARP * _excess(self.failing.step) + _excess(step), "<=", 0)
+        return self.screen.is_ready and self.screen.least_gap(self._rough(is_slack)) < 0
+
+
+def _excess(step: Term) -> Term:
+    small, large = step.args if step.op[0] == "<" else step.args[::-1]
+    return small - large
 
 
 def _may_tell(edit: Edit, question: Question) -> bool:
     left, right = edit.step.args
-    if left is right or (edit.step.op != "==" and shape(left) is shape(right)):
+    is_rearranged = edit.step.op == "==" and edit.kind != "variable" and left is not right
+    if shape(left) is shape(right) and not is_rearranged:
         return False  # nobody meant to write that a term equals itself
     if edit.new in (left, right) and edit.new.op == "num":
         return False  # a value that is stated outright comes from somewhere
@@ -156,7 +159,18 @@ def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
     """Whether an edit that mends the step is evidence of a slip.
 
     Many edits weaken an inequality until it holds. So there an edit must leave it sharp, or else change
-    only a number in a step that cites nothing.
+    only a number in a step that cites nothing. A short equation between unknown things, as `E[-X] == E[X]`,
+    more often states a fact about them than a calculation.
     """
-    is_number = edit.kind in ("constant", "factor") and not question.cites
-    return edit.step.op == "==" or is_number or trial.is_sharp(edit.step)
+    if edit.step.op != "==":
+        return (edit.kind in ("constant", "factor") and not question.cites) or trial.is_sharp(edit.step)
+    choice = trial.choice
+    is_short = question.is_inline or any(side.op == "num" for side in choice.step.args)
+    if is_short and not (choice.definitions or scalar_sort(choice.step)):
+        return False
+    return edit.kind != "sign" or not _has_kinks(edit.step) or bool(seems(replace(choice, step=edit.step).up_to(NEEDED)))
+
+
+def _has_kinks(step: Term) -> bool:
+    """Then its truth may turn on signs, and the ordinary ones are only a guess."""
+    return any(node.op in ("abs", "min", "max") for node in subterms(step, inside_binders=True))

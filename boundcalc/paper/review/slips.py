@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from flint import fmpq
 
 from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, make, num, product, total, var
-from .quantities import MIRRORED, factors, magnitudes, operands, summands
+from .quantities import MIRRORED, factors, magnitudes, members, operands, summands
 
 # From the slips that say most about the step to those that say least.
 KINDS = ("constant", "sign", "exponent", "factor", "limit", "operator", "variable", "index", "direction")
@@ -16,6 +17,7 @@ KINDS = ("constant", "sign", "exponent", "factor", "limit", "operator", "variabl
 _OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _FACTORS = (num(2), num(1, 2), num(4), num(1, 4))
+_MOST_FACTORS, _LEAST_SHARED = 4, 5
 _SQUARED = frozenset({"norm", "abs", "var", "apply"})
 
 
@@ -26,19 +28,16 @@ class Edit(NamedTuple):
     step: Term  # with `new` at one place where `old` stood
 
 
-def edits(step: Term, related: frozenset[str] = frozenset()) -> list[Edit]:
+def edits(step: Term, context: Sequence[Term] = ()) -> list[Edit]:
     """Every step that differs from this one by one slip. Those of the right side come first in each kind.
 
-    A factor that was lost is one of the step's own, or a variable that is `related` to them by some fact.
+    A factor that was lost, or a member of a sequence that was meant, stands in the step or its `context`.
     """
     if step.op not in RELATIONS:
         return []
-    plain = sorted(magnitudes(step) & step.free) + sorted(name for name in related - step.free if name.isalnum())
-    own = (part for side in step.args for _, term in summands(side) for _, part in factors(term))
-    names = list(dict.fromkeys([*map(var, plain[:6]), *(p for p in own if p.op in ("apply", "prob"))]))
-    found: dict[Term, Edit] = {}
+    editor, found = _Editor(step, context), dict[Term, Edit]()
     for place in (1, 0):
-        for edit in _within(step.args[place], names, (), is_summand=True):
+        for edit in editor.within(step.args[place], (), is_summand=True):
             whole = _with_argument(step, place, edit.step)
             found.setdefault(whole, edit._replace(step=whole))
     if step.op not in ("==", "!="):
@@ -48,34 +47,57 @@ def edits(step: Term, related: frozenset[str] = frozenset()) -> list[Edit]:
     return sorted(found.values(), key=lambda edit: KINDS.index(edit.kind))
 
 
+class _Editor:
+    def __init__(self, step: Term, context: Sequence[Term]) -> None:
+        whole = make("and", step, *context)
+        plain = sorted(magnitudes(whole) & whole.free, key=lambda name: (name not in step.free, name))
+        own = (part for side in step.args for _, term in summands(side) for _, part in factors(term))
+        lost = [*map(var, plain[:_MOST_FACTORS]), *(part for part in own if part.op in ("apply", "prob"))]
+        self.lost = list(dict.fromkeys(lost))[: 2 * _MOST_FACTORS]
+        self.members = members(whole)
+        left, right = (Counter(_compounds(side)) for side in step.args)
+        self.shared = {part for part in left if left[part] == right[part]}
+
+    def within(self, node: Term, indices: tuple[Term, ...], is_summand: bool) -> Iterator[Edit]:
+        """`indices` are bound around the node. A summand, or a side, may have lost a sign or a factor."""
+        for kind, new in _at(node, self.lost, is_summand):
+            yield Edit(kind, node, new, new)
+        if node in self.shared or node.op in ("size", "member", "occurs", "fails"):
+            return
+        if node.op == "apply":
+            yield from self._other_members(node, indices)
+            return
+        inside = (*indices, node.args[1]) if node.op in BINDERS else indices
+        for place, argument in enumerate(node.args[:1] if node.op in BINDERS else operands(node)):
+            opens = node.op not in ("mul", "neg", "div", "pow") or (node.op == "pow" and argument.op != "num")
+            for edit in self.within(argument, inside, opens):
+                kind = "exponent" if node.op == "pow" and place == 1 and edit.kind != "index" else edit.kind
+                yield edit._replace(kind=kind, step=_with_argument(node, place, edit.step))
+
+    def _other_members(self, node: Term, indices: tuple[Term, ...]) -> Iterator[Edit]:
+        for place, argument in enumerate(node.args[1:], 1):
+            others = [("index", other) for other in _other_indices(argument, indices)]
+            others = others or [(e.kind, e.step) for e in self.within(argument, indices, is_summand=False)]
+            for kind, other in others:
+                new = _with_argument(node, place, other)
+                if new in self.members or (kind == "index" and any(i.value in other.free for i in indices)):
+                    yield Edit(kind, node, new, new)
+
+
+def _compounds(node: Term) -> Iterator[Term]:
+    """A slip in one that both sides have alike would not show."""
+    if node.size >= _LEAST_SHARED:
+        yield node
+        for argument in node.args:
+            yield from _compounds(argument)
+
+
 def _with_argument(node: Term, place: int, new: Term) -> Term:
     args = [*node.args[:place], new, *node.args[place + 1 :]]
     if node.op in ("mul", "add"):
         unit, join = (ONE, product) if node.op == "mul" else (ZERO, total)
         return join(arg for arg in args if arg is not unit)
     return args[0] if node.op in ("pow", "div") and args[1] is ONE else make(node.op, *args)
-
-
-def _within(node: Term, names: list[Term], indices: tuple[Term, ...], is_summand: bool) -> Iterator[Edit]:
-    """`indices` are bound around the node. A summand, or a whole side, may have lost a sign or a factor."""
-    for kind, new in _at(node, names, is_summand):
-        yield Edit(kind, node, new, new)
-    if node.op == "apply":
-        for place, argument in enumerate(node.args[1:], 1):
-            others = [("index", other) for other in _other_indices(argument, indices)]
-            if not others:
-                others = [(edit.kind, edit.step) for edit in _within(argument, [], indices, is_summand=False)]
-            for kind, other in others:
-                yield Edit(kind, node, new := _with_argument(node, place, other), new)
-        return
-    if node.op in ("size", "member", "occurs", "fails"):
-        return
-    inside = (*indices, node.args[1]) if node.op in BINDERS else indices
-    for place, argument in enumerate(node.args[:1] if node.op in BINDERS else operands(node)):
-        opens = node.op not in ("mul", "neg", "div", "pow") or (node.op == "pow" and argument.op != "num")
-        for edit in _within(argument, names, inside, opens):
-            kind = "exponent" if node.op == "pow" and place == 1 and edit.kind != "index" else edit.kind
-            yield edit._replace(kind=kind, step=_with_argument(node, place, edit.step))
 
 
 def _at(node: Term, names: list[Term], is_summand: bool) -> Iterator[tuple[str, Term]]:
@@ -88,7 +110,7 @@ def _at(node: Term, names: list[Term], is_summand: bool) -> Iterator[tuple[str, 
         yield "sign", args[0] if op == "neg" else -node
         if op != "num":
             yield from (("factor", node * f if f.value > 1 else node / num(1 / f.value)) for f in _FACTORS)
-            for name in names[:10]:
+            for name in names:
                 yield from (("variable", name * node), ("variable", node / name))
     if op in _SQUARED:
         yield from (("exponent", node**2), ("exponent", make("sqrt", node)))

@@ -37,6 +37,7 @@ class Screen:
                     continue
                 self.template, self.solved, self.random = setting.template, setting.space.solved, hunt.random
                 _, scores, self.columns = sampled(setting.space, _SAMPLES, hunt.random)
+                self.tables = self.template.tables
                 self.admissible = scores < UNDEFINED
                 if (scores < 0).any():
                     self.is_ready = True
@@ -45,6 +46,7 @@ class Screen:
     def least_gap(self, statement: Term) -> float:
         """How near it comes to failing in a sample, as a share of its terms. Below 0 if it does fail."""
         self.template.nodes_left = MOST_NODES
+        self.template.tables = {subject: dict(rows) for subject, rows in self.tables.items()}
         with np.errstate(all="ignore"), suppress(Undecided, Undefined, RecursionError, LookupError):
             goal = put(probed(self.template.surely(statement)), self.solved)
             for name in sorted(goal.free - self.columns.values.keys()):
