@@ -35,7 +35,7 @@ def review(
     path: str | PathLike[str],
     where: Any = None,
     let: Any = None,
-    timeout: float = 2.0,
+    timeout: float = 5.0,
     jobs: int | None = None,
     executor: Executor | None = None,
     *,

@@ -26,7 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("path", metavar="FILE", help="the entry file of the paper")
     add("--where", action="append", default=[], metavar="COND", help="a hypothesis for the whole paper")
     add_let(parser)
-    add_timeout(parser, 2.0)
+    add_timeout(parser, 5.0)
     add("--jobs", type=int, metavar="N", help="steps to check at once (one for each core, up to 8)")
     add("--allow", action="append", default=[], metavar="FOLDER", help="also read inputs from this folder")
     add("--all", action="store_true", help="list every step, not only the suspects")

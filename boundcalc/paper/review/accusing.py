@@ -20,12 +20,13 @@ from ...kernel.sorts import scalar_sort
 from ...kernel.terms import RELATIONS, Term, make, num, rel, subterms
 from ...search import Budget
 from ...search.structured.instances.screen import Screen
-from .confirming import by_quadrature, confirmation, plausible, seems, workable
+from .confirming import confirmation
 from .facts import instances
 from .findings import Finding, Question
-from .ordinary import EXTREME, NEEDED, SIGN, TYPICAL
+from .ordinary import EXTREME, NEEDED, SIGN
 from .premises import Premises
 from .quantities import MIRRORED, atoms, residual, shape, symbols, unmatched
+from .sampling import by_quadrature
 from .slips import Edit, edits
 
 MAX_EDITS, MAX_SLOW_TESTS, MAX_PROOFS = 400, 12, 2
@@ -37,7 +38,7 @@ _SHARP = num(1, 20)
 def accusation(choices: list[Premises], question: Question, budget: Budget) -> Finding | None:
     """Why a step that fails under each choice of premises is suspect, and its proved repair if any."""
     step = choices[0].step
-    close = [workable(choice) for choice in choices if len(choice.loose) <= 1]
+    close = [choice.workable for choice in choices if len(choice.loose) <= 1]
     if step.op not in RELATIONS or step.op == "!=" or not close:
         return None
     reason = _evident_failure(close, question)
@@ -45,7 +46,7 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     if not (reason or repairs) or _is_excused(close[-1], question):
         return None
     for edit, premises in repairs:
-        if repair := confirmation(premises, budget.share(0.5)):
+        if repair := confirmation([premises], budget.share(0.5)):
             return Finding("suspect", reason or "one small edit makes it provable", slip=edit, repair=repair)
     return Finding("suspect", reason) if reason and not question.is_inline else None
 
@@ -56,9 +57,9 @@ def _is_excused(premises: Premises, question: Question) -> bool:
     for fact in question.nearby:
         if symbols(fact.formula) & known:
             more = replace(premises, facts=(*premises.facts, *instances(fact, premises.step)))
-            if seems(more.up_to(TYPICAL)):
+            if more.typical.seems:
                 return True
-    return premises.step.op != "==" and not question.is_stated and seems(premises.up_to(EXTREME)) is True
+    return premises.step.op != "==" and not question.is_stated and bool(premises.up_to(EXTREME).seems)
 
 
 def _evident_failure(choices: list[Premises], question: Question) -> str:
@@ -88,37 +89,44 @@ def _is_self_contained(premises: Premises) -> bool:
 def _always_fails(premises: Premises) -> bool:
     step = premises.step
     opposite = make(MIRRORED[step.op].rstrip("=") + "=", *step.args)
-    return seems(replace(premises.up_to(SIGN), step=opposite)) is True
+    return bool(replace(premises.up_to(SIGN), step=opposite).seems)
 
 
 def _repairs(
     choices: list[Premises], question: Question, is_evident: bool, budget: Budget
 ) -> Iterator[tuple[Edit, Premises]]:
     """The edits that seem to mend the step, and that would be evidence of a slip if they do."""
-    trials = [_Trial(choice) for choice in choices if not seems(choice.up_to(TYPICAL))]
+    trials = [_Trial(choice, budget) for choice in choices if not choice.typical.seems]
     step = choices[0].step
-    for edit in edits(step, [fact for choice in choices for fact in choice.unfolded])[:MAX_EDITS] if trials else ():
-        if budget.seconds <= 0:
+    for edit in (
+        edits(step, [fact for choice in choices for fact in choice.unfolded])[:MAX_EDITS] if trials else ()
+    ):
+        if budget.exhausted:
             return
         if not is_evident and not _may_tell(edit, question):
             continue
         for trial in trials:
-            if trial.passes(edit.step) and (is_evident or _tells(edit, question, trial)) and trial.holds(edit.step):
-                mended = replace(trial.choice, step=edit.step)
-                yield edit, next(plausible([mended]), mended.up_to(TYPICAL))
+            if (
+                trial.passes(edit.step)
+                and (is_evident or _tells(edit, question, trial))
+                and trial.holds(edit.step)
+            ):
+                yield edit, replace(trial.choice, step=edit.step)
                 break
 
 
 class _Trial:
     """Edited steps under the premises of a failing one. Most of them already fail where it does."""
 
-    def __init__(self, choice: Premises) -> None:
-        self.choice, self.failing = choice, choice.up_to(TYPICAL)
-        self.slow_tests = 0
+    def __init__(self, choice: Premises, budget: Budget) -> None:
+        self.choice, self.failing = choice, choice.typical
+        self.budget, self.slow_tests = budget, 0
 
     @cached_property
     def screen(self) -> Screen:
-        return Screen(replace(self.failing.unflattened, statement=self._rough(self.failing.step)))
+        return Screen(
+            replace(self.failing.unflattened, statement=self._rough(self.failing.step)), self.budget
+        )
 
     def _rough(self, step: Term) -> Term:
         return by_quadrature(self.failing.put_into(step))
@@ -130,7 +138,7 @@ class _Trial:
 
     def holds(self, step: Term) -> bool:
         self.slow_tests += 1
-        return self.slow_tests <= MAX_SLOW_TESTS and seems(replace(self.failing, step=step)) is True
+        return self.slow_tests <= MAX_SLOW_TESTS and bool(replace(self.failing, step=step).seems)
 
     def is_sharp(self, step: Term) -> bool:
         """Whether in some sample it holds by much less than the step as written fails by."""
@@ -168,7 +176,11 @@ def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
     is_short = question.is_inline or any(side.op == "num" for side in choice.step.args)
     if is_short and not (choice.definitions or scalar_sort(choice.step)):
         return False
-    return edit.kind != "sign" or not _has_kinks(edit.step) or bool(seems(replace(choice, step=edit.step).up_to(NEEDED)))
+    return (
+        edit.kind != "sign"
+        or not _has_kinks(edit.step)
+        or bool(replace(choice, step=edit.step).up_to(NEEDED).seems)
+    )
 
 
 def _has_kinks(step: Term) -> bool:

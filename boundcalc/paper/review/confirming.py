@@ -4,102 +4,59 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
+from itertools import islice
 
 from ...kernel.claim import Claim
-from ...kernel.terms import INF, Term, make, num, substitute, subterms, total
 from ...search import Budget, prove
-from ...search.structured import seems_true
 from .findings import Finding
 from .ordinary import NEEDED, RANGE, TYPICAL, strongest
 from .premises import Premises, is_range
-from .quantities import has_analysis
 
 ATTEMPTS = 2  # choices of premises that get a search each
-_ANALYSIS = ("integrals", "asymptotics", "optima")
-_NODES = [(num(1, 6), num(3, 8)), (num(1, 2), num(1, 4)), (num(5, 6), num(3, 8))]
 
 
-def seems(premises: Premises) -> bool | None:
-    """Whether the step holds on samples; None if none was found. It only chooses what to search for."""
-    return _seems(premises.claim)
+def confirmation(choices: list[Premises], budget: Budget) -> Finding | None:
+    attempts = islice(_plausible(choices), ATTEMPTS)
+    return next(filter(None, (_proof(premises, budget.share(0.7)) for premises in attempts)), None)
 
 
-@lru_cache(maxsize=256)
-def _seems(claim: Claim) -> bool | None:
-    answer = seems_true(claim) if claim.theories.isdisjoint(_ANALYSIS) else None
-    if answer is None and claim.theories <= {"integrals"}:
-        from ...search import integrals
-
-        answer = integrals.seems_true(claim)
-    if answer is None and (rough := by_quadrature(claim.statement)) is not claim.statement:
-        return _seems(replace(claim, statement=rough)) or None
-    return answer
-
-
-def by_quadrature(node: Term) -> Term:
-    """With three values of the integrand for each integral over a bounded range. That is exact for a cubic."""
-    if not has_analysis(node):
-        return node
-    node = make(node.op, *map(by_quadrature, node.args))
-    if node.op != "integral" or INF in subterms(make("tuple", *node.args[2:])):
-        return node
-    body, index, low, high = node.args
-    return (high - low) * total(w * substitute(body, {index.value: low + x * (high - low)}) for x, w in _NODES)
-
-
-@lru_cache(maxsize=64)
-def workable(premises: Premises) -> Premises:
-    """Without the facts that no sample can meet together with those before them.
-
-    Such a fact is misread, or false, or beyond the reach of a finite instance.
-    """
-    if seems(premises.up_to(TYPICAL)) is not None:
-        return premises
-    kept = replace(premises, facts=())
-    if seems(kept.up_to(TYPICAL)) is None:
-        return premises
-    for group in [tuple(filter(is_range, premises.facts)), *((fact,) for fact in premises.facts)]:
-        more = replace(kept, facts=tuple(dict.fromkeys((*kept.facts, *group))))
-        if more.facts != kept.facts and seems(more.up_to(TYPICAL)) is not None:
-            kept = more
-    return kept
-
-
-def plausible(choices: list[Premises]) -> Iterator[Premises]:
+def _plausible(choices: list[Premises]) -> Iterator[Premises]:
     """The premises under which the step may be true, with what the text says before what it leaves unsaid.
 
     Where no sample can be drawn, as for an order, the narrowest premises are worth a try all the same.
     """
-    tried: dict[Claim, bool | None] = {}
+    tried: set[Claim] = set()
     for level in (NEEDED, RANGE, TYPICAL):
-        for choice in map(workable, choices):
-            fullest = choice.up_to(TYPICAL)
-            premises = fullest if seems(fullest) is False else choice.up_to(level)
-            if premises.claim not in tried and tried.setdefault(premises.claim, seems(premises)):
-                yield premises
-    if seems(choices[0].up_to(TYPICAL)) is None:
+        for choice in (choice.workable for choice in choices):
+            if choice.typical.seems and (premises := choice.up_to(level)).claim not in tried:
+                tried.add(premises.claim)
+                yield from [premises] if premises.seems else []
+    if choices[0].typical.seems is None:
         yield from [choice.up_to(RANGE) for choice in choices if len(choice.loose) <= 1][:1]
 
 
-def confirmation(premises: Premises, budget: Budget) -> Finding | None:
-    """A proof from the part of the premises that the samples say is needed, or else from all of them."""
+def _proof(premises: Premises, budget: Budget) -> Finding | None:
+    """From the part of the premises that the samples say is needed, or else from all of them."""
+    if budget.exhausted:
+        return None
     least = _least(premises)
     for tried in (least, premises) if least.claim != premises.claim else (least,):
-        outcome = prove(tried.claim, budget.share(0.6 if tried is least else 0.5))
+        outcome = prove(tried.claim, budget.share(0.8))
         if outcome.verdict == "proved":
             added = strongest(tried.added)
             used = (*tried.definitions, *tried.facts)
             return Finding("conditional" if added else "proved", "", tried.step, outcome, used, added)
-        if outcome.verdict == "unknown" and tried is least:
+        if outcome.verdict == "unknown":
             return None  # more hypotheses that the samples find idle would not help
     return None
 
 
 def _least(premises: Premises) -> Premises:
     bare = replace(premises, facts=tuple(filter(is_range, premises.facts)))
-    premises = bare if len(bare.facts) < len(premises.facts) - 1 and seems(bare) else premises
+    for lighter in (replace(premises, facts=()), bare):
+        if len(lighter.facts) < len(premises.facts) - 1 and lighter.seems:
+            premises = lighter
     for premise in list(premises.lighter()):
-        if seems(lighter := premises.without(premise)):
+        if (lighter := premises.without(premise)).seems:
             premises = lighter
     return premises

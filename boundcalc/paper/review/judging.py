@@ -3,32 +3,33 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import islice
 
 from ...kernel.terms import Term
 from ...search import Budget, refute, structured
 from .accusing import accusation
-from .confirming import ATTEMPTS, confirmation, plausible, seems, workable
+from .confirming import confirmation
 from .findings import Finding, Question
-from .ordinary import TYPICAL, strongest
+from .ordinary import strongest
 from .premises import Premises, choices
 from .quantities import has_analysis, residual
+from .sampling import Sampler
 from .wording import Role
 
-MAX_PROVED = 4  # readings that get a search for a proof
-_FOR_PROVING = 0.4  # of the work
+MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
+_FOR_SAMPLES, _FOR_PROVING = 0.6, 0.25  # shares of the work
+_UNPROVED = "it seems true, but no proof was found"
 
 
 def judge(question: Question, budget: Budget) -> Finding:
     """A step is confirmed under any of its usual readings, but suspect only if it fails under all of them."""
-    readings = [choices(step, question.facts, question.notation) for step in question.readings]
-    proving = budget.share(_FOR_PROVING)
-    for reading in readings[:MAX_PROVED]:
-        if finding := _proof(reading, proving):
+    sampler, proving = Sampler(budget.share(_FOR_SAMPLES)), budget.share(_FOR_PROVING)
+    readings: list[list[Premises]] = []
+    for step in question.readings:
+        readings.append(choices(step, question.facts, question.notation, sampler))
+        if len(readings) <= MAX_SEARCHED and (finding := confirmation(readings[-1], proving)):
             return finding
-    first = readings[0]
-    step = first[0].step
-    if question.may_define and all(choice.loose for choice in first):
+    step = question.readings[0]
+    if question.may_define and all(choice.loose for choice in readings[0]):
         return Finding("assumed", "it introduces a name", step)
     if not question.is_claimed and not (question.continues and step.op == "=="):
         return Finding("assumed", "a goal or a condition, which is not asserted", step)
@@ -38,36 +39,42 @@ def judge(question: Question, budget: Budget) -> Finding:
     return finding
 
 
-def _proof(reading: list[Premises], budget: Budget) -> Finding | None:
-    attempts = islice(plausible(reading), ATTEMPTS)
-    return next(filter(None, (confirmation(premises, budget.share(0.7)) for premises in attempts)), None)
+def conclusion(question: Question, budget: Budget) -> Finding:
+    """Whether the two ends of a chain are related as it says, given its other steps."""
+    step, sampler = question.readings[0], Sampler(budget.share(_FOR_SAMPLES))
+    reading = choices(step, question.facts, question.notation, sampler)
+    return confirmation(reading, budget.share(_FOR_PROVING)) or Finding("unknown", "", step)
 
 
 def _failing(readings: list[list[Premises]], question: Question, budget: Budget) -> Finding:
-    first = readings[0]
-    step = first[0].step
-    if any(seems(reading[0].up_to(TYPICAL)) for reading in readings[:MAX_PROVED]):
-        return Finding("unknown", "it seems true, but no proof was found", step)
-    close = [reading for reading in readings[:MAX_PROVED] if any(len(c.loose) <= 1 for c in reading)]
+    first, step = readings[0], question.readings[0]
+    if any(reading[0].typical.seems for reading in readings[:MAX_SEARCHED]):
+        return Finding("unknown", _UNPROVED, step)
+    close = [reading for reading in readings[:MAX_SEARCHED] if not _is_unrelated(reading)]
     if not close:
         return _relying(step, "it relates quantities of which nothing is known")
     for reading in () if question.is_guarded else close:
-        if charge := accusation(reading, question, budget.share(0.6)):
-            others = (_fails(other, budget.share(0.3)) for other in readings if other is not reading)
-            if (found := _refutation(reading, budget.share(0.6))) and all(others):
-                return replace(found, standing="suspect", reason=charge.reason, slip=charge.slip, repair=charge.repair)
+        if charge := accusation(reading, question, budget.share(0.5)):
+            found = _refutation(reading, budget.share(0.6))
+            others = (other for other in readings if other is not reading and not _is_unrelated(other))
+            is_certain = found and all(_refutation(other, budget.share(0.5)) for other in others)
+            if found and is_certain and not first[0].sampler.budget.exhausted:
+                return replace(found, reason=charge.reason, slip=charge.slip, repair=charge.repair)
             return Finding("unknown", "it seems false, but no counterexample was certified", step)
-    answers = [seems(workable(choice).up_to(TYPICAL)) for choice in first]
+    answers = [choice.workable.typical.seems for choice in first]
     if any(answers):
-        return Finding("unknown", "it seems true, but no proof was found", step)
-    if all(choice.loose for choice in first) or False in answers:
+        return Finding("unknown", _UNPROVED, step)
+    if False in answers or all(choice.loose for choice in first):
         return _relying(step, "the hypotheses that were found seem not to be enough")
     return Finding("unknown", "neither a proof nor a counterexample was found", step)
 
 
-def _fails(reading: list[Premises], budget: Budget) -> bool:
-    """Whether another reading is no excuse: it leaves quantities unrelated, or it fails too."""
-    return all(len(choice.loose) > 1 for choice in reading) or bool(_refutation(reading, budget))
+def _is_unrelated(reading: list[Premises]) -> bool:
+    return all(len(choice.loose) > 1 for choice in reading)
+
+
+def _relying(step: Term, reason: str) -> Finding:
+    return Finding("relies", reason, step, needs=residual(step))
 
 
 def _refutation(reading: list[Premises], budget: Budget) -> Finding | None:
@@ -76,11 +83,11 @@ def _refutation(reading: list[Premises], budget: Budget) -> Finding | None:
     Each choice of facts under which the step seemed true needs one of its own. The equations that earlier
     steps assert can seldom be met exactly, so it is enough that the samples which break the step meet them.
     """
-    usable = [workable(choice).up_to(TYPICAL) for choice in reading]
-    if not all(_counterexample(premises, budget) for premises in filter(seems, usable)):
+    usable = [choice.workable.typical for choice in reading]
+    if not all(_counterexample(premises, budget) for premises in usable if premises.seems):
         return None
-    sampled = [choice for choice in usable if seems(choice) is not None] or usable[:1]
-    widest = max(sampled, key=lambda choice: len(choice.facts) + len(choice.definitions))
+    sampled = [choice for choice in usable if choice.seems is not None] or usable[:1]
+    widest = max(sampled, key=lambda choice: (len(choice.facts) + len(choice.definitions), len(choice.facts)))
     facts = tuple(f for f in widest.facts if f.role is not Role.ASSERTION or f.formula.op != "==")
     if facts == widest.facts:
         return _counterexample(widest, budget)
@@ -93,14 +100,4 @@ def _counterexample(premises: Premises, budget: Budget) -> Finding | None:
     if outcome.verdict != "refuted":
         return None
     used = (*premises.definitions, *premises.facts)
-    return Finding("relies", "", premises.step, outcome, used, strongest(premises.added))
-
-
-def _relying(step: Term, reason: str) -> Finding:
-    return Finding("relies", reason, step, needs=residual(step))
-
-
-def conclusion(question: Question, budget: Budget) -> Finding:
-    """Whether the two ends of a chain are related as it says, given its other steps."""
-    reading = choices(question.readings[0], question.facts, question.notation)
-    return _proof(reading, budget.share(_FOR_PROVING)) or Finding("unknown", "", question.readings[0])
+    return Finding("suspect", "", premises.step, outcome, used, strongest(premises.added))

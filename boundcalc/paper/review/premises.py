@@ -13,11 +13,13 @@ from ...kernel.terms import replace as put
 from ...syntax import latex
 from ...syntax.elaborate.paper import Notation, claim_of, flatten
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
-from .ordinary import EXTREME, NEEDED, Ordinary, ordinary_conditions
+from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions
 from .quantities import arithmetic_parts, has_analysis, is_analytic, magnitudes, members, symbols, unmatched
+from .sampling import Sampler
 from .wording import Role
 
 MAX_FACTS, MAX_DEFINITIONS = 10, 6  # beyond the ranges of the step's own variables
+MAX_FACT_SIZE = 150
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 
 
@@ -25,6 +27,7 @@ _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 class Premises:
     step: Term
     notation: Notation
+    sampler: Sampler
     facts: tuple[Fact, ...] = ()
     definitions: tuple[Fact, ...] = ()  # put in, in this order
     added: tuple[Ordinary, ...] = ()
@@ -58,6 +61,30 @@ class Premises:
         return [
             replace(self, added=tuple(c for c in ordinary if c.level <= top)) for top in range(EXTREME + 1)
         ]
+
+    @property
+    def typical(self) -> Premises:
+        return self.up_to(TYPICAL)
+
+    @property
+    def seems(self) -> bool | None:
+        """Whether the step holds on samples; None if none was found."""
+        return self.sampler.seems(self.claim)
+
+    @cached_property
+    def workable(self) -> Premises:
+        """Without the facts that no sample can meet together with those before them.
+
+        Such a fact is misread, or false, or beyond the reach of a finite instance.
+        """
+        kept = replace(self, facts=())
+        if self.typical.seems is not None or kept.typical.seems is None:
+            return self
+        for group in [tuple(filter(is_range, self.facts)), *((fact,) for fact in self.facts)]:
+            more = replace(kept, facts=tuple(dict.fromkeys((*kept.facts, *group))))
+            if more.facts != kept.facts and more.typical.seems is not None:
+                kept = more
+        return kept
 
     def lighter(self) -> Iterator[Fact | Ordinary]:
         """What might be left out, the least welcome first."""
@@ -100,16 +127,16 @@ def _with_shared_parts_named(step: Term) -> Term:
     return put(step, {part: application(f"`{latex(part)}`") for part in shared})
 
 
-def choices(step: Term, facts: tuple[Fact, ...], notation: Notation) -> list[Premises]:
+def choices(step: Term, facts: tuple[Fact, ...], notation: Notation, sampler: Sampler) -> list[Premises]:
     """Ever wider premises for a step, from the facts in its scope, which come nearest first.
 
     First the ranges of its own variables; then with the definitions that its sides need in order to meet;
     then the other facts on the same quantities.
     """
     definitions = [fact for fact in facts if fact.head is not None]
-    facts = tuple(fact for fact in facts if not has_analysis(fact.formula))
+    facts = tuple(f for f in facts if f.formula.size <= MAX_FACT_SIZE and not has_analysis(f.formula))
     unfoldings = dict.fromkeys([(), *_bridging(step, definitions), _all_named(step, definitions)])
-    found = [_with_ranges(Premises(step, notation, (), chosen), facts) for chosen in unfoldings]
+    found = [_with_ranges(Premises(step, notation, sampler, (), chosen), facts) for chosen in unfoldings]
     found += [_with_relations(narrow, facts) for narrow in found[:2]]
     distinct = {premises.claim: premises for premises in reversed(found)}
     return [premises for premises in found if distinct[premises.claim] is premises]
@@ -128,7 +155,11 @@ def _bridging(step: Term, definitions: list[Fact]) -> list[tuple[Fact, ...]]:
         for definition in (d for d in definitions if chosen.count(d) < 2):
             after = unfold(step, definition)
             changes_one = sum(old is not new for old, new in zip(step.args, after.args, strict=True)) == 1
-            if after is not step and after.size <= MAX_UNFOLDED and (changes_one or _apart(after) < _apart(step)):
+            if (
+                after is not step
+                and after.size <= MAX_UNFOLDED
+                and (changes_one or _apart(after) < _apart(step))
+            ):
                 options.append((definition, after))
         if not options:
             break
@@ -196,7 +227,7 @@ def _with_relations(premises: Premises, facts: tuple[Fact, ...]) -> Premises:
     if not related:
         return premises
     whole = make("and", step, *(fact.formula for fact in related))
-    ranges = _with_ranges(Premises(whole, premises.notation), facts).facts
+    ranges = _with_ranges(replace(premises, step=whole, facts=(), definitions=()), facts).facts
     return replace(
         premises, facts=tuple({f.formula: f for f in (*premises.facts, *ranges, *related)}.values())
     )

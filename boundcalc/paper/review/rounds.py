@@ -19,7 +19,7 @@ from .judging import conclusion, judge
 from .wording import Role
 
 # Of the timeout: the same work, and so the same standings, on any machine that keeps up.
-WORK_PER_SECOND = 250
+WORK_PER_SECOND = 300
 
 Judge = Callable[[Question, Budget], Finding]
 

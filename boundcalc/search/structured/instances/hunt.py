@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Generator, Iterator
 from contextlib import suppress
 from typing import NamedTuple, cast
@@ -28,7 +29,7 @@ from .shapes import Shape, Shapes
 from .space import Space
 from .template import MOST_NODES, Template
 
-_NODES_PER_UNIT = 250  # evaluating this many, at some hundred instances, takes about a unit of work
+NODES_PER_UNIT = 250  # evaluating this many, at some hundred instances, takes about a unit of work
 _CLEARLY = 1e3 * TIE  # a gap of this size is no rounding error
 _MOST_REJECTED = 12  # finds that exact arithmetic does not confirm, before the claim counts as noisy
 _TIME_TO_CHECK = 0.3  # seconds kept for checking a find, which shortening may not use
@@ -88,7 +89,7 @@ class Hunt:
                 finds = yield from self._shortened(find)
                 yield next(filter(None, map(self._certified, reversed(finds))), None)
 
-    def _setting(self, shape: Shape, variant: int) -> Setting | None:
+    def setting(self, shape: Shape, variant: int) -> Setting | None:
         if (shape, variant) not in self.settings:
             self.settings[shape, variant] = None
             template = Template(self.kinds, self.endless, shape, variant)
@@ -101,7 +102,7 @@ class Hunt:
             except (Undecided, Undefined):
                 return None
             finally:
-                self.budget.spend(2 * (MOST_NODES - template.nodes_left) / _NODES_PER_UNIT)
+                self.budget.spend(2 * (MOST_NODES - template.nodes_left) / NODES_PER_UNIT)
             parts = [part for need in needs + template.needs for part in conjuncts(need)]
             own = next(group for group in groups([goal, *parts]) if goal in group)
             near = {part for part in parts if not part.free}.union(own[1:])
@@ -116,13 +117,13 @@ class Hunt:
         if shape is None or self.tried.get((shape, variant), Effort(0, 0)) >= effort:
             return None
         self.tried[shape, variant] = effort
-        if (setting := self._setting(shape, variant)) is None:
+        if (setting := self.setting(shape, variant)) is None:
             yield None
             return None
         space, undefined = setting.space, None
         start = sampled(space, effort.samples if space.free else 1, self.random)
         for tried in itertools.chain([start], descending(space, start, effort.steps, self.random)):
-            self.budget.spend(0.5 + len(tried.columns.memo) / _NODES_PER_UNIT * (1 + len(tried.scores) / 500))
+            self.budget.spend(0.5 + len(tried.columns.memo) / NODES_PER_UNIT * (1 + len(tried.scores) / 500))
             self.admissible_seen += int(np.count_nonzero(tried.scores < UNDEFINED))
             if best := simplest(space, tried, _is_clear) or simplest(space, tried, is_find):
                 return Find(attempt, setting, best[0], "refuted")
@@ -199,15 +200,17 @@ def _fails_clearly(find: Find) -> bool:
     return bool(_is_clear(scored(find.setting.space, find.values[:, None]).scores)[0])
 
 
-def seems_true(claim: Claim) -> bool | None:
+def seems_true(claim: Claim, budget: Budget | None = None) -> bool | None:
     """A quick screen in floating point, on a few hundred small instances. It is no verdict.
 
     False if the statement fails in one that meets the hypotheses, True if it holds in all those, and
     None if there are none. Instances in which it is undefined, and unrelated hypotheses, are passed over.
     """
     with np.errstate(all="ignore"), suppress(Undecided, Undefined, RecursionError):
-        hunt = Hunt(claim, Budget())
+        hunt = Hunt(claim, budget or Budget(math.inf))
         for attempt in hunt.opening():
+            if hunt.budget.exhausted:
+                return None
             if (find := hunt.glance(attempt)) and find.verdict == "refuted":
                 return False
         return True if hunt.admissible_seen else None

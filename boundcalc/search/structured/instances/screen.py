@@ -14,7 +14,7 @@ from ...budget import Budget
 from .descent import UNDEFINED, sampled
 from .endless import probed
 from .floats import TIE
-from .hunt import Hunt
+from .hunt import NODES_PER_UNIT, Hunt
 from .template import MOST_NODES
 
 _SAMPLES = 96
@@ -27,13 +27,13 @@ class Screen:
     The statements must speak of the same names as the claim's own. It decides nothing.
     """
 
-    def __init__(self, claim: Claim) -> None:
-        self.is_ready = False
+    def __init__(self, claim: Claim, budget: Budget) -> None:
+        self.is_ready, self.budget = False, budget
         with np.errstate(all="ignore"), suppress(Undecided, Undefined, RecursionError):
-            hunt = Hunt(claim, Budget())
+            hunt = Hunt(claim, budget)
             for rank in _RANKS:
                 shape = hunt.shapes.shape(dict.fromkeys(hunt.shapes.axes, rank), 0)
-                if shape is None or (setting := hunt._setting(shape, 0)) is None:
+                if shape is None or (setting := hunt.setting(shape, 0)) is None:
                     continue
                 self.template, self.solved, self.random = setting.template, setting.space.solved, hunt.random
                 _, scores, self.columns = sampled(setting.space, _SAMPLES, hunt.random)
@@ -49,6 +49,7 @@ class Screen:
         self.template.tables = {subject: dict(rows) for subject, rows in self.tables.items()}
         with np.errstate(all="ignore"), suppress(Undecided, Undefined, RecursionError, LookupError):
             goal = put(probed(self.template.surely(statement)), self.solved)
+            self.budget.spend((MOST_NODES - self.template.nodes_left) / NODES_PER_UNIT)
             for name in sorted(goal.free - self.columns.values.keys()):
                 self.columns.values[name] = self.random.uniform(0.1, 1, _SAMPLES)
             slack = np.broadcast_to(self.columns.value(goal), _SAMPLES)[self.admissible]
