@@ -38,7 +38,7 @@ class Sampler:
 
 
 def by_quadrature(node: Term) -> Term:
-    """With three values of the integrand for each integral over a bounded range, which is exact for a cubic."""
+    """With three values of the integrand for each integral over a bounded range: exact for a cubic."""
     if not has_analysis(node):
         return node
     node = make(node.op, *map(by_quadrature, node.args))

@@ -18,7 +18,7 @@ from .hunt import NODES_PER_UNIT, Hunt
 from .template import MOST_NODES
 
 _SAMPLES = 96
-_RANKS = (2, 1, 0)  # the sizes to try, until a sample breaks the claim
+_RANKS = (1, 2, 0)  # the sizes to try, until a sample breaks the claim
 
 
 class Screen:
