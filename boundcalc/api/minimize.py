@@ -15,6 +15,7 @@ from ..numerics.precise import Enclosure, certified, read_digits
 from ..report import optima
 from ..report.model import Report
 from ..search import Budget
+from ..search.optima.numeric import SPARE_DIGITS
 from ..search.optima.task import Task
 from ..solver.optima.tune import Tuned, is_elementary, tune
 from ..syntax import Condition, Formula, Problem, read_expression
@@ -230,7 +231,11 @@ class OptimumResult(SolverResult):
         return (exact.value, exact.value) if exact and not self.task.parameters else None
 
     def _numbers(self, point: Mapping[str, Term]) -> dict[str, Any]:
-        return {name: certified(term, self.wanted_digits).value for name, term in point.items()}
+        """With more digits, if rounding would move a proved choice out of range or make it worse."""
+        digits, found = self.wanted_digits, self.tuned.enclosed
+        if found and not found.survives_rounding(self.task, digits):
+            digits += SPARE_DIGITS
+        return {name: certified(term, digits).value for name, term in point.items()}
 
     def _shown(self) -> optima.Shown:
         derived = [condition.term for condition in self.conditions[len(self.problem.conditions) :]]

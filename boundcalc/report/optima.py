@@ -41,6 +41,11 @@ class Shown:
         return "minimum" if self.task.sign > 0 else "maximum"
 
     @property
+    def bound(self) -> str:
+        """The word for an optimum that is not proved to be attained."""
+        return "infimum" if self.task.sign > 0 else "supremum"
+
+    @property
     def variables(self) -> Line:
         return listing([var(name) for name in self.task.over])
 
@@ -48,8 +53,10 @@ class Shown:
 def on_screen(shown: Shown) -> Report:
     tuned, rows = shown.tuned, definitions(shown.problem)
     if shown.value is not None:
-        proved = f"  (proved to {tuned.digits} digits)" if tuned.enclosed else "  (proved)"
-        rows += [(shown.optimum, [decimal(str(shown.value)), proved]), ("at", _numbers(shown))]
+        is_rough = tuned.enclosed and tuned.enclosed.limit is not tuned.enclosed.reached
+        proved = f"  (proved to {tuned.digits} digits)" if is_rough else "  (proved)"
+        rows += [(shown.bound if is_rough else shown.optimum, [decimal(str(shown.value)), proved])]
+        rows += [("at", [_numbers(shown), "  (to that accuracy)" if is_rough else ""])]
         rows += [("exact", tuned.exact.value)] if tuned.exact and tuned.exact.value.op != "num" else []
     elif tuned.exact:
         rows += _exact(shown, tuned.exact)
@@ -151,8 +158,7 @@ def for_paper(shown: Shown) -> Report:
 
 
 def _statements(shown: Shown, subject: Line) -> Iterator[tuple[Sequence[Term], Line]]:
-    tuned = shown.tuned
-    best = "infimum" if shown.task.sign > 0 else "supremum"  # where it is not proved to be attained
+    tuned, best = shown.tuned, shown.bound
     for case in tuned.exact.cases if tuned.exact else ():
         assert tuned.exact
         yield (

@@ -10,13 +10,13 @@ from typing import TypeVar
 import numpy as np
 
 from ..kernel.asymptotics.scale import Unsettled
-from ..kernel.asymptotics.setting import Setting
+from ..kernel.asymptotics.setting import Setting, is_infinite_total
 from ..kernel.ball import watched
 from ..kernel.certificate import Judgement
 from ..kernel.claim import Claim
 from ..kernel.errors import Rejected, Undecided, Undefined
 from ..kernel.inferences.reductions import at_point, branches, has_value
-from ..kernel.terms import Term
+from ..kernel.terms import Term, subterms
 from . import routing
 from .budget import Budget, OutOfBudget
 from .inquiry import GRACE, accepted
@@ -27,6 +27,7 @@ T = TypeVar("T")
 LEMMA_WORK = 150  # for a side condition, which is easy if it is true
 CHECK_WORK = 3  # what one expansion or one batch of samples costs
 MOST_LEMMAS = 6
+_LEAST_WORK = 12  # shares of shares must still pay for a condition that is evident
 _WORK_PER_PULSE = 1 / 40  # the kernel's loops call back about this often in a unit of work
 FAILURES = (Rejected, Undecided, Undefined, RecursionError)
 
@@ -60,7 +61,7 @@ def spend(budget: Budget, work: float = CHECK_WORK) -> None:
 def limited(budget: Budget, work: float, share: float = 0.5) -> Budget:
     """At most so much work, and at most a share of all that is left."""
     spend(budget, 1)
-    return Budget(budget.seconds * share, min(work, budget.work * share), budget)
+    return Budget(budget.seconds * share, min(work, max(budget.work * share, _LEAST_WORK)), budget)
 
 
 def checked(judgement: Judgement) -> Judgement | None:
@@ -69,8 +70,13 @@ def checked(judgement: Judgement) -> Judgement | None:
     return None
 
 
+def _has_total(formula: Term) -> bool:
+    return any(map(is_infinite_total, subterms(formula)))
+
+
 def proof(claim: Claim, budget: Budget) -> Judgement | None:
-    outcome = routing.prove(claim, budget)
+    """Unlike `routing.prove`, it lets a series reach the methods for series."""
+    outcome = (routing.decide if _has_total(claim.statement) else routing.prove)(claim, budget)
     return outcome.judgement if outcome.verdict == "proved" else None
 
 
@@ -79,7 +85,8 @@ def with_lemma(setting: Setting, facts: Iterable[Term], budget: Budget) -> Setti
     names = set(setting.claim.variables)
     for fact in facts:
         is_new = fact.free <= names and fact not in setting.facts
-        if is_new and (lemma := proof(setting.lemma(fact), limited(budget, LEMMA_WORK))):
+        work = LEMMA_WORK * (3 if _has_total(fact) else 1)
+        if is_new and (lemma := proof(setting.lemma(fact), limited(budget, work))):
             return Setting(setting.claim, [*setting.lemmas, lemma])
     return None
 

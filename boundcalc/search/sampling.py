@@ -13,7 +13,7 @@ from ..kernel.context import assuming
 from ..kernel.errors import Undecided, Undefined
 from ..kernel.ground import holds
 from ..kernel.sorts import scalar_sort
-from ..kernel.terms import INF, Term, conjuncts, num, substitute, subterms
+from ..kernel.terms import HALF, INF, Term, conjuncts, make, num, substitute, subterms
 from ..numerics.batch import Batch, Floats
 from ..numerics.chart import chart, coordinates, placed
 from ..numerics.decimals import nearest
@@ -22,7 +22,7 @@ from .engine.noise import Noisy
 
 _STEP = 1 / 24
 _NODES = np.arange(-100, 101) * _STEP  # of the double exponential rule: its distances reach e^50 each way
-_LONGEST_SUM = 5000
+_LONGEST_SUM, _FIRST_TERMS = 5000, 150
 _TINY = 1e-280
 _SHORT = [num(*pair) for pair in ((1, 1), (2, 1), (1, 2), (0, 1), (3, 1), (-1, 1), (1, 4), (10, 1), (1, 10))]
 
@@ -34,10 +34,22 @@ class Samples(Noisy):
         super().__init__(values, _LONGEST_SUM)
 
     def visit(self, node: Term, args: list[Any]) -> Any:
-        if node.op != "integral":
-            return super().visit(node, args)
-        value, error = self._integral(node)
-        return value + np.array([[0], [1], [-1]]) * (error + 1e-13 * abs(value)) / 10
+        if node.op == "integral":
+            return _spread(*self._integral(node))
+        rows = super().visit(node, args)
+        if node.op == "sum" and node.args[3] is INF and np.isnan(rows).any():
+            return np.where(np.isnan(rows), _spread(*self._slow_series(node)), rows)
+        return rows
+
+    def _slow_series(self, node: Term) -> tuple[Floats, Floats]:
+        """Its first terms, and the midpoint rule for the rest."""
+        body, index, low, _ = node.args
+        last = low + _FIRST_TERMS
+        tail, error = self._integral(make("integral", body, index, last + HALF, INF))
+        step = substitute(body, {index.value: last}) - substitute(body, {index.value: last + 1})
+        return self.plain.value(make("sum", body, index, low, last)) + tail, error + abs(
+            self.plain.value(step)
+        )
 
     def _integral(self, node: Term) -> tuple[Floats, Floats]:
         body, index, low, high = node.args
@@ -76,6 +88,16 @@ class Samples(Noisy):
         for hypothesis in filter(scalar_sort, hypotheses):
             kept &= self.allows(hypothesis)
         return kept
+
+
+def _spread(value: Floats, error: Floats) -> Any:
+    """The three rows of a noisy value."""
+    return value + np.array([[0], [1], [-1]]) * (error + 1e-13 * abs(value)) / 10
+
+
+def proportion(mask: Any) -> float:
+    """The share of the samples at which something is so: 0 if there are none."""
+    return np.count_nonzero(mask) / max(np.size(mask), 1)
 
 
 def can_sample(term: Term) -> bool:

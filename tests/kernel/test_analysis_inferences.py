@@ -6,11 +6,15 @@ from functools import cache
 import pytest
 
 import boundcalc as bc
+from boundcalc.kernel.asymptotics.readings import Reading
+from boundcalc.kernel.asymptotics.setting import Setting
 from boundcalc.kernel.certificate import Judgement, with_citations
 from boundcalc.kernel.checker import replay
 from boundcalc.kernel.errors import Rejected
 from boundcalc.kernel.inferences import INFERENCES, look_up
 from boundcalc.kernel.inferences.reductions import remainder
+from boundcalc.kernel.inferences.series import by_domination
+from boundcalc.kernel.integration.ranges import Range
 from boundcalc.kernel.terms import INF, ONE, make, num, var
 from boundcalc.search import Budget, decide
 from boundcalc.syntax import parse_term, read_problem
@@ -46,6 +50,18 @@ CASES = {
     "integrals.gamma": (
         ("integral(t^p*exp(-t), t, 0, inf) > 0", "p > 0"),
         ("integral(t^p*exp(-t), t, 0, inf) > 0", "p > -2"),
+    ),
+    "integrals.beta": (
+        ("integral(t^p*(1 - t)^q, t, 0, 1) > 0", "p > 0, q > 0"),
+        ("integral(t^p*(1 - t)^q, t, 0, 1) > 0", "p > 0, q > -2"),
+    ),
+    "series.domination": (
+        ("sum(x^k/k^2, k, 1, inf) <= 2*x", "0 <= x <= 1"),
+        ("sum(x^k/k^2, k, 1, inf) <= 2*x", "0 <= x <= 2"),
+    ),
+    "series.integral_test": (
+        ("sum(exp(-a*k^2), k, 1, inf) <= sqrt(pi/a)/2", "a > 0"),
+        ("sum(exp(-a*k^2), k, 0, inf) <= sqrt(pi/a)/2", "a > 0"),
     ),
     "integrals.cut": (
         ("integral(abs(t), t, -1, x) >= 1/2", "x > 0"),
@@ -162,6 +178,22 @@ def test_a_path_refutes_no_true_claim(statement, where, keywords, path):
         {n: parse_term(v) for n, v in path.items()},
     )
     assert rejected(Judgement("refuted", claim, point, None, "orders.path", (num(2), num(1, 1000))))
+
+
+@pytest.mark.parametrize(
+    "statement", ["(S - 1)^2 >= 1/2", "S*S - 2*S >= -1/2", "S != 1", "S < 1/2 or S > 3/2"]
+)
+def test_two_bounds_settle_only_a_linear_statement(statement):
+    """Each is true of the bounds 0 and 2, and false of the sum, which is 1."""
+    series = parse_term("sum(1/2^k, k, 1, inf)")
+    on = Range(Setting(claim_of(statement.replace("S", "sum(1/2^k, k, 1, inf)"))), series)
+    with pytest.raises(Rejected, match="not linear"):
+        by_domination(on, parse_term("2/2^k"))
+
+
+def test_a_small_constant_does_not_turn_the_range_of_an_order_inside_out():
+    reading = Reading(Setting(claim_of("0 = 1/(Theta(1) - 1)")))
+    assert decide(reading.explicit(num(1, 2), ONE, num(0), ()), Budget(300, 100)).verdict != "proved"
 
 
 def test_an_enclosure_must_hold_the_value():

@@ -65,7 +65,7 @@ def test_a_whole_value_is_exact(formula, value):
         ("sum(1/k, k, 1, inf)", "diverges as k tends to inf"),
         ("sum(1/(k - 5)^2, k, 1, inf)", "has no real value"),
         ("lim(abs(x)/x, x, 0)", "does not exist"),
-        ("sum((-1)^k, k, 0, inf)", "no digit"),
+        ("sum((-1)^k, k, 0, inf)", "diverges"),
     ],
 )
 def test_no_value_is_an_error_that_says_why(formula, cause):

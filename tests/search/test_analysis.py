@@ -10,11 +10,15 @@ from boundcalc.search.integrals import seems_true
 from boundcalc.syntax import read_problem
 
 CORPUS = Path(__file__).parents[1] / "corpus"
-FILES = ("orders", "orders_more", "integrals", "integrals_more", "analysis_traps")
+FILES = [
+    *sorted(CORPUS.glob("orders*.toml")),
+    *sorted(CORPUS.glob("integrals*.toml")),
+    CORPUS / "analysis_traps.toml",
+]
 ENTRIES = {
     entry["name"]: entry
-    for name in FILES
-    for entry in tomllib.loads((CORPUS / f"{name}.toml").read_text("utf-8"))["claim"]
+    for path in FILES
+    for entry in tomllib.loads(path.read_text("utf-8"))["claim"]
     if "product" not in entry.get("tags", ())
 }
 # True, but their explicit forms are beyond the scalar search. They must not get a wrong verdict.
@@ -92,6 +96,8 @@ def test_the_threshold_says_what_it_may_depend_on():
         ("n >= O(n^2)", "n >= 1", "O bounds from above"),
         ("n^2 <= Omega(n)", "n >= 1", "Omega from below"),
         ("log(T) = o(T)", "T >= 1", "T -> inf"),
+        ("n >= O(n^2)/2 + O(1)", "n >= 1", "O bounds from above"),
+        ("sqrt(d/n) <~ eps", ["d, n >= 1", "eps > 0", "n >= O(d)/eps^2"], "O bounds from above"),
         ("n <= 2*d", ["d >= 1", "n >= O(d)"], "O bounds from above"),
     ],
 )
@@ -113,6 +119,25 @@ def test_an_order_with_two_readings_is_not_refuted():
 )
 def test_an_integral_of_an_unknown_function_may_diverge(statement, where):
     assert check(statement, where, work=300).verdict != "proved"
+
+
+def test_a_limit_runs_through_the_reals_if_its_body_allows():
+    assert check("lim(sum(1, k, 1, floor(x)) - x, x, inf) = 0", work=200).verdict in ("unknown", "undefined")
+
+
+def test_infinity_is_shown_as_no_number():
+    result = check("lim(a*n, n, inf) = inf", "a >= 0")
+    assert result.verdict == "refuted" and "right" not in shown(result)
+    assert "becomes" not in str(result.explain())
+
+
+def test_a_soft_order_says_which_logarithms_it_hides():
+    assert "that of 1 - gamma too" in shown(check("log(1/(1 - gamma)) = softO(1)", "1/2 < gamma < 1"))
+
+
+def test_an_order_of_an_infimum():
+    assert check(r"\inf_{x > 0} (a/x + x) \lesssim \sqrt a", "a >= 1").verdict == "proved"
+    assert check(r"\inf_{x > 0} (a/x + x) \lesssim 1", "a >= 1", work=300).verdict in ("unknown", "refuted")
 
 
 def test_samples_give_an_opinion():

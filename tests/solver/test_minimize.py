@@ -13,8 +13,8 @@ from boundcalc.cli import main
 CORPUS = Path(__file__).parents[1] / "corpus"
 MINIMA = [
     entry
-    for name in ("minima.toml", "more_minima.toml")
-    for entry in tomllib.loads((CORPUS / name).read_text("utf-8"))["minimum"]
+    for path in sorted(CORPUS.glob("minima*.toml"))
+    for entry in tomllib.loads(path.read_text("utf-8"))["minimum"]
 ]
 BUDGET = {"timeout": 300, "work": 8000}
 
@@ -87,9 +87,29 @@ def test_no_choice_is_best(formula, where, limit, why):
     assert why in repr(result) and claims(result)
 
 
+def test_a_constraint_with_the_variable_on_both_sides_is_no_end_of_a_ray():
+    result = bc.minimize("x", "x", where="x > x^2", timeout=300, work=400)
+    assert "without bound" not in repr(result)
+
+
+@pytest.mark.parametrize(("formula", "where"), [("x", "x > 1/x and x > 0"), ("floor(x) + 1/x", "x > 0")])
+def test_a_value_that_is_only_approached_is_not_called_a_minimum(formula, where):
+    result = bc.minimize(formula, "x", where=where, **BUDGET)
+    assert float(result.value) == pytest.approx(1) and "\n  infimum" in repr(result)
+    assert (
+        bc.check(f"{where} and {formula} <= 1.000001", given={"x": str(result.at["x"])}).verdict == "proved"
+    )
+
+
 def test_a_local_minimum_is_not_taken_for_the_least():
     result = bc.minimize("x^4 - 2*x^2 + x/2", "x", digits=20, **BUDGET)
     assert str(result.value) == "-1.5147536412757055993" and result.at["x"] < 0
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_domain_that_samples_miss_gives_no_warning():
+    result = bc.minimize("a/x + x", "x", where="x > 0 and sin(a) > 1 - 1e-12", timeout=300, work=300)
+    assert result.status != "none"
 
 
 def test_an_integer():

@@ -4,7 +4,18 @@ import pytest
 
 from boundcalc.kernel.asymptotics.expansions import Arithmetic, Expansion
 
-from .analysis import Wrong, expansion, integral, order, run, series
+from .analysis import (
+    Wrong,
+    compared_series,
+    euler_integral,
+    expansion,
+    integral,
+    limit,
+    optimum,
+    order,
+    run,
+    series,
+)
 
 
 @pytest.mark.parametrize(
@@ -14,6 +25,10 @@ from .analysis import Wrong, expansion, integral, order, run, series
         (expansion, 150, {"expanded", "undefined"}),
         (integral, 6, {"proved", "refuted"}),
         (series, 5, {"proved"}),
+        (limit, 15, {"proved", "refuted"}),
+        (euler_integral, 3, {"proved"}),
+        (compared_series, 4, {"proved"}),
+        (optimum, 4, {"solved"}),
     ],
 )
 def test_no_verdict_is_wrong(kind, count, outcomes):

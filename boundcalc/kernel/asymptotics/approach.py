@@ -9,6 +9,7 @@ from ..claim import is_whole
 from ..context import Context
 from ..errors import Undecided, Undefined, require
 from ..lazy import lazy
+from ..operators import TERM
 from ..sorts import scalar_sort
 from ..terms import INF, RELATIONS, ZERO, Term, fresh, rel, substitute
 from .germs import Germs, approaching
@@ -72,7 +73,9 @@ class Approach:
         for name, value in path.items():
             allowed = frozenset() if name in self.claim.constants else free
             allowed |= set() if name in self.held else {germs.name}
-            require(scalar_sort(value) and value.free <= allowed, f"{name} may not move so along the path")
+            require(
+                scalar_sort(value) == TERM and value.free <= allowed, f"{name} may not move so along the path"
+            )
             germs.confirm(is_whole(value) if name in self.claim.integers else rel(value, "==", value))
         for name, limit in self.moving.items():
             point, side = substitute(limit.args[1], path), limit.args[2]

@@ -10,7 +10,7 @@ from flint import fmpq
 from ..ball import pulse
 from ..errors import Undecided
 from ..functions import exp, log
-from ..poly import NOUGHT, UNIT, Poly, constant, quotient
+from ..poly import NOUGHT, UNIT, Poly, cancelled, constant, quotient
 from .scale import STEADY, Rate, Scale, exponential, logarithm, raised, rate, times
 
 
@@ -59,8 +59,9 @@ class Arithmetic:
         for growth, coefficient in terms:
             found[growth] = found[growth] + coefficient if growth in found else coefficient
         error = max((e for e in errors if e is not None), key=scale.key, default=None)
-        kept = [r for r, c in found.items() if c and (error is None or scale.compare(r, error) > 0)]
-        kept.sort(key=scale.key, reverse=True)
+        above = (r for r, c in found.items() if c and (error is None or scale.compare(r, error) > 0))
+        found = {r: c for r in above if (c := cancelled(found[r]))}
+        kept = sorted(found, key=scale.key, reverse=True)
         if len(kept) > self.length:
             error = kept[self.length]
         return Expansion(tuple((r, found[r]) for r in kept[: self.length]), error)

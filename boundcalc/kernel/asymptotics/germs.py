@@ -20,9 +20,11 @@ from ..errors import Undecided, Undefined
 from ..functions import FUNCTIONS, domain, exp, log
 from ..ground import holds
 from ..interval import ANY, NEGATIVE, NIL, NONNEGATIVE, POSITIVE, SIGNS
+from ..isolate import isolate
+from ..lazy import lazy
 from ..poly import NOUGHT, UNIT, Poly
 from ..sequent import Sequent
-from ..terms import INF, RELATIONS, ZERO, Term, fresh, make, rel, substitute, var
+from ..terms import INF, RELATIONS, ZERO, Term, conjuncts, fresh, make, rel, substitute, var
 from .expansions import Arithmetic, Cancelled, Expansion, exactly
 from .functions import expand_function
 from .scale import STEADY, Rate, Scale, Unsettled, iterated_log, spelled, unsigned
@@ -199,8 +201,8 @@ class Germs:
         condition = domain(node)
         if (met := self.truth(condition)) is False:
             raise Undefined(node, condition)
-        if not met:
-            self.confirm(condition.args[0] if condition.op == "or" else condition)
+        for part in () if met else conjuncts(condition):
+            self.confirm(part.args[0] if part.op == "or" and not self.truth(part) else part)
 
     def _power(self, base: Term, power: Term, arithmetic: Arithmetic) -> Expansion:
         length = arithmetic.length
@@ -225,8 +227,21 @@ class Germs:
             if not condition.free and holds(condition) is False:
                 raise Undefined(node, condition)
             self.need(condition)
-        poly = self.context.normal(term)
+        poly = self.context.normal(substitute(term, self._equal))
         return NOUGHT if poly.free and self.context.sign(poly) == NIL else poly
+
+    @lazy
+    def _equal(self) -> dict[str, Term]:
+        """The parameters that equations settle, so that exp(a*s) and exp(b*s) meet if a == b."""
+        found: dict[str, Term] = {}
+        for fact in (fact for fact in self.context.facts if fact.signs == NIL):
+            for name in sorted(fact.poly.free - found.keys()):
+                limit = isolate(self.context, fact, name)
+                if limit and limit.signs == NIL and limit.value.free.isdisjoint(found):
+                    value = {name: limit.value.term}
+                    found = {other: substitute(term, value) for other, term in found.items()} | value
+                    break
+        return found
 
     def need(self, fact: Term) -> None:
         if not (Sequent(self.context, fact).evident or (not fact.free and holds(fact))):

@@ -8,13 +8,16 @@ from ..claim import Claim
 from ..context import Context
 from ..errors import Undecided, Undefined
 from ..ground import holds
+from ..sorts import scalar_sort
 from ..terms import FALSE, INF, RELATIONS, ZERO, Term, fresh, make, num, rel, replace, substitute, subterms
 from .approach import sides_of
 from .germs import Germs, approaching
+from .orders import BOTH, UPPER, uses
 from .setting import restated
 
 LIMITS = ("lim", "limsup", "liminf")
 _INFINITIES = {INF: 1, -INF: -1}
+_AS_RELATION = {"lesssim": "<=", "gtrsim": ">=", "asymp": "=="}  # where one side is infinite
 
 
 def limits_in(claim: Claim) -> list[Term]:
@@ -22,28 +25,34 @@ def limits_in(claim: Claim) -> list[Term]:
     return [node for node in subterms(make("and", claim.statement, *claim.hypotheses)) if node.op in LIMITS]
 
 
-def counts(node: Term, integers: frozenset[str]) -> bool:
+def counts(context: Context, node: Term, integers: frozenset[str]) -> bool:
     """Whether a limit at infinity runs through the integers: its body has a value only there, as n! has."""
     body, index, point, _ = node.args
 
     def needs_whole(part: Term) -> bool:
-        if part.op == "pow":
-            return index.value in part.args[1].free and not part.args[0].free and _is_negative(part.args[0])
         places = {"sum": part.args[2:], "factorial": part.args, "binomial": part.args}.get(part.op, ())
-        return any(index.value in place.free for place in places)
+        if part.op == "pow" and _is_negative(context, part.args[0], index):
+            places = part.args[1:]
+        return any(map(is_unrounded, places))
+
+    def is_unrounded(part: Term) -> bool:
+        """floor(x)! has a value at every large x."""
+        return part is index or (part.op not in ("floor", "ceil") and any(map(is_unrounded, part.args)))
 
     return point is INF and (index.value in integers or any(map(needs_whole, subterms(body))))
 
 
-def _is_negative(number: Term) -> bool:
-    return bool(holds(rel(number, "<", 0)))
+def _is_negative(context: Context, base: Term, index: Term) -> bool:
+    return (
+        index.value not in base.free and bool(scalar_sort(base)) and context.plainly_true(rel(base, "<", 0))
+    )
 
 
 def views(context: Context, node: Term, integers: frozenset[str]) -> list[tuple[Germs, Term]]:
     """The body as a term in a variable that grows, for each side on which it has values."""
     body, index, point, side = node.args
     s = fresh("s", context.variables | node.free | body.free)
-    germs = Germs(context, s.value, counts(node, integers))
+    germs = Germs(context, s.value, counts(context, node, integers))
     if point not in _INFINITIES:
         germs.parameter(point)
     found = []
@@ -75,17 +84,25 @@ def value_of(context: Context, node: Term, integers: frozenset[str] = frozenset(
 
 
 def with_values(claim: Claim, values: Mapping[Term, Term]) -> Claim:
-    """An infinite value can only be compared, and that is settled here."""
+    """An infinite value can only be compared, and that is settled here: as g == g or g != g, for a side g."""
 
     def written(formula: Term) -> Term:
         if formula.op in ("and", "or"):
             return make(formula.op, *map(written, formula.args))
-        sides = [values.get(side, side) for side in formula.args]
-        if formula.op in RELATIONS and any(side in _INFINITIES for side in sides):
-            other = next((finite(side) for side in sides if side not in _INFINITIES), ZERO)
-            left, right = (other + num(_INFINITIES[side]) if side in _INFINITIES else other for side in sides)
-            return rel(left, formula.op, right)
-        return finite(formula)
+        sides, op = (
+            [values.get(side, side) for side in formula.args],
+            _AS_RELATION.get(formula.op, formula.op),
+        )
+        if op not in RELATIONS or not any(side in _INFINITIES for side in sides):
+            return finite(formula)
+        left, right = (num(_INFINITIES.get(side, 0)) for side in sides)
+        other = next((finite(side) for side in sides if side not in _INFINITIES), ZERO)
+        is_true = holds(rel(left, op, right))
+        if other.op in UPPER | BOTH and not is_true:  # whatever the constant, it is finite
+            other = other.args[0]
+        if uses(other) or (op != formula.op and left is right):
+            raise Undecided("an infinite limit is compared with an order")
+        return rel(other, "==" if is_true else "!=", other)
 
     def finite(term: Term) -> Term:
         if any(values.get(node) in _INFINITIES for node in subterms(term, inside_binders=True)):

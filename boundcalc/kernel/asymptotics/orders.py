@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from ..errors import Undecided
 from ..functions import exp, log
-from ..terms import ONE, RELATIONS, Term, all_of, any_of, make, product, rel, subterms, total, var
+from ..terms import ONE, RELATIONS, ZERO, Term, all_of, any_of, make, product, rel, subterms, total, var
 from .setting import Setting
 
 UPPER = frozenset({"bigO", "softO", "littleo"})
@@ -52,6 +52,7 @@ class Writer:
         self.setting, self.sought, self.given = setting, sought, given
         self.needs: list[Term] = []
         self.is_ambiguous = False
+        self._in_equation = False
 
     def formula(self, formula: Term) -> Term:
         op, args = formula.op, formula.args
@@ -82,22 +83,21 @@ class Writer:
     def _relation(self, left: Term, op: str, right: Term) -> Term:
         if not uses(right) and (op == "==" or _bounds_from(left, 1 if op[0] == ">" else -1)):
             left, op, right = right, _MIRRORED[op], left
-        if (op[0] == ">" and right.op in UPPER) or (op[0] == "<" and right.op in LOWER):
+        if op != "==" and _is_multiple(right, UPPER if op[0] == ">" else LOWER):
             raise Undecided("read as written it says nothing: O bounds from above, and Omega from below")
         if uses(left) and self.given is None:
             raise Undecided("a hypothesis may have orders on one side only")
         self.is_ambiguous |= not uses(right)
+        self._in_equation = op == "=="
         if op == "==" and right.op in ORDERS and not uses(left):  # it speaks of the size of the left side
             sides = [1] if right.op in UPPER else [-1] if right.op in LOWER else [-1, 1]
             return all_of(self._comparison(self._size(left), side, "=", right) for side in sides)
-        sides = [-1, 1] if op == "==" else [1 if op[0] == "<" else -1]
-        if op == "==" and self._end(right, 1, self.sought) is None:
-            sides.remove(1)
-        if op == "==" and self._end(right, -1, self.sought) is None:
-            sides.remove(-1)
+        if op != "==":
+            return self._comparison(left, 1 if op[0] == "<" else -1, op[1:], right)
+        sides = [side for side in (-1, 1) if self._end(right, side, self.sought) is not None]
         if not sides:
             raise Undecided("an order in that position has no agreed meaning")
-        return all_of(self._comparison(left, side, op[1:], right) for side in sides)
+        return all_of(self._comparison(left, side, "=", right) for side in sides)
 
     def _comparison(self, left: Term, side: int, equal: str, right: Term) -> Term:
         ends = self._end(left, side, self.given or self.sought), self._end(right, side, self.sought)
@@ -129,6 +129,8 @@ class Writer:
             return self._product(1 / args[1], args[0], side, constants)
         if op == "div":
             return self._end(args[0] * args[1] ** -1, side, constants)
+        if self._in_equation and side < 0 and self._fades(term, constants):
+            return ZERO
         if op == "pow" and not uses(args[0]) and self.setting.knows(args[0] - 1, ">="):
             return args[0] ** self._finite(args[1], side, constants)
         if op == "pow" and not uses(args[0]):
@@ -139,13 +141,18 @@ class Writer:
             return self._monotone(term, side, constants)
         raise Undecided("an order in that position is not supported")
 
+    def _fades(self, term: Term, constants: Constants) -> bool:
+        """Whether it is like exp(-Omega(n)), which an equation lets be anything down to 0."""
+        is_power = term.op == "pow" and not uses(term.args[0]) and self.setting.knows(term.args[0] - 1, ">")
+        return (is_power or term.op == "exp") and self._end(term.args[-1], -1, constants) is None
+
     def _order(self, order: Term, side: int, constants: Constants) -> Term | None:
         factor = constants.small if order.op == "littleo" else constants.big
         factor = _times(factor, constants.logs) if order.op in SOFT else factor
         size = self._size(order.args[0])
         if side > 0:
             return None if order.op in LOWER else _times(factor, size)
-        return -_times(factor, size) if order.op in UPPER else size if factor is ONE else size / factor
+        return -_times(factor, size) if order.op in UPPER else _over(size, factor)
 
     def _finite(self, term: Term, side: int, constants: Constants) -> Term:
         if (end := self._end(term, side, constants)) is None:
@@ -179,7 +186,9 @@ class Writer:
         if base.op not in LOWER | BOTH:
             if not self._finite(base, -1, constants).free <= self._names(constants):
                 raise Undecided("an order in that position is not supported")
-            self.needs.append(rel(self._finite(base, -1, constants), ">", 0))
+            # With a constant below 1, the ends of a Theta change places.
+            for end in (-1, 1) if uses(base, BOTH) and not uses(base, LOWER) else (-1,):
+                self.needs.append(rel(self._finite(base, end, constants), ">", 0))
         return make(term.op, self._finite(base, -side if falls else side, constants), *power)
 
     def _names(self, constants: Constants) -> frozenset[str]:
@@ -191,6 +200,21 @@ def _times(factor: Term, term: Term) -> Term:
     if term.op == "div" and term.args[0] is ONE:
         return factor / term.args[1]
     return term if factor is ONE else factor if term is ONE else factor * term
+
+
+def _over(term: Term, factor: Term) -> Term:
+    if factor is ONE:
+        return term
+    return term.args[0] / (factor * term.args[1]) if term.op == "div" else term / factor
+
+
+def _is_multiple(term: Term, orders: frozenset[str]) -> bool:
+    """Whether it is one of these orders, or a sum of multiples of them, as O(d)/eps + O(1) is."""
+    if term.op == "add":
+        return all(_is_multiple(arg, orders) for arg in term.args)
+    factors = {"mul": term.args, "div": term.args[:1]}.get(term.op, ())
+    is_negated = any(f.op == "neg" or (f.op == "num" and f.value < 0) for f in factors)
+    return term.op in orders or (not is_negated and any(_is_multiple(f, orders) for f in factors))
 
 
 def _bounds_from(term: Term, side: int) -> bool:

@@ -81,7 +81,7 @@ class Reading:
     def along(self, path: Mapping[str, Term], given: Term, eps: Term) -> tuple[Germs, Term, Writer]:
         """The statement along a path, for every large C, after checking that the path is admissible.
 
-        `given` is the constant of the orders that are assumed. Hypotheses that are not scalar are left out.
+        `given` is the constant of the orders that are assumed. Hypotheses on sequences are left out.
         """
         ranges = rel(self.C, ">=", FAR), rel(self.eta, ">", 0), rel(self.eta, "<=", num(1, FAR))
         germs = Germs(EMPTY.assume(*ranges), self.s.value, whole=True)
@@ -89,7 +89,7 @@ class Reading:
         sought = Constants(self.C, eps, logarithms(self.setting, self.scalars, self.C), widest=True)
         assumed = Constants(given, self.eta, logarithms(self.setting, self.scalars, given))
         statement, hypotheses, writer = self.written(sought, assumed)
-        for hypothesis in filter(_can_be_followed, hypotheses):
+        for hypothesis in hypotheses if self.is_scalar else filter(scalar_sort, hypotheses):
             germs.confirm(substitute(hypothesis, path))
         return germs, substitute(statement, path), writer
 
@@ -97,10 +97,6 @@ class Reading:
     def is_scalar(self) -> bool:
         """Whether a path says all there is to say of the hypotheses."""
         return self.claim.theories <= {"asymptotics", "integrals"}
-
-
-def _can_be_followed(formula: Term) -> bool:
-    return bool(scalar_sort(formula)) or Claim(formula).theories == {"integrals"}
 
 
 def _plain_parts(node: Term) -> list[Term]:

@@ -16,6 +16,7 @@ from ..calculus import continuous, defined, derivative
 from ..claim import is_whole
 from ..context import Context
 from ..errors import Undecided
+from ..interval import NEGATIVE, NIL, POSITIVE
 from ..poly import UNIT, constant, from_powers, quotient
 from ..sequent import Sequent
 from ..terms import INF, ONE, ZERO, Term, fresh, make, rel, substitute
@@ -66,8 +67,19 @@ def converges(germs: Germs, body: Term, op: str) -> bool:
         return True
     if not _is_below(germs, STEADY, size) and germs.scale.trend(primitive_rate(germs, size, op)) < 0:
         return True
-    germs.leading(body)  # it keeps one sign, and is as large as its size says
+    if op == "sum" and _is_below(germs, STEADY, size):
+        body = _unsigned(germs, body)  # terms that do not fade need not keep one sign
+    if germs.leading(body)[0] != size:
+        raise Undecided("the terms may be smaller than they seem")
     return False
+
+
+def _unsigned(germs: Germs, term: Term) -> Term:
+    """A product, up to its sign, without the sign of factors such as (-2)^k."""
+    if term.op in ("mul", "div", "neg"):
+        return make(term.op, *(_unsigned(germs, arg) for arg in term.args))
+    is_signed = term.op == "pow" and germs.name in term.args[1].free and germs.sign(term.args[0]) == NEGATIVE
+    return (-term.args[0]) ** term.args[1] if is_signed else term
 
 
 def _primitive(germs: Germs, body: Term, op: str, length: int) -> tuple[Term, Term]:
@@ -90,6 +102,8 @@ def expand_total(germs: Germs, node: Term, arithmetic: Arithmetic) -> Expansion:
         raise Undecided("that range has no expansion")
     k = fresh("k", germs.far.variables | node.free | body.free)
     body = substitute(body, {index.value: k})
+    if node.op == "integral" and (turned := _turned(germs, body, k, low, high)) is not None:
+        return germs.expand(turned, arithmetic.length)
     inside = _inside(germs, node.op, body, k, low, high)
     parts = [(ONE, body)]
     if germs.name in body.free:
@@ -106,6 +120,25 @@ def expand_total(germs: Germs, node: Term, arithmetic: Arithmetic) -> Expansion:
         value = arithmetic.add(*(_at(germs, primitive, error, k, *end, arithmetic) for end in ends))
         found.append(arithmetic.multiply(germs.expand(outer, arithmetic.length), value))
     return arithmetic.add(*found)
+
+
+def _turned(germs: Germs, body: Term, k: Term, low: Term, high: Term) -> Term | None:
+    """An integral that closes in on a point p, in the variable k = 1/|x - p|, whose limit grows instead."""
+    moving = [end for end in (low, high) if germs.name in end.free]
+    point = next((p for p in map(germs.limit, moving) if p not in (INF, -INF)), None)
+    if point is None:
+        return None
+    if high is INF:
+        raise Undecided("a limit of the range moves but does not grow")
+    if germs.sign(high - low) == NEGATIVE:
+        return -make("integral", body, k, high, low)
+    side = 1 if germs.sign(high - point) == POSITIVE else -1
+    near, far = (side * (end - point) for end in (low, high)[::side])
+    germs.confirm(make("and", rel(near, ">=", 0), rel(far, ">", 0)))
+    if germs.name in far.free and germs.limit(far) is not ZERO:
+        raise Undecided("the limits of the range move to different points")
+    moved = substitute(body, {k.value: point + side / k}) / k**2
+    return make("integral", moved, k, 1 / far, INF if germs.sign(near) == NIL else 1 / near)
 
 
 def _inside(germs: Germs, op: str, body: Term, k: Term, low: Term, high: Term) -> Context:

@@ -122,6 +122,25 @@ def gamma(judgement: Judgement) -> None:
     check_step(judgement, by_gamma, "integral", 2)
 
 
+def by_beta(on: Range, scale: Term, first: Term, second: Term) -> Step:
+    """The integrand is scale*x^first*(1 - x)^second, from 0 to 1."""
+    on.check_terms(*map(_term, (scale, first, second)), with_index=False)
+    require(on.low is ZERO and on.high is ONE, "the range is not from 0 to 1")
+    a, b, both = (
+        make("loggamma", on.simplified(shape)) for shape in (first + 1, second + 1, first + second + 2)
+    )
+    value = scale * exp(a + b - both)
+    signs = rel(first, ">", -1), rel(second, ">", -1)
+    same = rel(on.body, "==", scale * on.x**first * (1 - on.x) ** second)
+    return Step(on.equal_to(value), (on.outside(*signs, *has_value(scale)), on.inside(same)), value)
+
+
+@inference
+def beta(judgement: Judgement) -> None:
+    """Euler's integral for the beta function."""
+    check_step(judgement, by_beta, "integral", 2)
+
+
 def by_cut(on: Range, point: Term) -> Step:
     on.check_terms(_term(point), with_index=False)
     body, index = on.node.args[:2]

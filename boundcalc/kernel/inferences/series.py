@@ -1,17 +1,18 @@
-"""The sums of the standard power series."""
+"""Infinite sums: the standard power series, and the comparison and integral tests."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..calculus import derivative
+from ..asymptotics.setting import restated
+from ..calculus import continuous, derivative, smooth
 from ..certificate import Judgement
 from ..errors import require
 from ..functions import exp, log
 from ..integration.ranges import Range, has_value
 from ..sorts import scalar_sort
-from ..terms import INF, Term, make, num, rel, substitute, total, var
+from ..terms import INF, ONE, ZERO, Term, all_of, make, num, rel, substitute, total, var
 from . import inference
 from .integrals import Step, check_step
 
@@ -42,11 +43,17 @@ STANDARD = (
 )
 
 
-def standard_term(series: PowerSeries, x: Term, k: Term) -> Term:
-    power = (
-        k if series.stride == 1 else series.stride * k + series.offset if series.offset else series.stride * k
-    )
-    return series.coefficient(k) * x**power
+def _term(series: PowerSeries, x: Term, k: Term) -> Term:
+    power = k if series.stride == 1 else series.stride * k
+    return series.coefficient(k) * _spread(x, power + series.offset if series.offset else power)
+
+
+def _spread(x: Term, n: Term) -> Term:
+    """x^n for a whole n >= 0, with the power taken to each factor, which needs no signs."""
+    if x.op in ("mul", "div"):
+        return make(x.op, *(_spread(arg, n) for arg in x.args))
+    is_whole_power = x.op == "pow" and x.args[1].op == "num" and x.args[1].value.q == 1
+    return x.args[0] ** (x.args[1] * n) if is_whole_power else x**n
 
 
 def by_table(on: Range, row: Term, x: Term, shift: Term, weights: Term) -> Step:
@@ -64,9 +71,8 @@ def by_table(on: Range, row: Term, x: Term, shift: Term, weights: Term) -> Step:
     require(0 < len(weights.args) <= MAX_DEGREE + 1, "the polynomial is too long")
 
     def weighted(j: Term) -> Term:
-        return total(w * j**degree if degree else w for degree, w in enumerate(weights.args)) * standard_term(
-            series, x, j
-        )
+        polynomial = total(w * j**degree if degree else w for degree, w in enumerate(weights.args))
+        return polynomial * _term(series, x, j)
 
     u, parts = var("u"), []
     moment = series.value(u)
@@ -84,3 +90,45 @@ def by_table(on: Range, row: Term, x: Term, shift: Term, weights: Term) -> Step:
 @inference
 def standard(judgement: Judgement) -> None:
     check_step(judgement, by_table, "sum", 2)
+
+
+def by_domination(on: Range, larger: Term) -> Step:
+    require(on.high is INF and scalar_sort(larger) == "t", "that is no series")
+    on.check_terms(larger)
+    between = on.inside(rel(on.body, ">=", 0), rel(on.body, "<=", larger))
+    left = on.at_either(ZERO, make("sum", larger, on.x, on.low, INF))
+    return Step(left, (on.outside(*on.whole_ends), between))
+
+
+@inference
+def domination(judgement: Judgement) -> None:
+    """The comparison test: terms between 0 and those of a convergent series have a sum below its sum."""
+    check_step(judgement, by_domination, "sum", 2)
+
+
+def integral_bounds(on: Range, back: Term, has_floor: Term) -> tuple[Term, Term, Term]:
+    """`(start, least, most)` for terms that do not rise from `back` steps before the first, which is 0 or 1.
+
+    The sum is at least 0 or, if `has_floor` is 1, at least their integral from the first index on.
+    """
+    require(on.high is INF and {back, has_floor} <= {ZERO, ONE}, "that is no integral test")
+    start = on.simplified(on.low - 1) if back is ONE else on.low
+    tail, whole = (make("integral", on.body, on.x, low, INF) for low in (on.low, start))
+    most = whole if back is ONE else substitute(on.body, {on.x.value: on.low}) + tail
+    return start, tail if has_floor is ONE else ZERO, most
+
+
+def by_integral_test(on: Range, back: Term, has_floor: Term) -> Step:
+    start, least, most = integral_bounds(on, back, has_floor)
+    x, body = on.x, on.body
+    require(scalar_sort(body) and continuous(body, x.value), "the terms may jump")
+    at_start = on.outside(*on.whole_ends, *has_value(substitute(body, {x.value: start})))
+    falling = all_of([*has_value(body), *smooth(body, x.free), rel(derivative(body, x.value), "<=", 0)])
+    beyond = restated(on.claim, falling, [*on.setting.plain, rel(x, ">", start)])  # at every real x
+    return Step(on.at_either(least, most), (at_start, beyond))
+
+
+@inference
+def integral_test(judgement: Judgement) -> None:
+    """Over each unit step, a function that does not rise lies between its values at the two ends."""
+    check_step(judgement, by_integral_test, "sum", 2)

@@ -36,6 +36,16 @@ def _is_bounded(term: Term, x: str) -> bool:
     return (is_power or term.op in _KEEP_BOUNDS) and all(_is_bounded(arg, x) for arg in term.args)
 
 
+def is_linear(term: Term, node: Term) -> bool:
+    """Whether a term is a + b*node, or a formula is made of inequalities between such terms with `and`."""
+    places = [place for place, arg in enumerate(term.args) if node in subterms(arg, inside_binders=True)]
+    if term is node or not places:
+        return True
+    is_scaled = (term.op == "mul" and not places[1:]) or (term.op == "div" and places == [0])
+    is_kept = is_scaled or term.op in ("add", "neg", "and", "<", "<=", ">", ">=")
+    return is_kept and all(is_linear(term.args[place], node) for place in places)
+
+
 class Range:
     """`x` is the index, renamed if the claim uses its name. Each claim made here has the plain hypotheses."""
 
@@ -140,6 +150,13 @@ class Range:
         )
         statement = replace(self.claim.statement, {self.node: self.value})
         return restated(self.claim, statement, [*self.claim.hypotheses, *bounds])
+
+    def at_either(self, low: Term, high: Term) -> Claim:
+        """The statement with each bound put in. It is linear in the node, so it holds between them too."""
+        statement = self.claim.statement
+        require(is_linear(statement, self.node), "the statement is not linear in that term")
+        both = all_of(replace(statement, {self.node: bound}) for bound in (low, high))
+        return restated(self.claim, both, self.claim.hypotheses)
 
     @property
     def whole_ends(self) -> list[Term]:

@@ -52,9 +52,10 @@ def _after(body: Term, k: Term, count: int, tolerance: Any, number: Numbers) -> 
     odd, even = (
         replace(body, {node: substitute(node, {k.value: num(parity)}) for node in signs}) for parity in (1, 0)
     )
-    if ray.context.normal(odd + even) or not Ray(k, fmpq(count)).envelope(odd).power.high < 0:
+    factor, power = Ray(k, fmpq(count)).envelope(odd)
+    if ray.context.normal(odd + even) or not (factor.bounded and power.high < 0):
         raise Undecided("the terms are not seen to alternate and fall")
-    pair = substitute(odd, {k.value: 2 * k + 1}) + substitute(even, {k.value: 2 * k + 2})
+    pair = substitute(odd, {k.value: 2 * k + 1}) - substitute(odd, {k.value: 2 * k + 2})
     integral = enclose_integral(make("integral", odd, k, num(count + 1), num(count + 2)), number) / 2
     return integral + _euler_maclaurin(pair, k, count // 2, tolerance)
 

@@ -9,11 +9,12 @@ from ...kernel.asymptotics.setting import Setting
 from ...kernel.calculus import derivative
 from ...kernel.certificate import Judgement
 from ...kernel.context import EMPTY
-from ...kernel.inferences.integrals import Method, by_antiderivative, by_gamma
-from ...kernel.inferences.series import STANDARD, by_table
+from ...kernel.errors import Undecided
+from ...kernel.inferences.integrals import Method, by_antiderivative, by_beta, by_gamma
+from ...kernel.inferences.series import STANDARD, by_table, integral_bounds
 from ...kernel.integration.divergence import fault_near
 from ...kernel.integration.ranges import Range
-from ...kernel.terms import INF, ONE, ZERO, fresh, rel, substitute
+from ...kernel.terms import INF, ONE, ZERO, fresh, make, rel, substitute
 from ...syntax.write.tidy import tidied
 from ..arguments import Argument, added, evidence_of, shortest, substance
 from ..claims import equation, listing
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 _EXACT: dict[str, Method] = {
     "integrals.antiderivative": by_antiderivative,
     "integrals.gamma": by_gamma,
+    "integrals.beta": by_beta,
     "series.standard": by_table,
 }
 
@@ -84,18 +86,13 @@ def _divergence(argument: Argument, judgement: Judgement) -> None:
     if fault_near(node, point, int(side.value)) == "diverges":
         s = fresh("s", x.free)
         place = approaching(point, int(side.value), s)
-        lead = Germs(EMPTY, s.value, node.op == "sum").leading_term(substitute(body, {x.value: place}))
-        argument.say(
-            "At ",
-            equation(x, tidied(place)),
-            " with ",
-            s,
-            " large, ",
-            tidied(body),
-            " has the leading term ",
-            shortest(lead),
-            ".",
-        )
+        try:
+            lead = Germs(EMPTY, s.value, node.op == "sum").leading_term(substitute(body, {x.value: place}))
+        except Undecided:  # its sign alternates
+            argument.say("The terms do not tend to 0, so ", _fault(judgement), ".")
+            return
+        there: Line = ["At ", equation(x, tidied(place)), " with ", s, " large, "]
+        argument.say(there, tidied(body), " has the leading term ", shortest(lead), ".")
         argument.say("By comparison, ", _fault(judgement), ".")
     else:
         argument.say("The term ", _fault(judgement), ".")
@@ -113,18 +110,30 @@ def _gamma(argument: Argument, judgement: Judgement, on: Range) -> None:
     argument.say("Euler's integral for the gamma function gives ", _value(judgement), ".")
 
 
+def _beta(argument: Argument, judgement: Judgement, on: Range) -> None:
+    argument.say("Euler's integral for the beta function gives ", _value(judgement), ".")
+
+
 def _standard(argument: Argument, judgement: Judgement, on: Range) -> None:
     row, x = judgement.evidence[1:3]
-    known = tidied(STANDARD[int(row.value)].value(x))
-    argument.say(
-        "The power series of ",
-        known,
-        " in ",
-        tidied(x),
-        ", with its derivatives, gives ",
-        _value(judgement),
-        ".",
-    )
+    u = fresh("u", {*on.names, on.x.value})
+    known = tidied(STANDARD[int(row.value)].value(u))
+    lead: Line = ["The power series of ", known, " and of its derivatives, at ", equation(u, shortest(x))]
+    argument.say(lead, ", give ", _value(judgement), ".")
+
+
+def _domination(argument: Argument, judgement: Judgement, on: Range) -> None:
+    argument.say("For each ", on.x, " in the range, ", listing(substance(judgement.cites[2].claim)), ".")
+    argument.include(judgement.cites[2])
+    larger = make("sum", tidied(judgement.evidence[1]), on.x, on.low, INF)
+    argument.say("So ", tidied(on.node), " lies between 0 and ", larger, ", if that converges.")
+
+
+def _integral_test(argument: Argument, judgement: Judgement, on: Range) -> None:
+    start, least, most = map(tidied, integral_bounds(on, *judgement.evidence[1:]))
+    argument.say("For ", rel(on.x, ">=", start), ", the term ", tidied(on.body), " does not rise.")
+    between: Line = [" lies between ", least, " and ", most]
+    argument.say("By the integral test, ", tidied(on.node), between, ", if the integral converges.")
 
 
 def _named(argument: Argument, judgement: Judgement, on: Range, lead: Line) -> None:
@@ -182,6 +191,9 @@ _STEPS = {
     for step in (
         _antiderivative,
         _gamma,
+        _beta,
+        _domination,
+        _integral_test,
         _standard,
         _comparison,
         _numerical,

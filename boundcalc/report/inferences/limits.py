@@ -11,7 +11,9 @@ from ...kernel.asymptotics.setting import Setting
 from ...kernel.certificate import Judgement
 from ...kernel.context import EMPTY
 from ...kernel.errors import Undecided, Undefined
-from ...kernel.terms import INF, RELATIONS, Term
+from ...kernel.operators import FORMULA
+from ...kernel.sorts import sort_of
+from ...kernel.terms import INF, RELATIONS, Term, subterms
 from ...syntax.write.tidy import tidied
 from ..arguments import Argument, evidence_of, shortest, substance
 from ..claims import equation, labelled, listing
@@ -22,9 +24,18 @@ if TYPE_CHECKING:
     from ...search import Outcome
     from ...syntax import Problem
 
+_SETTLED = ("proved", "refuted")
+
 
 def _values(judgement: Judgement) -> list[tuple[Term, Term]]:
     return list(zip(limits_in(judgement.claim), map(tidied, judgement.evidence), strict=True))
+
+
+def _is_infinite(judgement: Judgement) -> bool:
+    """Whether a side of the statement is. The relation that is left then only stands for true or false."""
+    values = dict(_values(judgement))
+    relations = (node for node in subterms(judgement.claim.statement) if sort_of(node) == FORMULA)
+    return any(values.get(side, side) in (INF, -INF) for node in relations for side in node.args)
 
 
 def _why_missing(judgement: Judgement) -> Line:
@@ -43,7 +54,7 @@ def evidence(problem: Problem, outcome: Outcome) -> Rows:
         return [("because", _why_missing(judgement))]
     values = [equation(node, value) for node, value in _values(judgement)]
     rows = evidence_of(judgement.cites[0])
-    if any(value in (INF, -INF) for value in judgement.evidence):  # the sides that are left only stand in
+    if _is_infinite(judgement):
         rows = [row for row in rows if row[0] == "at"]
     return labelled("limit", values) + rows
 
@@ -80,8 +91,8 @@ def outline(judgement: Judgement) -> Items:
         except (Undecided, ValueError):
             reason = "An asymptotic expansion gives "
         argument.say(reason, equation(node, value), ".")
-    if any(value in (INF, -INF) for value in judgement.evidence) and reduced.claim.statement.op in RELATIONS:
-        argument.say("That settles it, since an infinite limit is beyond every number.")
+    if _is_infinite(judgement) and reduced.claim.statement.op in RELATIONS and reduced.verdict in _SETTLED:
+        argument.say("That settles it, since infinity is beyond every number.")
     elif reduced.verdict == "proved" and not substance(reduced.claim):
         argument.say("That is the claim.")
     else:

@@ -91,7 +91,9 @@ def _path(reading: Reading, judgement: Judgement) -> tuple[str, Line]:
     values = {name: tidied(value) for name, value in judgement.point.items()}
     names = frozenset().union(*(value.free for value in values.values()))
     ending: list[Line] = [[", as the integer ", reading.s, " grows"]] if reading.s.value in names else []
-    ending += [[", for a constant ", reading.C]] if reading.C.value in names else []
+    ending += (
+        [[", where ", reading.C, " is the constant that is claimed"]] if reading.C.value in names else []
+    )
     return "along" if reading.s.value in names else "at", [point(values), ending]
 
 
@@ -104,7 +106,7 @@ def _path_rows(judgement: Judgement) -> Rows:
     rows += _sizes(reading, judgement)
     if _assumes(judgement):
         rows.append(("assuming", ["the constant ", judgement.evidence[0], " in the hypotheses"]))
-    rows += _unconstrained(judgement)
+    rows += _unconstrained(judgement) + _hidden_logs(reading, judgement)
     for cited in judgement.cites:
         constant = proved_constant(cited)
         away = listing(added(cited.claim, judgement.claim))
@@ -125,6 +127,22 @@ def _unconstrained(judgement: Judgement) -> Rows:
             ["no hypothesis constrains ", listing(free), "; for large values only, add one such as ", large],
         )
     ]
+
+
+def _hidden_logs(reading: Reading, judgement: Judgement) -> Rows:
+    """A paper's soft order may hide log(1/(1 - gamma)), and ours does not."""
+    germs, _, _ = reading.along(judgement.point, *judgement.evidence)
+    for name, value in judgement.point.items() if uses(judgement.claim.statement, SOFT) else ():
+        with suppress(Undecided):
+            if germs.name in value.free and (end := germs.limit(value)) not in (INF, -INF, ZERO):
+                gap = tidied(var(name) - end if germs.is_nonnegative(value - end) else end - var(name))
+                advice: Line = [
+                    "; to hide that of ",
+                    gap,
+                    " too, give it a name and a hypothesis, not a `let`",
+                ]
+                return [("note", ["a soft order hides only the logarithms of the variables", advice])]
+    return []
 
 
 def _failure(reading: Reading, judgement: Judgement) -> Line:
@@ -170,7 +188,8 @@ def _sizes(reading: Reading, judgement: Judgement) -> Rows:
 
 def _leading(germs: Germs, term: Term, there: Term) -> Line:
     if germs.name not in there.free or germs.size(there) is None:
-        return equation(term, shortest(there) if germs.name not in there.free else ZERO)
+        value = shortest(there) if germs.name not in there.free else ZERO
+        return ["the constant ", term] if value is term else equation(term, value)
     return [term, Math(" ~ ", r"\sim"), shortest(germs.leading_term(there))]
 
 
@@ -245,5 +264,6 @@ def _refutation(argument: Argument, judgement: Judgement) -> None:
         argument.say("There ", cause, ", since it needs ", need, ".")
         return
     if sizes := _sizes(reading, judgement):
-        argument.say("There ", listing([line for _, line in sizes]), ".")
+        (_, left), (_, right) = sizes
+        argument.say("There the sides to compare are ", left, " and ", right, ".")
     argument.say("So the statement fails ", _failure(reading, judgement), ".")

@@ -59,7 +59,12 @@ def outline(judgement: Judgement) -> Items:
         argument.say("Take ", point(judgement.point), ".")
         argument.include(cited)
     elif judgement.inference == "reductions.negation":
-        argument.say("We show the opposite: ", tidied(cited.claim.statement), ".")
+        lead = (
+            "that the hypotheses hold and the statement fails"
+            if judgement.claim.hypotheses
+            else "the opposite"
+        )
+        argument.say(f"We show {lead}: ", tidied(cited.claim.statement), ".")
         argument.include(cited)
     elif judgement.inference == "reductions.addition":
         for part in judgement.cites[1:]:

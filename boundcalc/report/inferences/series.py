@@ -1,4 +1,4 @@
-"""A standard series is worded as an integral with an exact value is."""
+"""Series are worded along with integrals."""
 
 from .integrals import evidence, outline
 

@@ -16,6 +16,7 @@ from ...kernel.calculus import defined
 from ...kernel.certificate import Judgement
 from ...kernel.errors import Undecided
 from ...kernel.inferences.orders import Choice
+from ...kernel.interval import NEGATIVE, POSITIVE
 from ...kernel.sequent import Sequent
 from ...kernel.terms import ONE, ZERO, Term, make, num, rel, var
 from ...kernel.terms import product as times
@@ -41,14 +42,16 @@ def shapes(reading: Reading, base: Choice) -> Iterator[Choice]:
         factors.append([ONE, reading.K, *(reading.K**k for k in (2, 3, 4, 6)), num(2) ** reading.K])
     for c in map(var, sorted(claim.constants.intersection(claim.variables))):
         size = c if setting.knows(c, ">=") else make("abs", c)
-        forms = [c, 1 / c, 1 + size, 1 + 1 / size, c**2, 1 / c**2, 1 / (1 - c), 1 / (c - 1), num(2) ** size]
-        forms += [
-            (1 + size) ** 2,
-            (size + 1 / size) ** 2,
-            (1 + size) ** size,
-            c / (c - 1),
-            (c + 1 / c) ** (c + 1 / c),
+        # It may have to grow towards an end of the range of c, as 1/(c - 2) does for c > 2.
+        gaps = [
+            c - end.value.term if side == POSITIVE else end.value.term - c
+            for side in (POSITIVE, NEGATIVE)
+            for end in reading.fixed.limits(c.value, side)
+            if end.value.constant
         ]
+        forms = [c, 1 / c, 1 + size, 1 + 1 / size, c**2, 1 / c**2, *(1 / gap for gap in gaps), num(2) ** size]
+        forms += [c / gap for gap in gaps] + [1 / gap**2 for gap in gaps]
+        forms += [(1 + size) ** 2, (size + 1 / size) ** 2, (1 + size) ** size, (c + 1 / c) ** (c + 1 / c)]
         factors.append([ONE, *(form for form in forms if _is_positive(reading, form))])
     powers = [ZERO]
     if uses(claim.statement, SOFT):
@@ -111,20 +114,21 @@ def with_constant(
         choices = [scaled(base, num(1, m)) for m in (1, 2, 4, 100)]
     # The loosest constant within the factor 2 has the best chance among those that are worth having.
     wanted = [scaled(shape, num(m)) for shape, most in measured[:1] if most for m in within(most)[-1:]]
+    is_tight = budget.work < _QUICK_TRIES * _QUICK_WORK  # then one long try is worth more than several short
     for place, choice in enumerate(choices):
         if found := trials.attempt(choice, limited(budget, _QUICK_WORK, 0.2)):
             for tighter in trials.undecided(c for c in wanted if c in choices[:place]):
                 with suppress(OutOfBudget):
                     found = trials.attempt(tighter, limited(budget, 3 * _QUICK_WORK)) or found
             return found
-        if len(trials.undecided(choices[: place + 1])) == _QUICK_TRIES:
+        if len(trials.undecided(choices[: place + 1])) == (1 if is_tight else _QUICK_TRIES):
             break
     for shape, _ in measured[:1]:
         with suppress(OutOfBudget):
             if parts := term_by_term(reading, shape, limited(budget, np.inf)):
                 return trials.concluded(*parts)
     for choice in trials.undecided([*wanted, *choices[1:], *choices])[:3]:
-        if found := trials.attempt(choice, limited(budget, np.inf, 0.6)):
+        if found := trials.attempt(choice, limited(budget, np.inf, 0.9 if is_tight else 0.6)):
             return found
     return None
 

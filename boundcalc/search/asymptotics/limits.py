@@ -17,7 +17,7 @@ from ..budget import Budget
 from ..reducing import LEMMA_WORK, by_cases, checked, failing_at, limited, proof, settling
 from ..sampling import exact_points, sampled, short_points
 
-_POINTS_TRIED = 12
+_SHORT_POINTS, _SAMPLED_POINTS = 12, 4
 _MOST_HYPOTHESES = 8  # each split into cases adds one
 
 
@@ -57,12 +57,11 @@ def _at_points(claim: Claim, budget: Budget) -> Judgement | None:
     if not is_pointwise(claim) or claim.theories != {"asymptotics"}:
         return None
     samples = sampled(claim, 4, 16)
-    points = chain(
-        islice(short_points(claim), _POINTS_TRIED), exact_points(claim, samples, range(samples.size))
+    rounded = (
+        point for place in range(samples.size) for point in islice(exact_points(claim, samples, [place]), 1)
     )
-    found = (
-        failing_at(claim, point, limited(budget, LEMMA_WORK)) for point in islice(points, 2 * _POINTS_TRIED)
-    )
+    points = chain(islice(short_points(claim), _SHORT_POINTS), islice(rounded, _SAMPLED_POINTS))
+    found = (failing_at(claim, point, limited(budget, LEMMA_WORK)) for point in points)
     return next(filter(None, found), None)
 
 

@@ -14,7 +14,18 @@ from ...kernel.errors import Undecided
 from ...kernel.functions import exp, log
 from ...kernel.interval import NEGATIVE, NIL, POSITIVE
 from ...kernel.isolate import isolate
-from ...kernel.poly import Monomial, Poly, add, atom_poly, base_poly, exponent, from_powers, quotient
+from ...kernel.poly import (
+    UNIT,
+    Monomial,
+    Poly,
+    add,
+    as_rational,
+    atom_poly,
+    base_poly,
+    exponent,
+    from_powers,
+    quotient,
+)
 from ...kernel.signs import Fact
 from ...kernel.terms import HALF, PI, Term, fresh, make, num, rel, replace, substitute, subterms
 
@@ -55,7 +66,7 @@ class Integrator:
     def _monomial(self, monomial: Monomial) -> Poly | None:
         if not next(self.steps, 0) or from_powers(monomial).term.size > _LARGEST:
             return None
-        for rule in (self._power, self._exponential, self._fraction, self._by_parts):
+        for rule in (self._power, self._exponential, self._fraction, self._quadratic, self._by_parts):
             with suppress(Undecided):
                 if (found := rule(monomial)) is not None:
                     return found
@@ -91,8 +102,7 @@ class Integrator:
         if bend and not n:
             return self._gaussian(wave, rate, bend)
         main = quotient(x ** (n - bool(bend)) * wave, bend or rate)
-        rest = self.integral(from_powers(monomial) - self._slope(main))
-        return None if rest is None else main + rest
+        return self._plus(main, from_powers(monomial) - self._slope(main))
 
     def _gaussian(self, wave: Poly, rate: Poly, bend: Poly) -> Poly | None:
         if self.inside.sign(bend) != NEGATIVE:
@@ -104,7 +114,7 @@ class Integrator:
         )
 
     def _fraction(self, monomial: Monomial) -> Poly | None:
-        """Partial fractions, one step at a time; and the arctangent."""
+        """Partial fractions, one step at a time."""
         linear = [
             (base_poly(a), k) for a, k in monomial if k.denominator == 1 and self._is_linear(base_poly(a))
         ]
@@ -121,19 +131,51 @@ class Integrator:
                 return self._both(
                     quotient(both * self._slope(b), self._slope(a)), -quotient(lower * gap, self._slope(a))
                 )
-        if (
-            len(monomial) == 1
-            and monomial[0][1] == -1
-            and self._is_linear(rate := self._slope(base := base_poly(monomial[0][0])))
-        ):
-            room = (base * self._slope(rate)).scaled(2) - rate * rate
-            if self.inside.sign(room) == POSITIVE:
-                return self.inside.normal(2 / room.term**HALF * make("atan", rate.term / room.term**HALF))
         return None
 
+    def _quadratic(self, monomial: Monomial) -> Poly | None:
+        """x^n*q^p for a quadratic q and a whole 2*p. Division lowers n, and parts bring p to -1 or -1/2."""
+        powers, x = dict(monomial), atom_poly(self.x)
+        n = powers.pop(self.x, 0)
+        if len(powers) != 1 or n not in range(_HIGHEST_POWER):
+            return None
+        ((atom, p),) = powers.items()
+        q = base_poly(atom)
+        if atom.op != "add" or p.denominator > 2 or not self._is_linear(rate := self._slope(q)):
+            return None
+        bend, power = self._slope(rate), as_rational(p)
+        own, higher = (from_powers([(atom, k)] if k else []) for k in (p, p + 1))
+        if n > 1:
+            lower, lead = x ** int(n - 2), bend.scaled(fmpq(1, 2))
+            return self._both(
+                quotient(lower * higher, lead), quotient(lower * own * (lead * x * x - q), lead)
+            )
+        if n:
+            main = self.inside.normal(log(q.term)) if power == -1 else higher.scaled(1 / (power + 1))
+            return self._plus(quotient(main, bend), quotient(bend * x - rate, bend) * own)
+        room = (q * bend).scaled(2) - rate * rate  # free of x
+        if power < -1:
+            scale = quotient(UNIT, room.scaled(power + 1))
+            return self._plus(-scale * rate * higher, (scale * bend * higher).scaled(2 * power + 3))
+        if power > 0:
+            scale = quotient(UNIT, bend.scaled(2 * power + 1))
+            return self._plus(scale * rate * own, (scale * room * from_powers([(atom, p - 1)])).scaled(power))
+        r, b, d = rate.term, bend.term, room.term
+        if power == -1:
+            found = 2 / d**HALF * make("atan", r / d**HALF) if self.inside.sign(room) == POSITIVE else None
+        elif self.inside.sign(bend) == NEGATIVE:
+            found = -make("atan", r / (-2 * b * q.term) ** HALF) / (-b / 2) ** HALF  # the arcsine
+        else:
+            found = log(r + (2 * b * q.term) ** HALF) / (b / 2) ** HALF
+        return None if found is None else self.inside.normal(found)
+
+    def _plus(self, main: Poly, rest: Poly) -> Poly | None:
+        found = self.integral(rest)
+        return None if found is None else main + found
+
     def _both(self, one: Poly, other: Poly) -> Poly | None:
-        first, second = self.integral(one), self.integral(other)
-        return None if first is None or second is None else first + second
+        first = self.integral(one)
+        return None if first is None else self._plus(first, other)
 
     def _is_linear(self, poly: Poly) -> bool:
         return (

@@ -8,6 +8,8 @@ from itertools import islice
 
 import numpy as np
 
+from ...kernel.asymptotics.germs import Germs
+from ...kernel.asymptotics.totals import converges
 from ...kernel.calculus import derivative
 from ...kernel.inferences.integrals import by_comparison
 from ...kernel.integration.ranges import Range, has_value
@@ -33,7 +35,7 @@ from ...numerics.decimals import rounded
 from ...numerics.short import exactly
 from ..budget import Budget
 from ..reducing import FAILURES, LEMMA_WORK, limited, proof, settling, spend
-from ..sampling import can_sample, sampled
+from ..sampling import can_sample, proportion, sampled
 from .antiderivatives import Integrator
 from .integrands import inside_of, on_one_branch
 from .steps import Move
@@ -73,6 +75,26 @@ class Comparisons:
                             self.tests.get(primitive) or self.tests.get(other),
                         )
 
+    def majorants(self) -> Iterator[Term]:
+        """Terms near those of a series that seem no smaller, and whose sum seems to leave the claim true."""
+        on = self.on
+        for variant in islice(dict.fromkeys(self._variants()), _MOST_VARIANTS) if self.within.size else ():
+            spend(self.budget, 1)
+            with suppress(*FAILURES):
+                larger = make("sum", variant, on.x, on.low, INF)
+                margin, noise = self.within.margin(rel(on.body, "<=", variant))
+                if (margin < -noise).any() or not (margin > noise).any():
+                    continue
+                left = replace(all_of(self.relations), {on.node: larger})
+                if self._seems_to_converge(larger) and not self.outside.fails(left).any():
+                    yield variant
+
+    def _seems_to_converge(self, series: Term) -> bool:
+        with suppress(*FAILURES):
+            germs = Germs(self.on.setting.context, self.on.x.value, whole=True)
+            return converges(germs, series.args[0], "sum")
+        return proportion(np.isfinite(self.outside.read(series).value)) > 0.5
+
     def _is_proper(self) -> bool:
         on = self.on
         ends = all_of(has_value(*(substitute(on.body, {on.x.value: end}) for end in on.finite)))
@@ -97,7 +119,7 @@ class Comparisons:
         with suppress(*FAILURES):
             pointwise = rel(on.body, "<=" if side > 0 else ">=", derivative(primitive, on.x.value))
             margin, noise = self.within.margin(pointwise)
-            if (margin < -noise).any() or np.isnan(margin).mean() > 0.5:
+            if (margin < -noise).any() or proportion(np.isnan(margin)) > 0.5:
                 return False
             _, (value, _) = settling(on.setting, self.budget, lambda s: Range(s, on.node).rise(primitive))
             return not self.outside.fails(replace(all_of(relations), {on.node: value})).any()
@@ -175,6 +197,9 @@ class Comparisons:
     def _near(self, node: Term) -> Iterator[Term]:
         op, args = node.op, node.args
         yield from (substitute(node, {self.on.x.value: end}) for end in self.on.finite)
+        if self.on.node.op == "sum" and op == "pow":  # 2^k and k^2 lie above the line through their first two
+            first, second = (substitute(node, {self.on.x.value: self.on.low + step}) for step in (0, 1))
+            yield self.on.simplified(first + (second - first) * (self.on.x - self.on.low))
         if op in ("add", "min", "max"):
             yield from (total(args[:i] + args[i + 1 :]) for i in range(len(args)))
         if op == "sqrt" and args[0].op == "add":

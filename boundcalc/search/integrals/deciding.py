@@ -13,11 +13,12 @@ from ...kernel.asymptotics.setting import Setting
 from ...kernel.calculus import derivative
 from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
+from ...kernel.functions import log
 from ...kernel.inferences import integrals as rules
 from ...kernel.inferences.reductions import is_closed
 from ...kernel.integration.ranges import Range
 from ...kernel.interval import NIL
-from ...kernel.poly import add, from_powers
+from ...kernel.poly import NOUGHT, from_powers
 from ...kernel.terms import HALF, INF, ONE, ZERO, Term, make, num, rel, substitute, subterms, var
 from .. import routing
 from ..budget import Budget, OutOfBudget
@@ -27,7 +28,7 @@ from .antiderivatives import Integrator
 from .closed import by_opposite, divergence, enclosures, find_fault, may_fail, truth
 from .comparisons import Comparisons
 from .integrands import inside_of, kinks_of, on_one_branch
-from .steps import Move, carried_out, totals
+from .steps import Decider, Move, carried_out, totals
 from .symbolic import sympy_primitive
 from .unknowns import blind_moves, matters, within_sum
 
@@ -40,8 +41,8 @@ _SHORT_POINTS, _DIVERGENCE_POINTS = 60, 8
 def decide_integrals(claim: Claim, budget: Budget) -> Judgement | str:
     if not totals(claim):
         return _within_sums(claim, budget) or "an integral within a binder was not evaluated"
-    found = failure(claim, budget) or solved(claim, budget)
-    if found is None and is_closed(claim):
+    found = failure(claim, budget, solved) or solved(claim, budget)
+    if found is None and is_closed(claim) and claim.statement.op != "==":
         found = by_opposite(claim, budget, solved)
     return found or "no antiderivative, and no bound that is good enough, was found"
 
@@ -67,12 +68,12 @@ def seems_true(claim: Claim) -> bool | None:
     return None
 
 
-def failure(claim: Claim, budget: Budget) -> Judgement | None:
+def failure(claim: Claim, budget: Budget, prove: Decider) -> Judgement | None:
     """`refuted` or `undefined`, if a first look finds the claim so."""
     if is_closed(claim):
         if found := divergence(claim, budget):
             return found
-        return by_opposite(claim, budget, solved) if truth(claim.statement, budget) is False else None
+        return by_opposite(claim, budget, prove) if truth(claim.statement, budget) is False else None
     suspects = _suspects(claim) if claim.theories <= {"integrals"} else ()
     for point in islice((p for p in suspects if may_fail(substitute(claim.statement, p), budget)), 3):
         if found := failing_at(claim, point, limited(budget, _POINT_WORK)):
@@ -92,8 +93,11 @@ def _suspects(claim: Claim) -> Iterator[dict[str, Term]]:
             margin, noise = samples.margin(claim.statement)
             worst = [place for place in np.argsort(margin + noise)[:2] if margin[place] < -noise[place]]
             yield from islice(exact_points(claim, samples, worst), 6)
+    nodes = totals(Claim(claim.statement))
+    if any(node.op == "sum" for node in nodes):  # doubles do not reach the sum of a very slow series
+        yield from points[:2]
     for point in points[:_DIVERGENCE_POINTS]:
-        if any(find_fault(substitute(node, point)) for node in totals(Claim(claim.statement))):
+        if any(find_fault(substitute(node, point)) for node in nodes):
             yield point
 
 
@@ -153,7 +157,7 @@ def _moves(on: Range, budget: Budget) -> Iterator[Move]:
     if is_elementary and on.node.free and exact[0].method is rules.by_antiderivative and len(on.finite) == 2:
         return  # a bound would leave a claim that is no easier
     yield from numerical if not is_equation else ()
-    yield from _rewritings(on) if in_statement and not exact else ()
+    yield from _rewritings(on) if in_statement and (not exact or any(kinks_of(on))) else ()
     if is_equation and not exact:
         yield from from_sympy(on, budget)
     with suppress(*FAILURES):
@@ -173,7 +177,7 @@ def exact_moves(on: Range) -> Iterator[Move]:
             yield Move("integrals.antiderivative", rules.by_antiderivative, (primitive,))
             return
     with suppress(*FAILURES):
-        yield from _as_gamma(on)
+        yield from _by_euler(on)
 
 
 def from_sympy(on: Range, budget: Budget) -> Iterator[Move]:
@@ -181,18 +185,24 @@ def from_sympy(on: Range, budget: Budget) -> Iterator[Move]:
         yield Move("integrals.antiderivative", rules.by_antiderivative, (primitive,))
 
 
-def _as_gamma(on: Range) -> Iterator[Move]:
+def _by_euler(on: Range) -> Iterator[Move]:
+    """The gamma and beta integrals, which the logarithm of the integrand shows."""
     inside, x = inside_of(on), on.x
     groups = inside.normal(on.body).collected(x.value)
-    if on.low is not ZERO or on.high is not INF or len(groups) != 1:
+    if on.low is not ZERO or on.high not in (ONE, INF) or len(groups) != 1:
         return
     ((monomial, scale),) = groups.items()
-    logarithm = inside.normal(make("log", from_powers(monomial).term)).collected(x.value)
-    power = logarithm.pop(((make("log", x), 1),), add([]))
-    if len(logarithm) == 1:
-        ((decay, rate),) = logarithm.items()
-        order = inside.normal(x * derivative(from_powers(decay).term, x.value) / from_powers(decay).term)
+    logarithm = inside.normal(log(from_powers(monomial).term)).collected(x.value)
+    power = logarithm.pop(((log(x), 1),), NOUGHT)
+    if len(logarithm) != 1:
+        return
+    ((monomial, rate),) = logarithm.items()
+    other = from_powers(monomial).term
+    if on.high is INF:
+        order = inside.normal(x * derivative(other, x.value) / other)
         yield Move("integrals.gamma", rules.by_gamma, (scale.term, power.term, (-rate).term, order.term))
+    elif other is inside.normal(log(1 - x)).term:
+        yield Move("integrals.beta", rules.by_beta, (scale.term, power.term, rate.term))
 
 
 def _rewritings(on: Range) -> Iterator[Move]:
@@ -207,17 +217,7 @@ def _rewritings(on: Range) -> Iterator[Move]:
                 ]
                 yield from (Move("integrals.cut", rules.by_cut, (point,)) for point in points[:1])
                 return
-        groups = inside.normal(on.body).collected(on.x.value)
-        weights, bodies = [c.term for c in groups.values()], [from_powers(m).term for m in groups]
-        is_simpler = (
-            len(groups) > 1
-            or weights[0].free
-            or (on.node.free and not bodies[0].free - on.x.free and on.body.free - on.x.free)
-        )
-        if is_simpler:
-            yield Move(
-                "integrals.linearity", rules.by_linearity, (make("tuple", *weights), make("tuple", *bodies))
-            )
+    yield from taken_apart(on)
     yield from _scalings(on)
     for other in totals(on.claim):
         if other.op == "integral" and other.args[2:] == on.node.args[2:] and other is not on.node:
@@ -225,6 +225,20 @@ def _rewritings(on: Range) -> Iterator[Move]:
             if on.body.op != "add" or on.body.args[-1] is not -body:
                 parts = make("tuple", ONE, ONE), make("tuple", body, on.body - body)
                 yield Move("integrals.linearity", rules.by_linearity, parts)
+
+
+def taken_apart(on: Range) -> Iterator[Move]:
+    """One integral or series for each term of the body, with the factors that are free of x taken out."""
+    with suppress(*FAILURES):
+        groups = inside_of(on).normal(on.body).collected(on.x.value)
+        weights, bodies = [c.term for c in groups.values()], [from_powers(m).term for m in groups]
+        if (
+            len(groups) > 1
+            or (groups and on.body.free - bodies[0].free - on.x.free)
+            or any(w.free for w in weights)
+        ):
+            parts = make("tuple", *weights), make("tuple", *bodies)
+            yield Move("integrals.linearity", rules.by_linearity, parts)
 
 
 def _scalings(on: Range) -> Iterator[Move]:

@@ -1,98 +1,141 @@
-"""Scalar claims with a series: one that diverges, a standard one, or one that only numbers can reach."""
+"""Scalar claims with a series: by its value, by numbers, or by the comparison and integral tests."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice, product
+from functools import partial
+from itertools import islice, product
+
+import numpy as np
 
 from ...kernel.asymptotics.setting import Setting
+from ...kernel.calculus import defined
 from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
-from ...kernel.inferences.reductions import is_closed
-from ...kernel.inferences.series import MAX_DEGREE, STANDARD, by_table, standard_term
-from ...kernel.integration.ranges import Range
-from ...kernel.poly import NOUGHT, from_powers, quotient
-from ...kernel.terms import ONE, Term, make, num, substitute, subterms
+from ...kernel.context import EMPTY
+from ...kernel.functions import exp
+from ...kernel.inferences.series import MAX_DEGREE, STANDARD, by_domination, by_integral_test, by_table
+from ...kernel.integration.ranges import Range, is_linear
+from ...kernel.poly import NOUGHT, quotient
+from ...kernel.terms import ONE, ZERO, Term, make, num, replace, substitute, subterms
 from .. import verdicts
-from ..budget import Budget
+from ..budget import Budget, OutOfBudget
 from ..outcome import Outcome
-from ..reducing import FAILURES, attempted, failing_at, limited
-from ..sampling import short_points
-from .closed import by_opposite, divergence, enclosures, may_fail, truth
+from ..reducing import FAILURES, attempted
+from ..sampling import sampled
+from .closed import enclosures
+from .comparisons import Comparisons
+from .deciding import failure, solved, taken_apart
 from .integrands import inside_of
 from .steps import Move, carried_out, totals
 
 _SCALAR_WORK = 120  # most series that the scalar rules can do at all take less
-_POINTS = 8
-_POINT_WORK = 200
+_DEPTH = 5  # steps on one branch of a proof
+_MOST_MAJORANTS = 3
 
 
 def decide(claim: Claim, budget: Budget) -> Outcome:
     """The scalar rules go first, briefly, and get what is left of the budget at the end."""
-    outcome = verdicts.decide(claim, Budget(budget.seconds / 3, min(_SCALAR_WORK, budget.work / 2), budget))
+    outcome = _briefly(claim, budget)
     if outcome.judgement is None:
-        share = budget.share(0.5)
-        outcome = attempted(claim, share, lambda: _failure(claim, share) or _solved(claim, share) or "")
+        share = budget.share(0.6)
+        outcome = attempted(
+            claim, share, lambda: failure(claim, share, _solved) or _solved(claim, share) or ""
+        )
     return outcome if outcome.judgement else verdicts.decide(claim, budget)
 
 
-def _failure(claim: Claim, budget: Budget) -> Judgement | None:
-    if is_closed(claim):
-        found = divergence(claim, budget)
-        return found or (
-            by_opposite(claim, budget, _solved) if truth(claim.statement, budget) is False else None
-        )
-    for point in islice(short_points(claim), _POINTS):
-        is_suspect = may_fail(substitute(claim.statement, point), budget)
-        if is_suspect and (found := failing_at(claim, point, limited(budget, _POINT_WORK))):
-            return found
+def _briefly(claim: Claim, budget: Budget) -> Outcome:
+    return verdicts.decide(claim, Budget(budget.seconds / 3, min(_SCALAR_WORK, budget.work / 3), budget))
+
+
+def _solved(claim: Claim, budget: Budget, depth: int = _DEPTH, may_compare: bool = True) -> Judgement | None:
+    nodes = totals(Claim(claim.statement))
+    if any(node.op == "integral" for node in nodes):
+        return solved(claim, budget)
+    if not nodes:
+        return verdicts.decide(claim, budget).judgement
+    if depth < _DEPTH and (found := _briefly(claim, budget).judgement):
+        return found
+    on = Range(Setting(claim), min(nodes, key=lambda node: bool(node.free)))
+    for move in _moves(on, budget, may_compare) if depth else ():
+        then = partial(_solved, depth=depth - 1, may_compare=may_compare and move.method is not by_domination)
+        with suppress(OutOfBudget):
+            if found := carried_out(on, move, budget.share(0.7), then):
+                return found
     return None
 
 
-def _solved(claim: Claim, budget: Budget) -> Judgement | None:
-    if not (nodes := totals(Claim(claim.statement))):
-        return verdicts.decide(claim, budget).judgement
-    on = Range(Setting(claim), nodes[0])
-    moves = chain(islice(_standard(on), 1), () if on.node.free else enclosures(on.node, budget))
-    return next(filter(None, (carried_out(on, move, budget.share(0.7), _solved) for move in moves)), None)
+def _moves(on: Range, budget: Budget, may_compare: bool) -> Iterator[Move]:
+    yield from islice(standard_moves(on), 2)
+    if not on.node.free:
+        yield from enclosures(on.node, budget) if on.claim.statement.op != "==" else ()
+        return
+    yield from taken_apart(on)
+    if is_linear(on.claim.statement, on.node):
+        yield from islice(_integral_tests(on), 2)
+        for larger in islice(Comparisons(on, budget).majorants(), _MOST_MAJORANTS * may_compare):
+            yield Move("series.domination", by_domination, (larger,))
 
 
-def _standard(on: Range) -> Iterator[Move]:
-    """Divides the summand by the terms of each standard series, and sees whether a polynomial is left."""
-    inside, k = inside_of(on), on.x
-    for x, (row, series), shift in product(_ratios(on), enumerate(STANDARD), (0, -1, 1, -2, 2)):
+def _integral_tests(on: Range) -> Iterator[Move]:
+    """Those whose conditions, and the claim that they leave, seem true."""
+    for evidence in product((ONE, ZERO), (ZERO, ONE)):
         with suppress(*FAILURES):
-            if on.low.op != "num" or on.low.value + shift < series.first:
+            left, conditions, _ = by_integral_test(on, *evidence)
+            at_start = sampled(conditions[0], 2, 100).margin(conditions[0].statement)[0]
+            doubts = (sampled(claim, 4, 100).fails(claim.statement) for claim in (conditions[1], left))
+            if not np.isnan(at_start).any() and not any(fails.any() for fails in doubts):
+                yield Move("series.integral_test", by_integral_test, evidence)
+
+
+def standard_moves(on: Range) -> Iterator[Move]:
+    """Takes out the powers, divides by each standard coefficient, and looks for a polynomial."""
+    k, ratio = on.x, _ratio(on.body, on.x)
+    if on.low.op != "num":
+        return
+    powers = [node for node in subterms(on.body) if _exponent(node, k) is not None]
+    inside = inside_of(on)
+    for (row, series), shift in product(enumerate(STANDARD), (0, -1, 1, -2, 2)):
+        with suppress(*FAILURES):
+            if on.low.value + shift < series.first:
                 continue
-            j = k + shift if shift else k
-            rest = quotient(inside.normal(on.body), inside.normal(standard_term(series, x, j)))
-            groups = inside.normal(substitute(rest.term, {k.value: k - shift})).collected(k.value)
-            weights = [
-                groups.pop(((k, degree),) if degree else (), NOUGHT) for degree in range(MAX_DEGREE + 1)
-            ]
+            x = ratio if series.stride == 1 else _root(ratio)
+            rest = replace(on.body, {node: substitute(node, {k.value: num(-shift)}) for node in powers})
+            rest = rest / x if series.offset else rest
+            rest_in_j = quotient(inside.normal(rest), inside.normal(series.coefficient(k + shift))).term
+            groups = inside.normal(substitute(rest_in_j, {k.value: k - shift})).collected(k.value)
+            weights = [groups.pop(((k, n),) if n else (), NOUGHT) for n in range(MAX_DEGREE + 1)]
             while weights[1:] and not weights[-1]:
                 weights.pop()
-            if not groups:
-                yield Move(
-                    "series.standard",
-                    by_table,
-                    (num(row), x, num(shift), make("tuple", *(w.term for w in weights))),
-                )
+            if not groups and all(
+                map(on.setting.context.plainly_true, defined(x, *(w.term for w in weights)))
+            ):
+                polynomial = make("tuple", *(weight.term for weight in weights))
+                yield Move("series.standard", by_table, (num(row), x, num(shift), polynomial))
 
 
-def _ratios(on: Range) -> list[Term]:
-    """Candidates for x: each base with the index in its exponent, and the factor by which those grow."""
-    bases = [
-        node.args[0] for node in subterms(on.body) if node.op == "pow" and on.x.value in node.args[1].free
-    ]
-    found = [*(base for base in bases if on.x.value not in base.free), ONE]
-    with suppress(*FAILURES):
-        inside = inside_of(on)
-        for monomial in inside.normal(on.body).collected(on.x.value):
-            part = from_powers(
-                pair for pair in monomial if pair[0].op == "exp" and pair[0].args[0].op != "loggamma"
-            )
-            ratio = quotient(inside.normal(substitute(part.term, {on.x.value: on.x + 1})), part).term
-            found += [ratio, -ratio, make("sqrt", ratio)] if on.x.value not in ratio.free else []
-    return list(dict.fromkeys(found))
+def _exponent(node: Term, k: Term) -> Term | None:
+    """That of a power whose base is free of k, if k is in it."""
+    is_power = node.op == "exp" or (node.op == "pow" and k.value not in node.args[0].free)
+    return node.args[-1] if is_power and k.value in node.free and node.args[-1].op != "loggamma" else None
+
+
+def _ratio(term: Term, k: Term) -> Term:
+    """The factor by which the powers in a product grow from one term to the next."""
+    if (power := _exponent(term, k)) is not None:
+        step = EMPTY.normal(substitute(power, {k.value: k + 1}) - power).term
+        return exp(step) if term.op == "exp" else term.args[0] ** step
+    if term.op in ("mul", "div"):
+        return make(term.op, *(_ratio(arg, k) for arg in term.args))
+    return _ratio(term.args[0], k) if term.op == "neg" else ONE
+
+
+def _root(ratio: Term) -> Term:
+    """A square root, of either sign."""
+    if ratio is ONE:
+        return ONE
+    if ratio.op == "pow" and ratio.args[1].op == "num" and ratio.args[1].value.p % 2 == 0:
+        return ratio.args[0] ** num(ratio.args[1].value / 2)
+    return make(ratio.op, *map(_root, ratio.args)) if ratio.op in ("mul", "div") else make("sqrt", ratio)

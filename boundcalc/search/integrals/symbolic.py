@@ -53,6 +53,8 @@ def sympy_primitive(inside: Context, body: Term, x: Term, budget: Budget) -> Ter
         return None
     finally:
         sys.settrace(tracer)
+    # The arctangent's limit at an end is seen to be pi/2, where asin(1) would stay as it is.
+    found = found.replace(sympy.asin, lambda u: sympy.atan(u / sympy.sqrt(1 - u**2)))
     try:
         return None if found.has(sympy.Integral, sympy.I, sympy.Piecewise) else from_sympy(found)
     except InputError:

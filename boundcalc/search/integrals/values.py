@@ -15,6 +15,7 @@ from ..budget import Budget, OutOfBudget
 from ..reducing import FAILURES
 from .closed import find_fault
 from .deciding import exact_moves, from_sympy
+from .series import standard_moves
 from .steps import carried_out, totals
 
 _WORK = 1500
@@ -35,12 +36,13 @@ def refuse_faults(term: Term) -> None:
 
 
 def in_closed_form(term: Term, seconds: float) -> Term:
-    """With a proved value for each integral that has one. Balls alone cannot show that a value is 0."""
+    """With a proved value for each integral or series that has one. Balls cannot show that one is 0."""
     budget, values = Budget(seconds, _WORK), {}
-    for node in (node for node in totals(Claim(rel(term, "==", term))) if node.op == "integral"):
+    for node in totals(Claim(rel(term, "==", term))):
         with suppress(OutOfBudget, *FAILURES):
             on = Range(Setting(Claim(rel(node, "==", node))), node)
-            for move in chain(exact_moves(on), from_sympy(on, budget)):
+            moves = standard_moves(on) if node.op == "sum" else chain(exact_moves(on), from_sympy(on, budget))
+            for move in moves:
                 found = carried_out(on, move, budget)
                 if found and found.verdict == "proved":
                     values[node] = found.cites[0].claim.statement.args[0]

@@ -8,17 +8,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...kernel.asymptotics.limits import value_of
 from ...kernel.claim import Claim
 from ...kernel.context import assuming
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.inferences.optima import LOWER_END, UPPER_END, Optimum, optima_in
-from ...kernel.rules.analysis import limit_at
 from ...kernel.sorts import scalar_sort, sort_of
-from ...kernel.terms import ONE, RELATIONS, ZERO, Term, conjuncts, fresh, rel, replace, substitute
+from ...kernel.terms import INF, ONE, RELATIONS, ZERO, Term, conjuncts, fresh, rel, replace, substitute
 from ...numerics.inversion import isolate
 from ...numerics.space import values
 from ..budget import Budget
 from ..engine.goal import Plan
+from ..sampling import proportion
 from .choices import choices, sampled_optimum
 from .closed import closed_form, open_signs
 from .numeric import best_point, either_side, outline_around
@@ -95,12 +96,10 @@ class Proposer:
 
     def at_end(self, side: int) -> Term | None:
         """The finite limit of the body at an open end."""
-        end, x = self.optimum.ends[side], self.optimum.x
         with suppress(Undecided, Undefined):
-            if end.op == "open" and self.is_verbatim:
-                context = assuming(self.task.hypotheses)
-                limit = limit_at(context, self.task.objective, rel(x, ">" if side < 0 else "<", end.args[0]))
-                return Algebra(self.task).neat(context.normal(limit).term)
+            if self.optimum.ends[side].op == "open" and self.is_verbatim:
+                limit = value_of(assuming(self.task.setting), self.optimum.limit(self.task.objective, side))
+                return None if limit in (INF, -INF) else Algebra(self.task).neat(limit)
         return None
 
     def _limits(self) -> list[Term]:
@@ -117,7 +116,7 @@ class Proposer:
         points = self.task.samples()
         least, claimed = sampled_optimum(self.task, points), self.task.sign * values(bound, points)
         with np.errstate(all="ignore"):
-            return bool((least < claimed - 1e-7 * abs(claimed) - 1e-14).mean() < 0.005)
+            return proportion(least < claimed - 1e-7 * abs(claimed) - 1e-14) < 0.005
 
     def _by_simple_choices(self) -> Iterator[Bounds]:
         task, (name,) = self.task, self.task.over

@@ -21,6 +21,7 @@ from ...kernel.terms import ONE, ZERO, Term, all_of, make, rel, substitute, subt
 from ...kernel.terms import replace as replaced
 from ...numerics.chart import between
 from ...numerics.space import ORDINARY, WIDE, Array, Points, truths, values
+from ..sampling import proportion
 from .stationary import Algebra
 from .task import Task
 
@@ -79,7 +80,7 @@ def split(task: Task) -> Split:
     for part in _summands(task.cost):
         with np.errstate(all="ignore"):
             steps = np.diff(values(part, grid), axis=0)
-        rises, falls = (steps > 0).mean(), (steps < 0).mean()
+        rises, falls = proportion(steps > 0), proportion(steps < 0)
         found[2 if rises == falls == 0 else 0 if falls > rises else 1].append(part)
     return found
 
@@ -149,7 +150,7 @@ def worst_ratio(task: Task, choice: Term) -> float:
         points = task.samples(reach)
         least, own = sampled_optimum(task, points), values(substitute(task.cost, {name: choice}), points)
         usable = truths(task.admissible({name: choice}), points) & ~np.isnan(own)
-        if usable.mean() < (0.99 if reach == ORDINARY else 0.8):
+        if proportion(usable) < (0.99 if reach == ORDINARY else 0.8):
             return np.inf
         with np.errstate(all="ignore"):
             ratios = np.where(least < 0, least / own, own / least)[usable & np.isfinite(least) & (least != 0)]

@@ -15,6 +15,7 @@ from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
 from ...kernel.errors import Rejected, Undecided, Undefined
 from ...kernel.inferences.optima import LOWER_END, UPPER_END, Optimum, at_point, is_about_numbers, optima_in
+from ...kernel.operators import TERM
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import ONE, ZERO, Term, all_of, negate, num, rel, substitute, var
 from ...kernel.terms import replace as replaced
@@ -137,7 +138,7 @@ class _Search:
         yield from self._failing_samples() if self.claim.variables else [{}]
         ends = [end.args[0] for end in self.optimum.ends.values()]
         corners = [rel(var(name), op, ZERO) for name in sorted(self.optimum.node.free) for op in ("<", "==")]
-        corners += [rel(ends[0], ">=", ends[1])] if all(map(scalar_sort, ends)) else []
+        corners += [rel(ends[0], ">=", ends[1])] if all(scalar_sort(e) == TERM for e in ends) else []
         for extra in [(), *((corner,) for corner in corners)]:
             if (witness := self._some_point(*extra).witness) is not None:
                 yield witness

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ...kernel.calculus import defined, derivative
 from ...kernel.certificate import Judgement
-from ...kernel.claim import Claim
+from ...kernel.context import assuming
 from ...kernel.errors import Undecided
 from ...kernel.ground import holds
 from ...kernel.terms import TRUE, ZERO, Term, all_of, conjuncts, fresh, make, negate, rel, substitute, var
@@ -23,6 +23,7 @@ from ..budget import Budget
 from ..engine.goal import Plan
 from ..outlines import cases, have, in_turn, lemma
 from ..questions import at_most, attempt, proof_of
+from ..sampling import proportion
 from .stationary import Algebra
 from .task import Task
 
@@ -106,7 +107,7 @@ def closed_form(task: Task, budget: Budget, *, may_assume: bool = True) -> Exact
 def open_signs(task: Task) -> list[Term]:
     """p > 0 for each parameter that may be positive, but need not be."""
     points, signs = task.samples(), [rel(var(name), ">", 0) for name in task.parameters]
-    return [sign for sign in signs if 0 < truths(sign, points).mean() < 1]
+    return [sign for sign in signs if 0 < proportion(truths(sign, points)) < 1]
 
 
 def unproved(algebra: Algebra, needs: Sequence[Term], budget: Budget) -> list[Term] | None:
@@ -225,19 +226,20 @@ def _bound(task: Task, point: Term, value: Term, budget: Budget) -> tuple[Judgem
 
 def _outlines(task: Task, point: Term, value: Term) -> Iterator[Plan | None]:
     (name,) = task.over
-    x, s = var(name), fresh("s", [*task.parameters, name])
+    x, (s, m) = var(name), (fresh(stem, [*task.parameters, name]) for stem in "sm")
     sides = [side for side in (-1, 1) if point is not _neat_cap(task, side)]
     yield _away_from(x, point, sides)
     yield None
     with suppress(Undecided):
         # With a name for the point, all that the proof needs of it is the sign of the slope there.
-        slope = substitute(derivative(task.cost, name), {name: s})
+        slope = substitute(assuming(task.hypotheses).normal(derivative(task.cost, name)).term, {name: s})
         facts = [rel(slope, "==" if sides[1:] else ">=" if sides == [1] else "<=", ZERO)]
         facts += [] if sides[1:] else [rel(x, ">=" if sides == [1] else "<=", s)]
+        facts += [rel(task.at({name: s}), "==", m)]
         general = task.assuming(*conjuncts(task.admissible({name: s})), *facts)
-        claim: Claim = general.claim(task.no_better_than(task.at({name: s})))
-        same = have(rel(task.at({name: point}), "==", value))
-        yield in_turn([lemma(claim, {s.value: point}, _away_from(x, s, sides)), same])
+        claim = general.claim(task.no_better_than(m))
+        for plan in (_away_from(x, s, sides), None):
+            yield lemma(claim, {s.value: point, m.value: value}, plan)
 
 
 def _neat_cap(task: Task, side: int) -> Term | None:

@@ -28,6 +28,7 @@ from ..questions import attempt, proof_of
 from .task import Task
 
 _NEWTON_STEPS = 24  # each doubles the digits
+SPARE_DIGITS = 3  # that a point has beyond those of the value
 _SIMPLE_BITS = 12  # a point with a denominator this short is no accident of rounding
 
 
@@ -45,6 +46,14 @@ class Enclosed:
     def judgements(self) -> tuple[Judgement, ...]:
         return self.bound, self.achieved
 
+    def survives_rounding(self, task: Task, digits: int) -> bool:
+        """Whether the decimals of the point, cut to so many digits, still achieve `reached`."""
+        point = _closed(self.at, digits, task)
+        achieves = task.achieves(point, "<=" if task.sign > 0 else ">=", self.reached).statement
+        with suppress(Undecided, Undefined):
+            return point == self.at or bool(holds(achieves))
+        return False
+
 
 def best_point(task: Task, digits: int, budget: Budget) -> dict[str, Term] | None:
     """An admissible point that seems best, to about so many digits. None if there seems to be no optimum."""
@@ -58,7 +67,7 @@ def best_point(task: Task, digits: int, budget: Budget) -> dict[str, Term] | Non
         for axis, coordinate in zip(landscape.space.axes, found.row, strict=True):
             limit = None if axis.whole else limit_reached(axis, coordinate, Point(numbers))
             rough[axis.name] = limit or num(rational(arb(numbers[axis.name])))
-        points = [_closed(point, digits + 3, task) for point in (*_polished(task, rough), rough)]
+        points = [_closed(point, digits + SPARE_DIGITS, task) for point in (*_polished(task, rough), rough)]
         costs = [
             (cost, i) for i, point in enumerate(points) if (cost := _cost(task, point, digits)) is not None
         ]

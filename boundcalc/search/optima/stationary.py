@@ -19,6 +19,8 @@ from .task import Task
 
 _LONGEST = 60  # operations in an expression that sympy is asked to factor: it cannot be interrupted
 _HIGHEST_DEGREE = 6
+_MOST_PIECES = 15  # three corners, each split both ways
+_TIE = 1e-9  # relative: a smaller gap may be rounding
 _SYMPY_FAILS = (Unsupported, sympy.PolynomialError, NotImplementedError, ZeroDivisionError)
 
 
@@ -57,7 +59,7 @@ class Algebra:
     def _spellings(self, expr: Expr) -> Iterator[Term]:
         inner = expr.replace(sympy.log, lambda arg: sympy.log(_factored(arg)))
         inner = inner.replace(sympy.exp, lambda arg: sympy.exp(sympy.expand(arg) if _is_short(arg) else arg))
-        inner = inner.replace(_is_of_equals, lambda node: node.args[0])
+        inner = inner.replace(lambda node: type(node).__name__ in ("max", "min", "abs"), self._on_its_branch)
         forms = [inner, sympy.expand(inner, log=False)] if _is_short(inner) else [inner]
         if _is_short(inner) and any(p.exp == S.Half and p.base.is_Add for p in inner.atoms(sympy.Pow)):
             forms.append(sympy.expand(sympy.radsimp(sympy.together(inner), max_terms=2), log=False))
@@ -69,6 +71,19 @@ class Algebra:
                 with suppress(Unsupported):
                     yield self.written(spelling.replace(lambda node: node.is_Mul, self._oriented))
                     yield from self._as_one_root(spelling)
+
+    def _on_its_branch(self, corner: Expr) -> Expr:
+        """The argument of a max, min or abs that it seems always to equal, if there is one."""
+        first, second = corner.args if corner.args[1:] else (corner.args[0], -corner.args[0])
+        if sympy.powsimp(first - second) == 0:
+            return first
+        a, b = self.written(first), self.written(second)
+        if not (a - b).free <= self.points.keys():
+            return corner
+        larger, smaller = (second, first) if type(corner).__name__ == "min" else (first, second)
+        size = abs(values(a, self.points)) + abs(values(b, self.points))
+        gap = values(a - b, self.points)
+        return larger if (gap >= -_TIE * size).all() else smaller if (gap <= _TIE * size).all() else corner
 
     def _as_one_root(self, product: Expr) -> Iterator[Term]:
         """3*(K*T^2)^(1/3), where sympy gives each factor its own exponent."""
@@ -117,16 +132,19 @@ class Algebra:
 
     def critical_points(self, objective: Term, name: str) -> list[Term]:
         """Where the slope vanishes, and where a `max`, `min` or `abs` has its corner."""
-        corners = [n for n in subterms(objective) if n.op in ("max", "min", "abs") and name in n.free]
-        equations = [node.args[0] if node.op == "abs" else node.args[0] - node.args[1] for node in corners]
-        pieces = [objective]
-        for node in corners[:2]:
-            branches = (node.args[0], -node.args[0]) if node.op == "abs" else node.args
-            pieces = [replace(piece, {node: branch}) for piece in pieces for branch in branches]
-        for piece in pieces:
-            with suppress(Undecided):
-                equations.append(derivative(piece, name))
-        return list(dict.fromkeys(root for equation in equations for root in self.roots(equation, name)))
+        equations, pieces = [], [objective]
+        for piece in pieces:  # it grows, as each piece is split at its innermost corner
+            corner = next(
+                (n for n in subterms(piece) if n.op in ("max", "min", "abs") and name in n.free), None
+            )
+            if corner is None:
+                with suppress(Undecided):
+                    equations.append(derivative(piece, name))
+            elif len(pieces) < _MOST_PIECES:
+                first, second = (corner.args[0], -corner.args[0]) if corner.op == "abs" else corner.args
+                equations.append(first if corner.op == "abs" else first - second)
+                pieces += [replace(piece, {corner: branch}) for branch in (first, second)]
+        return list(dict.fromkeys(root for e in dict.fromkeys(equations) for root in self.roots(e, name)))
 
     def roots(self, term: Term, name: str) -> Iterator[Term]:
         with suppress(*_SYMPY_FAILS):
@@ -137,10 +155,6 @@ class Algebra:
 
 def _length(term: Term) -> int:
     return len(plain(term))
-
-
-def _is_of_equals(expr: Expr) -> bool:
-    return type(expr).__name__ in ("max", "min") and sympy.powsimp(expr.args[0] - expr.args[1]) == 0
 
 
 def _is_short(expr: Expr) -> bool:
@@ -177,8 +191,8 @@ def _roots(expr: Expr, x: Expr) -> Iterator[Expr]:
         base = factor.base if factor.is_Pow else factor
         if base.has(x) and not base.is_positive:
             spread = sympy.expand(base, log=False, power_exp=False)
-            found = [*_of_two_terms(spread, x)] or [*_of_quadratic(spread, x)] or [*_by_lambert(spread, x)]
-            yield from found
+            methods = _of_two_terms, _of_quadratic, _by_lambert, _by_squaring
+            yield from next(filter(None, ([*method(spread, x)] for method in methods)), ())
     yield S.Zero
 
 
@@ -215,6 +229,15 @@ def _of_quadratic(expr: Expr, x: Expr) -> Iterator[Expr]:
                 value = (-b + sign * sympy.sqrt(sympy.factor(b**2 - 4 * a * c))) / (2 * a)
                 ratio, known = sympy.powsimp(f / g), symbol("root_aux")
                 yield from (root.xreplace({known: value}) for root in _of_two_terms(ratio - known, x))
+
+
+def _by_squaring(expr: Expr, x: Expr) -> Iterator[Expr]:
+    """a + b*sqrt(c) vanishes only where a^2 - b^2*c does."""
+    roots = [p for p in expr.atoms(sympy.Pow) if p.exp == S.Half and p.base.is_Add and p.has(x)]
+    if len(roots) == 1:
+        a = expr.xreplace({roots[0]: S.Zero})
+        squared = sympy.expand(a**2 - (expr - a) ** 2)
+        yield from [*_of_two_terms(squared, x)] or _of_quadratic(squared, x)
 
 
 def _by_lambert(expr: Expr, x: Expr) -> Iterator[Expr]:

@@ -17,6 +17,7 @@ from ...kernel.isolate import isolate
 from ...kernel.terms import RELATIONS, Term, all_of, conjuncts, make, rel, substitute, var
 from ...numerics.space import MILD, ORDINARY, Points, Space, truths, values
 from ..relations import flipped
+from ..sampling import proportion
 
 _SAMPLES = 400
 _ROUNDING = 1e-7  # relative: a sample that beats a choice by less may owe that to floats
@@ -107,7 +108,7 @@ class Task:
         return Space(self.parameters, self.setting, self.integers).sample(_SAMPLES, reach)
 
     def seems_always(self, formula: Term) -> bool:
-        return all(truths(formula, self.samples(reach)).mean() > 0.995 for reach in (MILD, ORDINARY))
+        return all(proportion(truths(formula, self.samples(reach))) > 0.995 for reach in (MILD, ORDINARY))
 
     def seems_best(self, point: Mapping[str, Term]) -> bool:
         """Whether samples suggest that a choice is admissible, and that no other beats it."""
@@ -119,9 +120,9 @@ class Task:
             with np.errstate(all="ignore"):
                 beaten = other < own - _ROUNDING * (abs(own) + abs(other)) - _ROUNDING**2
             is_usable = ~np.isnan(own) & _nearly(all_of(self.constraints), chosen)
-            if not len(rivals[self.over[0]]) or beaten.mean() > 0.001 * (reach > MILD):
+            if proportion(beaten) > 0.001 * (reach > MILD):
                 return False
-            if is_usable.mean() < (0.999 if reach == MILD else 0.8):  # farther out, floats overflow
+            if proportion(is_usable) < (0.999 if reach == MILD else 0.8):  # farther out, floats overflow
                 return False
         return True
 

@@ -51,7 +51,9 @@ def _as_operator(task: Task) -> Optimum | None:
     """None unless each constraint is a plain bound on the variable, with at most one on each side."""
     x = var(task.over[0])
     lows, highs = task.ends(x.value, -1), task.ends(x.value, 1)
-    is_plain = all(x in h.args and h.op != "==" for h in task.constraints)
+    is_plain = all(
+        h.op != "==" and [side for side in h.args if x.value in side.free] == [x] for h in task.constraints
+    )
     if not is_plain or lows[1:] or highs[1:] or len(lows + highs) != len(task.constraints):
         return None
     ends = [

@@ -19,6 +19,7 @@ from ...search.optima.stationary import Algebra
 from ...search.optima.task import Task
 from ...search.outlines import cases, in_turn, lemma
 from ...search.questions import at_most, proof_of
+from ...search.sampling import proportion
 from .whole import over_the_reals
 
 _FACTORS = [fmpq(k, 20) for k in (22, 25, 30, 40, 50, 60, 80, 120, 200)]
@@ -61,7 +62,7 @@ class _Prover:
     def __init__(self, task: Task, equations: Mapping[Term, Term], budget: Budget) -> None:
         self.task, self.equations, self.budget, self.name = task, equations, budget, task.over[0]
         self.parts = split(task)
-        self.is_negative = bool((sampled_optimum(task, task.samples()) < 0).mean() > 0.5)
+        self.is_negative = proportion(sampled_optimum(task, task.samples()) < 0) > 0.5
 
     def statement(self, choice: Term, factor: Term, other: Term) -> Term:
         """The choice is within the factor of `other`, which stands for the objective somewhere."""
