@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 import boundcalc as bc
+from boundcalc.search import Budget
+from boundcalc.search.asymptotics.repairs import repairs
 from boundcalc.search.integrals import seems_true
 from boundcalc.syntax import read_problem
 
@@ -84,6 +86,10 @@ def test_repair_gives_the_burn_in():
     burn_in = first.where[-1]
     where = ["H >= 1", "S >= 1", "A >= 1"]
     assert check("K >= H^3*S^3*A", [*where, burn_in]) and check(burn_in, [*where, "K >= H^3*S^3*A"])
+
+
+def test_repair_does_not_bound_the_only_variable():
+    assert not list(repairs(check("T*log(T) = O(T)", "T >= 2").outcome, Budget(300, 300)))
 
 
 def test_the_threshold_says_what_it_may_depend_on():

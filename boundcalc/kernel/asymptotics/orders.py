@@ -24,6 +24,7 @@ BOTH = frozenset({"bigTheta", "softTheta"})
 ORDERS = UPPER | LOWER | BOTH
 SOFT = frozenset({"softO", "softOmega", "softTheta"})
 UP_TO_CONSTANTS = frozenset({"lesssim", "gtrsim", "asymp"})
+_ABSORBED = {"lesssim": ("<=", UPPER | BOTH), "gtrsim": (">=", LOWER | BOTH)}  # f <~ O(g) is f <= O(g)
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
@@ -64,6 +65,8 @@ class Writer:
             return make(op, self.formula(args[0]), *args[1:])
         if op in RELATIONS and op != "!=":
             return self._relation(args[0], op, args[1])
+        if op in _ABSORBED and args[1].op in _ABSORBED[op][1] and not uses(args[0]):
+            return self._relation(args[0], _ABSORBED[op][0], args[1])
         if op in UP_TO_CONSTANTS and not any(map(uses, args)):
             pairs = {"lesssim": [args], "gtrsim": [args[::-1]], "asymp": [args, args[::-1]]}[op]
             return all_of(rel(small, "<=", self._multiple(large)) for small, large in pairs)

@@ -57,8 +57,11 @@ def _conditions(refuted: Judgement) -> Iterator[Term]:
     context = reading.setting.context
     for small, large in _comparisons(refuted.claim.statement):
         with suppress(*FAILURES):
-            for part, bound in product(_summands(context, small), _summands(context, large)):
+            parts = _summands(context, small)
+            for part, bound in product(parts, _summands(context, large)):
                 ratio = quotient(part, bound)
+                if not parts[1:] and len(ratio.free) == 1:
+                    continue  # log(T) <= 1 is no burn-in for T*log(T) = O(T)
                 if germs.limit(substitute(part.term / large, refuted.point)) is INF and len(ratio) == 1:
                     yield _at_most_one(ratio)
 
