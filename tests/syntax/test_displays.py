@@ -49,6 +49,7 @@ def steps(text, environment="align"):
         (r"\forall x > 0, y > 0: \quad x \le x + y", ["x≤x+y|x>0,y>0"]),
         (r"\forall x > 0,\ & x \le 2x \\ \forall y > 1,\ & y \le 3y", ["x≤2x|x>0", "y≤3y|y>1"]),
         (r"\log(1+x) \le x \qquad -1 < x < 1", [r"\log(1+x)≤x|-1<x<1"]),
+        (r"A &=& (a \le b)", ["A=(a≤b)"]),
         (r"x &\le x+1 & -x &\le 1-x", ["x≤x+1", "-x≤1-x"]),
         (r"x &\le 2x && (\text{if } x > 1) \\ &\le 3x && (\log x \le x)", ["x≤2x|x>1", "2x≤3x"]),
         (r"x &\le 2x, & x \ge 0 \\ &\le 3x", ["x≤2x|x≥0", "2x≤3x"]),

@@ -241,7 +241,12 @@ def with_connectives(items: list[Node]) -> list[Node]:
                 and _ends_its_row(items, place)
             ):
                 item = item._replace(kind="broken", text=_DOUBTFUL_MINUS)
-        elif relation_behind and place == len(items) - 1 and (inside := set_off_condition(item)):
+        elif (
+            relation_behind
+            and item is items[-1]
+            and is_operand(found[-1])
+            and (inside := set_off_condition(item))
+        ):
             found.append(item._replace(kind="for", text="if", end=item.start, children=()))
             item = inside
         found.append(item)
