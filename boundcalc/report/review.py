@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..paper.review.findings import CONFIRMED, STANDINGS
-from .claims import as_problem, labelled, listing
+from .claims import as_problem, kinds, labelled, listing
 from .model import Block, Fields, Line, Paragraph, Report, Section, Styled, Tone, joined
 from .verdicts import evidence as verdict_evidence
 
@@ -85,6 +85,11 @@ def evidence(step: Step) -> Rows:
         found = verdict_evidence(as_problem(finding.outcome.claim), finding.outcome)
         rows += [("fails at" if label == "at" else label, line) for label, line in found if label != "note"]
     rows += _premises(finding, step.place, "from" if finding.standing in CONFIRMED else "under")
+    if finding.outcome:
+        read = kinds(finding.outcome.claim)
+        rows += [
+            (kind, joined(read[kind])) for kind in ("finite sets", "random", "vectors") if read.get(kind)
+        ]
     if finding.needs is not None:
         rows.append(("needs", finding.needs))
     if finding.reason:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -15,15 +14,18 @@ from ...syntax.read.spelling import DEFINING
 from ...syntax.read.tree import Node
 from .facts import Fact
 from .findings import Finding, Question, Step
-from .help import Help, given_facts, read_directive
+from .help import Help, Helps, cause
 from .ledger import Ledger
-from .outline import Mention, Scope, outline, references
+from .outline import Mention, Scope, outline
 from .quantities import symbols
 from .reading import Passage, facts_in, parameters, read_passages
 from .rounds import Entry, ends_of
+from .surroundings import Surroundings, condition_facts, remarked
 from .wording import Role, cites_a_reason, ends_a_case, explanation, is_loose, restricts
 
+MAX_CHAIN = 40  # of a longer chain, the last links count as one
 _DECLARATIONS = ("in", "to", r"\sim", r"\mapsto", r"\gets", r"\leftarrow")
+_APPROXIMATIONS = (r"\approx", r"\simeq")
 _ASSUMING = (Role.DEFINITION, Role.HYPOTHESIS, Role.CASE, Role.RANGE)
 
 
@@ -35,40 +37,31 @@ class Paper:
 
 
 def collect(document: Document, where: Any = None, let: Any = None) -> Paper:
-    found = outline(document)
+    found, helps = outline(document), Helps(where, let, document)
     passages = read_passages([entry for entry in found.entries if isinstance(entry, Mention)])
-    collector = _Collector(passages, document, where, let)
+    collector = _Collector(list(passages.values()), helps)
     for entry in found.entries:
         if isinstance(entry, Mention):
             collector.visit(passages[entry])
         else:
-            collector.help_with(*entry)
-    collector.paper.notices += [Notice(d.place, "no display follows this comment") for d in found.stray]
-    return collector.paper
+            helps.lasting.setdefault(entry[1], []).append(entry[0])
+    stray = (Notice(directive.place, "no display follows this comment") for directive in found.stray)
+    return replace(collector.paper, notices=[*helps.notices, *stray])
 
 
 class _Collector:
-    def __init__(self, passages: dict[Mention, Passage], document: Document, where: Any, let: Any) -> None:
-        self.paper, self.ledger = Paper(), Ledger()
-        self.sentences: dict[object, list[Passage]] = {}
-        for passage in passages.values():
-            self.sentences.setdefault(passage.mention.sentence, []).append(passage)
-        self.document, self.where, self.let = document, where, let
+    def __init__(self, passages: list[Passage], helps: Helps) -> None:
+        self.paper, self.ledger, self.helps = Paper(), Ledger(), helps
+        self.surroundings = Surroundings(passages, self.ledger)
         self.notation = Notation()
-        self.given = given_facts(where, let, document, self.notation)
-        self.helps: dict[Scope, list[tuple[Any, Help | None]]] = {}
         self.unread: dict[Scope, set[str]] = {}  # the names in hypotheses that were not read
         self.chain: list[int] = []
-
-    def help_with(self, directive: Any, scope: Scope) -> None:
-        self.helps.setdefault(scope, []).append((directive, None))
 
     def visit(self, passage: Passage) -> None:
         mention = passage.mention
         if passage.notation is not self.notation:
             self.notation = passage.notation
-            self.ledger.start_chapter(keep_all=False)
-            self.given = given_facts(self.where, self.let, self.document, self.notation)
+            self.ledger.start_chapter()
         self.ledger.reach(mention, ends_a_case(mention))
         is_step = mention.scope.kind == "proof" and passage.role in (Role.ASSERTION, Role.REASON)
         if mention.maths.environment or is_step:
@@ -101,127 +94,78 @@ class _Collector:
             self.ledger.add(fact, scope, lasting=is_named and scope.kind == "section")
 
     def _steps(self, passage: Passage) -> None:
-        mention, entries = passage.mention, self.paper.entries
-        is_inline = not mention.maths.environment
-        help_ = self._help(mention)
-        beside = self._beside(passage)
+        entries, is_inline = self.paper.entries, not passage.mention.maths.environment
         links = [link for link in passage.links if link.is_comparison or not is_inline]
-        made: list[tuple[Link, int]] = []
+        help_ = self.helps.of(passage.mention, self.notation) if links else Help()
         for link in links:
-            entry = self._entry(link, passage, help_, beside)
+            entry, number = self._entry(link, passage, help_), len(entries)
             if is_inline and entry.question is None:
                 self.paper.inline_unread += entry.step.finding.standing == "unread"
                 continue
-            number = len(entries)
             entries.append(entry)
             if link.role == "step":
-                self.chain = [*self.chain, number] if link.continues else [number]
-                made.append((link, number))
-                for member in self.chain[-_LONGEST_CHAIN:]:
-                    entries[member] = replace(entries[member], chain=tuple(self.chain[-_LONGEST_CHAIN:]))
+                self.chain = [*self.chain, number][-MAX_CHAIN:] if link.continues else [number]
+                for member in self.chain:
+                    entries[member] = replace(entries[member], chain=tuple(self.chain))
                 self._remember(link, number, passage)
 
-    def _help(self, mention: Mention) -> Help:
-        found = Help()
-        directives = [d for scope in mention.scope.chain() for d, _ in self.helps.get(scope, [])]
-        for directive in (*mention.directives, *directives):
-            try:
-                read_directive(directive, self.notation, found)
-            except InputError as error:
-                notice = Notice(directive.place, f"this comment is not used: {str(error).splitlines()[0]}")
-                self.paper.notices += [notice] * (notice not in self.paper.notices)
-        return found
-
-    def _beside(self, passage: Passage) -> list[Fact]:
-        """What the rest of its sentence adds: "where ...", "for all ...", "since ..."."""
-        sentence = self.sentences[passage.mention.sentence]
-        place = sentence.index(passage)
-        found: list[Fact] = []
-        for later in sentence[place + 1 : place + 12]:
-            if later.role in (Role.ASSERTION, Role.GOAL):
-                break
-            found += later.facts or ()
-        return found
-
-    def _entry(self, link: Link, passage: Passage, help_: Help, beside: list[Fact]) -> Entry:
-        mention = passage.mention
-        place, is_inline = mention.maths.place_at(link.offset), not mention.maths.environment
+    def _entry(self, link: Link, passage: Passage, help_: Help) -> Entry:
+        maths = passage.mention.maths
+        place = maths.place_at(link.offset)
 
         def final(standing: str, reason: str, statement: Term | None = None) -> Entry:
-            return Entry(Step(place, link.written, is_inline, Finding(standing, reason, statement)))
+            return Entry(
+                Step(place, link.written, not maths.environment, Finding(standing, reason, statement))
+            )
 
         assumption = "accepted by a comment" if help_.accepts else _assumption(link, passage)
         if not link.is_comparison and (assumption or link.sign in _DECLARATIONS):
             return final("assumed", assumption or "a declaration")
+        if link.sign in _APPROXIMATIONS:
+            return final("assumed", "an approximation, which makes no exact claim")
         try:
             if link.formula is None:
                 raise InputError(link.error)
             terms = readings(link.formula, self.notation)
         except InputError as error:
-            return final(
-                "assumed" if help_.accepts else "unread", assumption if help_.accepts else _cause(error)
-            )
+            return final("assumed", assumption) if help_.accepts else final("unread", cause(error))
         if assumption:
             return final("assumed", assumption, terms[0])
-        conditions = [facts_in(tree, place, Role.HYPOTHESIS, self.notation) for _, tree in link.conditions]
-        words = " ".join([explanation(mention), *link.remarks])
-        first = [*help_.facts, *self.given, *(f for facts in conditions for f in facts or ()), *beside]
-        first += self._from_remarks(link, place) + self._cited(words, mention.scope)
-        facts = self.ledger.bearing_on(terms[0], mention.scope, first)
-        own_chain = self.chain if link.continues else []
-        is_stated = mention.scope.kind == "theorem"
-        unread = self.unread.get(mention.scope, set())
-        question = Question(
-            tuple(terms),
-            self.notation,
-            tuple(fact for fact in facts if fact.steps.isdisjoint(own_chain)),
-            tuple(self._nearby(passage)),
-            is_stated=is_stated,
-            is_claimed=passage.role in (Role.ASSERTION, Role.REASON, Role.DEFINITION)
-            and mention.scope.kind not in ("definition", "assumption"),
-            may_define=not link.continues and terms[0].op == "==" and terms[0].args[0].op in ("var", "apply"),
-            continues=link.continues,
-            is_inline=is_inline or link.role == "reason",
-            cites=cites_a_reason(words)
-            or bool(link.remarks and cites_a_reason("by " + " ".join(link.remarks))),
-            is_guarded=bool(link.doubt)
-            or len(terms) >= MAX_READINGS  # some were left out
-            or None in conditions
-            or is_loose(words)
-            or any(map(restricts, link.remarks))
-            or (is_stated and not unread.isdisjoint(terms[0].free)),
-        )
+        question = self._question(link, passage, place, terms, help_)
         return replace(final("unknown", "interrupted", terms[0]), question=question)
 
-    def _from_remarks(self, link: Link, place: Place) -> list[Fact]:
-        found: list[Fact] = []
-        for remark in link.remarks:
-            for text in re.findall(r"\$([^$]+)\$", remark):
-                found += facts_in(text, place, Role.REASON, self.notation) or ()
-        return found
-
-    def _cited(self, words: str, scope: Scope) -> list[Fact]:
-        """The displays that the words refer to, other than a statement that is being proved."""
-        own = {
-            fact
-            for around in list(scope.chain())[1:]
-            if around.kind == "theorem"
-            for fact in self.ledger.facts[around]
-        }
-        proving = {step for fact in own if fact.role is Role.ASSERTION for step in fact.steps}
-        cited = (fact for label in references(words) for fact in self.ledger.labels.get(label, []))
-        return [fact for fact in cited if fact.steps.isdisjoint(proving)]
-
-    def _nearby(self, passage: Passage) -> list[Fact]:
-        sentence = passage.mention.sentence
-        later = [
-            p
-            for s in (sentence, sentence.following)
-            for p in self.sentences.get(s, [])[:20]
-            if p is not passage
+    def _question(
+        self, link: Link, passage: Passage, place: Place, terms: list[Term], help_: Help
+    ) -> Question:
+        step, scope, around = terms[0], passage.mention.scope, self.surroundings
+        conditions = [condition_facts(condition, place, passage) for condition in link.conditions]
+        words = " ".join([explanation(passage.mention), *link.remarks])
+        first = [
+            *help_.facts,
+            *(fact for facts in conditions for fact in facts or ()),
+            *around.beside(passage),
         ]
-        conditions = [fact for p in later if p.role is not Role.ASSERTION for fact in p.facts or ()]
-        return [*conditions, *reversed(self.ledger.nearby(passage.mention.scope))][:20]
+        first += remarked(link, place, passage) + around.cited(words, scope)
+        own_chain = self.chain if link.continues else []
+        is_stated = scope.kind == "theorem"
+        is_asserted = passage.role in (Role.ASSERTION, Role.REASON, Role.DEFINITION)
+        is_partly_read = bool(link.doubt) or len(terms) >= MAX_READINGS or None in conditions
+        has_unread_hypothesis = is_stated and not step.free.isdisjoint(self.unread.get(scope, ()))
+        is_qualified = is_loose(words) or any(map(restricts, link.remarks))
+        return Question(
+            tuple(terms),
+            self.notation,
+            tuple(f for f in self.ledger.bearing_on(step, scope, first) if f.steps.isdisjoint(own_chain)),
+            tuple(around.nearby(passage)),
+            is_stated=is_stated,
+            is_claimed=is_asserted and scope.kind not in ("definition", "assumption"),
+            may_define=not link.continues and step.op == "==" and step.args[0].op in ("var", "apply"),
+            continues=link.continues,
+            is_inline=not passage.mention.maths.environment or link.role == "reason",
+            cites=cites_a_reason(words)
+            or bool(link.remarks and cites_a_reason(" ".join(["by", *link.remarks]))),
+            is_guarded=is_partly_read or has_unread_hypothesis or is_qualified,
+        )
 
     def _remember(self, link: Link, number: int, passage: Passage) -> None:
         """A step is a fact for those after it, and so is the relation between the ends of its chain."""
@@ -247,16 +191,8 @@ class _Collector:
             self.ledger.labels[label] += facts
 
     def _ends(self, place: Place) -> list[Fact]:
-        chain = self.chain[-_LONGEST_CHAIN:]
-        ends = ends_of([self.paper.entries[number].step.finding.statement for number in chain])
-        return [] if ends is None else [Fact(ends, place, Role.ASSERTION, steps=frozenset(chain))]
-
-
-_LONGEST_CHAIN = 40
-
-
-def _cause(error: InputError) -> str:
-    return str(error).partition("\n")[0]
+        ends = ends_of([self.paper.entries[number].step.finding.statement for number in self.chain])
+        return [] if ends is None else [Fact(ends, place, Role.ASSERTION, steps=frozenset(self.chain))]
 
 
 def _assumption(link: Link, passage: Passage) -> str:

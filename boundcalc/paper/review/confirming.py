@@ -7,17 +7,22 @@ from dataclasses import replace
 from itertools import islice
 
 from ...kernel.claim import Claim
+from ...kernel.terms import BINDERS, make, subterms
 from ...search import Budget, prove
 from .findings import Finding
 from .ordinary import NEEDED, RANGE, TYPICAL, strongest
 from .premises import Premises, is_range
+from .quantities import symbols
 
+_INFINITE = (r"`\mathrm{d}", *(rf"`\mathbb{{{letter}}}" for letter in "NZQRC"))
 ATTEMPTS = 2  # choices of premises that get a search each
+# Shares of the work. With many facts, few samples meet them all, so a step may only seem true.
+_WITH_RANGES, _WITH_FACTS = 0.8, 0.3
 
 
 def confirmation(choices: list[Premises], budget: Budget) -> Finding | None:
     attempts = islice(_plausible(choices), ATTEMPTS)
-    return next(filter(None, (_proof(premises, budget.share(0.7)) for premises in attempts)), None)
+    return next(filter(None, (_proof(premises, budget) for premises in attempts)), None)
 
 
 def _plausible(choices: list[Premises]) -> Iterator[Premises]:
@@ -41,14 +46,30 @@ def _proof(premises: Premises, budget: Budget) -> Finding | None:
         return None
     least = _least(premises)
     for tried in (least, premises) if least.claim != premises.claim else (least,):
-        outcome = prove(tried.claim, budget.share(0.8))
+        outcome = prove(
+            tried.claim, budget.share(_WITH_RANGES if all(map(is_range, tried.facts)) else _WITH_FACTS)
+        )
         if outcome.verdict == "proved":
             added = strongest(tried.added)
             used = (*tried.definitions, *tried.facts)
-            return Finding("conditional" if added else "proved", "", tried.step, outcome, used, added)
+            caveat = "for finite sets in the place of infinite ones" if _has_infinite_set(tried) else ""
+            return Finding(
+                "conditional" if added or caveat else "proved", caveat, tried.step, outcome, used, added
+            )
         if outcome.verdict == "unknown":
             return None  # more hypotheses that the samples find idle would not help
     return None
+
+
+def _has_infinite_set(premises: Premises) -> bool:
+    """Whether a set that the claim takes to be finite is that of a supremum, an integral or all numbers."""
+    written = make("and", premises.step, *(fact.formula for fact in (*premises.definitions, *premises.facts)))
+    for node in subterms(written, inside_binders=True):
+        if node.op in BINDERS and node.args[2].op == "set":
+            names = symbols(node.args[0]) | symbols(node.args[2])
+            if node.op in ("supremum", "infimum") or any(name.startswith(_INFINITE) for name in names):
+                return True
+    return False
 
 
 def _least(premises: Premises) -> Premises:

@@ -16,7 +16,7 @@ from .sampling import Sampler
 from .wording import Role
 
 MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
-_FOR_SAMPLES, _FOR_PROVING = 0.6, 0.25  # shares of the work
+_FOR_SAMPLES, _FOR_PROVING = 0.6, 0.4  # shares of the work
 _UNPROVED = "it seems true, but no proof was found"
 
 

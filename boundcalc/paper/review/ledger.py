@@ -70,9 +70,10 @@ class Ledger:
         for old in self.facts[scope][-MAX_IN_SCOPE:]:
             if _replaces(fact, old):
                 self._withdraw(scope, old)
-        conditions = (old for old in self.visible(scope) if _restricts(old, fact))
+        conditions = [old for old in self.visible(scope) if _restricts(old, fact)]
+        on_indices = (c.formula for c in conditions if c.role is Role.CASE or not c.indices)
         fact = replace(fact, under=tuple(old.formula for old in conditions))
-        if fact.head is not None and any(c.free & fact.general and not _is_domain(c) for c in fact.under):
+        if fact.head is not None and any(c.free & fact.general and not _is_domain(c) for c in on_indices):
             fact = replace(fact, general=frozenset())  # it defines only some members
         self.facts[scope].append(fact)
         if fact.role is Role.CASE:
@@ -84,9 +85,8 @@ class Ledger:
             self.definitions[key] = fact
             self.by_symbol[key.value or head.args[0].value].append(key)
 
-    def start_chapter(self, keep_all: bool) -> None:
-        if not keep_all:
-            self.definitions = {key: fact for key, fact in self.definitions.items() if fact.is_lasting}
+    def start_chapter(self) -> None:
+        self.definitions = {key: fact for key, fact in self.definitions.items() if fact.is_lasting}
 
     def visible(self, scope: Scope) -> list[Fact]:
         """Nearest first. A proof sees the hypotheses of its theorem, and never the conclusion."""

@@ -71,7 +71,7 @@ class Passage:
             facts_in(self.tree, place, role, self.notation, self.general) if holds_formula(self.tree) else []
         )
         sorts = sorts_of(self.mention) & {"integer", *_SIGNS}
-        subjects = _subjects(self.tree, self.notation) if sorts else []
+        subjects = subjects_of(self.tree, self.notation) if sorts else []
         said = [
             rel(x, _SIGNS[sort], 0) if sort in _SIGNS else is_whole(x) for x in subjects for sort in sorts
         ]
@@ -152,11 +152,11 @@ def _share_notation(passages: list[Passage]) -> None:
         passage.notation = notation
         sorts = sorts_of(passage.mention) if passage.tree else set()
         for sort, names in (("random", notation.random), ("matrix", notation.matrices)):
-            subjects = _subjects(passage.tree, notation) if passage.tree and sort in sorts else []
+            subjects = subjects_of(passage.tree, notation) if passage.tree and sort in sorts else []
             names.update(x.value if x.op == "var" else stem(x.args[0]) for x in subjects)
 
 
-def _subjects(tree: Node, notation: Notation) -> list[Term]:
+def subjects_of(tree: Node, notation: Notation) -> list[Term]:
     """The names that a formula such as `a, b` or `n >= 2` is about."""
     found = []
     for cell in cells_of(tree):
@@ -169,7 +169,7 @@ def _subjects(tree: Node, notation: Notation) -> list[Term]:
 
 def _generalise(sentence: list[Passage]) -> None:
     ranged = [p for p in sentence if p.role is Role.RANGE and p.tree and p.mention.is_quantified]
-    names = {x.value for p in ranged if p.tree for x in _subjects(p.tree, p.notation) if x.op == "var"}
+    names = {x.value for p in ranged if p.tree for x in subjects_of(p.tree, p.notation) if x.op == "var"}
     for passage in sentence if names else ():
         passage.general = frozenset(names) if passage not in ranged else frozenset()
 
