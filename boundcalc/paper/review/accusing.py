@@ -26,7 +26,7 @@ from .findings import Finding, Question
 from .ordinary import EXTREME, NEEDED, SIGN
 from .premises import Premises
 from .quantities import MIRRORED, atoms, residual, shape, symbols, unmatched
-from .sampling import by_quadrature
+from .sampling import by_quadrature, portion
 from .slips import Edit, edits
 
 MAX_EDITS, MAX_SLOW_TESTS, MAX_PROOFS = 400, 12, 2
@@ -46,7 +46,7 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     if not (reason or repairs) or _is_excused(close[-1], question):
         return None
     for edit, premises in repairs:
-        if repair := confirmation([premises], budget.share(0.5)):
+        if repair := confirmation([premises], portion(budget, 0.5)):
             return Finding("suspect", reason or "one small edit makes it provable", slip=edit, repair=repair)
     return Finding("suspect", reason) if reason and not question.is_inline else None
 

@@ -17,11 +17,12 @@ from .findings import Finding, Question, Step
 from .help import Help, Helps, cause
 from .ledger import Ledger
 from .outline import Mention, Scope, outline
-from .quantities import symbols
+from .premises import is_range
+from .quantities import magnitudes, symbols
 from .reading import Passage, facts_in, parameters, read_passages
 from .rounds import Entry, ends_of
 from .surroundings import Surroundings, condition_facts, remarked
-from .wording import Role, cites_a_reason, ends_a_case, explanation, is_loose, restricts
+from .wording import Role, cites_a_reason, ends_a_case, explanation, follows_a_noun, is_loose, restricts
 
 MAX_CHAIN = 40  # of a longer chain, the last links count as one
 _DECLARATIONS = ("in", "to", r"\sim", r"\mapsto", r"\gets", r"\leftarrow")
@@ -74,8 +75,10 @@ class _Collector:
         if passage.facts is None:
             self.unread.setdefault(scope, set()).update(passage.names if passage.role in _ASSUMING else ())
         for fact in passage.facts or ():
-            if passage.role is Role.GOAL or not passage.is_clear:
+            if passage.role is Role.GOAL or not (passage.is_clear or _declares(fact, passage)):
                 self.ledger.lapsed[scope].append(fact)
+            elif not passage.is_clear and fact.role is Role.ASSERTION:
+                self._record(replace(fact, role=Role.HYPOTHESIS), passage)
             elif not is_step or fact.formula.op not in RELATIONS or len(passage.links) == 0:
                 self._record(fact, passage)
 
@@ -193,6 +196,12 @@ class _Collector:
     def _ends(self, place: Place) -> list[Fact]:
         ends = ends_of([self.paper.entries[number].step.finding.statement for number in self.chain])
         return [] if ends is None else [Fact(ends, place, Role.ASSERTION, steps=frozenset(self.chain))]
+
+
+def _declares(fact: Fact, passage: Passage) -> bool:
+    """A definition by `:=`, or a range after a noun, as in "a gap $d > 0$", needs no other cue."""
+    is_bound = fact.head is None and is_range(fact) and len(magnitudes(fact.formula)) == 1
+    return fact.role is Role.DEFINITION or (is_bound and follows_a_noun(passage.mention))
 
 
 def _assumption(link: Link, passage: Passage) -> str:

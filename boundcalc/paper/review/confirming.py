@@ -13,6 +13,7 @@ from .findings import Finding
 from .ordinary import NEEDED, RANGE, TYPICAL, strongest
 from .premises import Premises, is_range
 from .quantities import symbols
+from .sampling import portion
 
 _INFINITE = (r"`\mathrm{d}", *(rf"`\mathbb{{{letter}}}" for letter in "NZQRC"))
 ATTEMPTS = 2  # choices of premises that get a search each
@@ -46,9 +47,8 @@ def _proof(premises: Premises, budget: Budget) -> Finding | None:
         return None
     least = _least(premises)
     for tried in (least, premises) if least.claim != premises.claim else (least,):
-        outcome = prove(
-            tried.claim, budget.share(_WITH_RANGES if all(map(is_range, tried.facts)) else _WITH_FACTS)
-        )
+        share = portion(budget, _WITH_RANGES if all(map(is_range, tried.facts)) else _WITH_FACTS)
+        outcome = prove(tried.claim, share)
         if outcome.verdict == "proved":
             added = strongest(tried.added)
             used = (*tried.definitions, *tried.facts)
@@ -56,7 +56,7 @@ def _proof(premises: Premises, budget: Budget) -> Finding | None:
             return Finding(
                 "conditional" if added or caveat else "proved", caveat, tried.step, outcome, used, added
             )
-        if outcome.verdict == "unknown":
+        if outcome.verdict == "unknown" and share.exhausted:
             return None  # more hypotheses that the samples find idle would not help
     return None
 
@@ -74,9 +74,7 @@ def _has_infinite_set(premises: Premises) -> bool:
 
 def _least(premises: Premises) -> Premises:
     bare = replace(premises, facts=tuple(filter(is_range, premises.facts)))
-    for lighter in (replace(premises, facts=()), bare):
-        if len(lighter.facts) < len(premises.facts) - 1 and lighter.seems:
-            premises = lighter
+    premises = bare if len(bare.facts) < len(premises.facts) - 1 and bare.seems else premises
     for premise in list(premises.lighter()):
         if (lighter := premises.without(premise)).seems:
             premises = lighter

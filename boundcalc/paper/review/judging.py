@@ -12,7 +12,7 @@ from .findings import Finding, Question
 from .ordinary import strongest
 from .premises import Premises, choices
 from .quantities import has_analysis, residual
-from .sampling import Sampler
+from .sampling import Sampler, portion
 from .wording import Role
 
 MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
@@ -22,7 +22,7 @@ _UNPROVED = "it seems true, but no proof was found"
 
 def judge(question: Question, budget: Budget) -> Finding:
     """A step is confirmed under any of its usual readings, but suspect only if it fails under all of them."""
-    sampler, proving = Sampler(budget.share(_FOR_SAMPLES)), budget.share(_FOR_PROVING)
+    sampler, proving = Sampler(portion(budget, _FOR_SAMPLES)), portion(budget, _FOR_PROVING)
     readings: list[list[Premises]] = []
     for step in question.readings:
         readings.append(choices(step, question.facts, question.notation, sampler))
@@ -41,9 +41,9 @@ def judge(question: Question, budget: Budget) -> Finding:
 
 def conclusion(question: Question, budget: Budget) -> Finding:
     """Whether the two ends of a chain are related as it says, given its other steps."""
-    step, sampler = question.readings[0], Sampler(budget.share(_FOR_SAMPLES))
+    step, sampler = question.readings[0], Sampler(portion(budget, _FOR_SAMPLES))
     reading = choices(step, question.facts, question.notation, sampler)
-    return confirmation(reading, budget.share(_FOR_PROVING)) or Finding("unknown", "", step)
+    return confirmation(reading, portion(budget, _FOR_PROVING)) or Finding("unknown", "", step)
 
 
 def _failing(readings: list[list[Premises]], question: Question, budget: Budget) -> Finding:
@@ -54,10 +54,10 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
     if not close:
         return _relying(step, "it relates quantities of which nothing is known")
     for reading in () if question.is_guarded else close:
-        if charge := accusation(reading, question, budget.share(0.5)):
-            found = _refutation(reading, budget.share(0.6))
+        if charge := accusation(reading, question, portion(budget, 0.5)):
+            found = _refutation(reading, portion(budget, 0.6))
             others = (other for other in readings if other is not reading and not _is_unrelated(other))
-            is_certain = found and all(_refutation(other, budget.share(0.5)) for other in others)
+            is_certain = found and all(_refutation(other, portion(budget, 0.5)) for other in others)
             if found and is_certain and not first[0].sampler.budget.exhausted:
                 return replace(found, reason=charge.reason, slip=charge.slip, repair=charge.repair)
             return Finding("unknown", "it seems false, but no counterexample was certified", step)
@@ -91,7 +91,9 @@ def _refutation(reading: list[Premises], budget: Budget) -> Finding | None:
     facts = tuple(f for f in widest.facts if f.role is not Role.ASSERTION or f.formula.op != "==")
     if facts == widest.facts:
         return _counterexample(widest, budget)
-    return _counterexample(widest, budget.share(0.3)) or _counterexample(replace(widest, facts=facts), budget)
+    return _counterexample(widest, portion(budget, 0.3)) or _counterexample(
+        replace(widest, facts=facts), budget
+    )
 
 
 def _counterexample(premises: Premises, budget: Budget) -> Finding | None:

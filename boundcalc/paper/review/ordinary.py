@@ -14,7 +14,7 @@ from ...kernel.functions import FUNCTIONS, domain
 from ...kernel.meaning import Kinds
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, HALF, RELATIONS, Term, conjuncts, make, num, rel, stem, var
-from .quantities import factors, operands, shape, summands
+from .quantities import factors, magnitudes, operands, shape, summands
 
 NEEDED, SIGN, RANGE, TYPICAL, EXTREME = range(5)
 
@@ -50,6 +50,12 @@ def ordinary_conditions(claim: Claim) -> list[Ordinary]:
         if scalars.admit(condition, binders, must=level == NEEDED):
             found.setdefault(_for_all(condition, binders), level)
     return [Ordinary(level, formula) for formula, level in found.items()]
+
+
+def restricted(formula: Term) -> frozenset[str]:
+    """The quantities on which it depends whether the formula has a value."""
+    needs = (need for node, _ in _parts(formula, ()) for need in _needs(node))
+    return frozenset().union(*map(magnitudes, needs))
 
 
 def _parts(node: Term, binders: Binders) -> Iterator[tuple[Term, Binders]]:

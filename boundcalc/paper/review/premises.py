@@ -13,7 +13,7 @@ from ...kernel.terms import replace as put
 from ...syntax import latex
 from ...syntax.elaborate.paper import Notation, claim_of, flatten
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
-from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions
+from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions, restricted
 from .quantities import arithmetic_parts, has_analysis, is_analytic, magnitudes, members, symbols, unmatched
 from .sampling import Sampler
 from .wording import Role
@@ -87,9 +87,14 @@ class Premises:
         return kept
 
     def lighter(self) -> Iterator[Fact | Ordinary]:
-        """What might be left out, the least welcome first."""
+        """What might be left out, the least welcome first.
+
+        Samples pass over the points where a formula has no value, so they would miss the need for a range
+        that gives it one.
+        """
         yield from sorted((c for c in self.added if c.level > NEEDED), key=lambda c: -c.level)
-        yield from reversed(self.facts)
+        needs = frozenset().union(*map(restricted, self.unfolded))
+        yield from (f for f in reversed(self.facts) if not (is_range(f) and magnitudes(f.formula) <= needs))
 
     def without(self, premise: Fact | Ordinary) -> Premises:
         facts = tuple(fact for fact in self.facts if fact is not premise)

@@ -7,11 +7,17 @@ from dataclasses import replace
 from ...kernel.claim import Claim
 from ...kernel.terms import INF, Term, make, num, substitute, subterms, total
 from ...search import Budget
+from ...search.questions import at_most
 from ...search.structured import seems_true
 from .quantities import has_analysis
 
 _ANALYSIS = ("integrals", "asymptotics", "optima")
 _NODES = [(num(1, 6), num(3, 8)), (num(1, 2), num(1, 4)), (num(5, 6), num(3, 8))]  # and their weights
+
+
+def portion(budget: Budget, share: float) -> Budget:
+    """A share of the work that is left, with all the time, so that load does not change a standing."""
+    return at_most(budget, budget.work * share)
 
 
 class Sampler:

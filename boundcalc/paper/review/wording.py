@@ -136,6 +136,11 @@ def has_cue(mention: Mention) -> bool:
     return re.fullmatch(r"(?:\W|that|also|and)*", rest) is not None
 
 
+def follows_a_noun(mention: Mention) -> bool:
+    phrase = r"\b(?:an?|the|with|some)(?:\s+(?!(?:of|for|that|case|event|where|when|if)\b)[\w-]+){1,3}\s*$"
+    return re.search(phrase, mention.before[-80:], re.IGNORECASE) is not None
+
+
 def restricts(remark: str) -> bool:
     """Whether a remark may be a condition on its step."""
     words = re.sub(r"\b(?:for (?:all|any|every|each)|if|when|where|for) \$[^$]*[<>=][^$]*\$", "", remark)
