@@ -85,6 +85,7 @@ x_{t+1} \le x_{1+t}  ->  x[t + 1] <= x[1 + t]
 0 < \lim_{n \to \infty} n < \infty  ->  0 < lim(n, n, inf) < inf
 \int_{[0,1]} x\,dx \le \int_{\mathbb R} e^{-x^2} dx + \int_\infty^0 e^{-x} dx  ->  integral(x, x, 0, 1) <= integral(exp(-x^2), x, -inf, inf) - integral(exp(-x), x, 0, inf)
 d \log^{-1/4}(n) \lesssim_d 1  ->  d/log(n)^(1/4) <~ 1 ¦ constants: d
+∑ₜ₌₁ᵀ aₜ ≥ a_1*-bⁿᵏ  ->  sum(a[t], t, 1, T) >= -a[1]*b^(n*k)
 x_{0.5} \le 1  ->  x[1/2] <= 1
 n^2 >= n for all integers n  ->  n^2 >= n ¦ integers: n
 \text{for all integers } n \ge 0: n^2 \ge n  ->  n^2 >= n ¦ n >= 0 ¦ integers: n
@@ -149,6 +150,14 @@ norm(2*x; 0) == 2*norm(x; 0)  ->  is no norm
 \|x\| \le 1 ¦ x \in \mathbb R^d ¦ d = 1  ->  a dimension that is a number or occurs elsewhere
 \|x\| \le 1 ¦ x \in \mathbb R^2  ->  a dimension that is a number or occurs elsewhere
 \sum_{s=1}^T a_s \le T a_1 ¦ a_{t+1} \le a_t  ->  may hold for one t or for all
+mu* - mu_i >= 0  ->  write mu^* for the name
+mu*-mu_i >= 0  ->  write mu^* for the name
+e⁻ˣ² ≤ 1  ->  may hold a power, a product or a name
+x <= 1x10^-3  ->  a power of ten, or of the variable x10
+sin2x <= 1  ->  write sin(2x)
+x^2 <= x on [0, 1]  ->  the word 'on'
+let x > 1, x^2 > x  ->  the word 'let'
+x^2 <= x, 0 <= x <= 1  ->  a condition or a second claim
 |||A||| \le \|A\|  ->  triple bars
 x > 0 ¦ x in Reel  ->  expected an interval
 """

@@ -8,7 +8,7 @@ from ...kernel.errors import InputError
 from ...kernel.terms import ONE, ZERO, Term, make, num, product, total, var
 from ..numerals import negative, quotient
 from ..read import calls
-from ..read.spelling import GREEK_NAMES, VARIANTS
+from ..read.spelling import GREEK_NAMES, PROSE, VARIANTS
 from ..read.tree import APART, LEVELS, TOUCHING, Node, core_of, is_group, items_of, row_of
 from ..write.plain import plain
 from .arrays import is_whole_vector, multiplied
@@ -130,6 +130,8 @@ def read_product(row: Row) -> Term:
     while row.item.kind in ("*", "/", "//"):
         operator = row.advance()
         row.require_operand(f"nothing follows {operator.spelt}")
+        if operator.spelt == "*" and row.item.kind in ("+", "-") and not scope.paper:
+            _refuse_star(row, operator)
         inner_signs = row.signs()
         head, *rest = _adjacent(row)
         head = signed(head, inner_signs)
@@ -147,6 +149,17 @@ def read_product(row: Row) -> Term:
         row.move_to(row.end_of_term())
         return forgiven(row_of(row.items[start : row.place]), scope, unexpected(first))
     return signed(multiplied(factors, scope, first), signs)
+
+
+def _refuse_star(row: Row, star: Node) -> None:
+    """In `mu* - mu_i` the star marks an optimum. In `a*-b` it multiplies."""
+    before, after = row.items[row.place - 2], core_of(row.peek())
+    is_alike = before.text.partition("_")[0] == after.text.partition("_")[0]
+    if before.kind == "name" and star.gap == TOUCHING and (row.item.gap > TOUCHING or is_alike):
+        name = before.spelt
+        raise before.error(
+            f"ambiguous: a name or a product; write {name}^* for the name, or {name}*(-...)", star
+        )
 
 
 def _slashed(row: Row, first: Node, top: Term, head: Term, rest: list[Term]) -> Term:
@@ -199,6 +212,13 @@ def next_factor(row: Row, last: Term) -> Term:
 
 def _refuse_run_together(row: Row, number: Term | None) -> None:
     before, item = row.previous, row.item
+    for word in (before, item):
+        if word.kind == "name" and (word.text.lower() in PROSE or word.text == "on"):
+            raise word.error(
+                f"unsupported: the word '{word.text}'; put a condition after 'for', or in `where`"
+            )
+    if number is not None and item.kind in ("^", "**") and core_of(item).text == "x10":
+        raise item.error("ambiguous: a power of ten, or of the variable x10; write * for times")
     if core_of(item).kind == "number":
         is_closed = before.spelt.endswith((")", "]", "}", "⌋", "⌉", "floor", "ceil", "rvert"))
         if number is not None or not (item.kind in ("^", "**") or is_closed):

@@ -15,7 +15,7 @@ from .names import name_parts, twin_key
 from .scope import Evidence
 
 _RUN_TOGETHER = ("log", "ln", "sqrt", "exp", "sin", "cos")
-_APPLIED_TO_NUMBER = re.compile("(log|ln|sqrt)([0-9]+)")
+_APPLIED_TO_NUMBER = re.compile("(log|ln|sqrt|sin|cos)([0-9]+[a-z]?)")
 _SMALL_NUMBER = re.compile(r"`(?:0(?:\.\d+)?|1 / [2-9])`")
 _LONGEST_RUN = 40
 _LETTER_RUN = re.compile(r"(?:\\(?:text|math|operatorname)[a-z]*\s*|_)\{[^{}]*\}|\\[A-Za-z]+|([A-Za-z]{2,})")
@@ -120,7 +120,7 @@ def refuse_joined_names(unconstrained: Set[str], variables: Set[str]) -> None:
     for name in sorted(unconstrained - GREEK_NAMES - SHORT_GREEK.keys()):
         if applied := _APPLIED_TO_NUMBER.fullmatch(name):
             raise InputError(
-                f"ambiguous: {name} is a variable here; write {applied[1]}({applied[2]}) for the number"
+                f"ambiguous: {name} is a variable here; write {applied[1]}({applied[2]}) for the function"
             )
         if not 1 < len(name) <= _LONGEST_RUN:
             continue

@@ -48,7 +48,7 @@ def statement_of(tree: Node, scope: Scope) -> tuple[Term, list[Term]]:
     if tree.kind == "implication":
         assumed, tree = implication_parts(tree)
         hypotheses.append(require_formula(meaning(assumed, scope)))
-    if tree.kind == "list" and tree.source.latex:
+    if tree.kind in ("list", "semicolons"):
         tree, conditions = _without_conditions(tree)
         hypotheses += [meaning(condition, scope) for condition in conditions]
     return meaning(tree, scope), hypotheses

@@ -33,6 +33,12 @@ OPERATORS = frozenset(
     | {"sinh", "cosh", "tanh", "coth", "arcsin", "arccos", "arctan", "asin", "acos", "atan"}
 )
 
+# Words that are prose wherever they stand beside a formula, and never a factor.
+PROSE = frozenset(
+    {"since", "because", "unless", "until", "otherwise", "then", "hence", "thus", "therefore", "times", "let"}
+    | {"suppose", "assume", "assuming", "given", "but", "always", "holds"}
+)
+
 CLOSING = {"(": ")", "[": "]", "{": "}", "\\{": "\\}", "⌊": "⌋", "⌈": "⌉", "⟨": "⟩", "begin": "end"}
 CLOSERS = frozenset(CLOSING.values())
 

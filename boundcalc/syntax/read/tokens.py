@@ -10,7 +10,7 @@ from functools import cache
 from ..limits import MAX_NESTING
 from .calls import function_named
 from .layout import DISPLAYS, SIZES, WIDE_SPACE, Note, argument_at, without_comments, without_decoration
-from .spelling import COMBINING, GREEK_NAMES, KEYWORDS, OPERATORS, SYMBOLS, VARIANTS
+from .spelling import COMBINING, GREEK_NAMES, KEYWORDS, OPERATORS, PROSE, SYMBOLS, VARIANTS
 from .tree import APART, NEW_COLUMN, NEW_ROW, SPACED, TOUCHING, Node, Source
 
 Piece = tuple[str, str]
@@ -19,7 +19,7 @@ _WORD = r"[A-Za-z][A-Za-z0-9]*(?:_[A-Za-z0-9]+)*"
 _DIGITS = r"[0-9]+(?:_[0-9]{3})*(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*"
 _NUMBER = rf"(?:{_DIGITS}(?:\.[0-9]+|\.(?=[eE][-+]?[0-9]|\s*[-+*/)<>=]))?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵉʲˡᵏᵐᵖʳˢᵗˣʸᵀᴺᴷᵅᵝᐟ"
-_LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
+_LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
 _TEXT_FONTS = "text(?:rm|it|sf|tt|sc|bf|sl|normal|up)?|emph|mbox|hbox|condition\\*?|tag|[cC]?ref|eqref"
 _MATH_FONTS = "operatorname\\*?|mathrm|mathit|mathsf|mathtt|mathop"
 _BOLD_WORDS = "Pr|Tr|tr|Var|Cov"
@@ -95,9 +95,6 @@ _PHRASES: dict[str, Piece] = {
     r"implies": ("implies", "implies"),
     r"iff|if and only if": ("implies", "iff"),
 }
-_PROSE = frozenset(
-    "since because unless otherwise then hence thus therefore times let until".split()  # noqa: SIM905
-)
 _CONCLUSION = re.compile(r"\W*(?:and )?(?:so|hence|thus|therefore|then|whence)\W*", re.IGNORECASE)
 _TRAILING_WORD = re.compile(r"[\s,]*(?:holds?|then)[\s,.:]*")
 _BRACKETED_CONDITION = re.compile(r"\s*\(((?:for|if|when)[a-z ]*\$.*\$)\s*\)[\s.,]*")
@@ -190,6 +187,10 @@ def _pieces(match: re.Match[str]) -> Iterator[Piece]:
         yield from _words(re.sub(r"^\\[a-z*]+\s*\{+|^\{\\[a-z]+|\}+$", " ", text), text)
     elif group in ("raised", "lowered"):
         inner = unicodedata.normalize("NFKC", text.replace("ᐟ", "/").replace("ᵅ", "α"))
+        if group == "raised" and re.search("[^\\W\\d]\\d", inner):
+            yield "refused", f"ambiguous: {text} may hold a power, a product or a name; write it with ^"
+            return
+        inner = re.sub("(?<=[^\\W\\d])(?=[^\\W\\d])", " ", inner) if group == "raised" else inner
         yield from [("**", "**") if group == "raised" else ("_", "_"), ("{", "{")]
         yield from (token[:2] for token in _scan(Source(inner, False), inner, 0, len(inner)))
         yield "}", "}"
@@ -259,7 +260,7 @@ def _words(text: str, command: str) -> list[Piece]:
     if (phrase := _phrase(words)) is not None:
         return phrase
     name = words.replace("\\_", "_")
-    if name.lower() in _PROSE or not re.fullmatch(rf"{_WORD}(?:\.{_WORD})*", name):
+    if name.lower() in PROSE or not re.fullmatch(rf"{_WORD}(?:\.{_WORD})*", name):
         return [("number", name) if name.isdigit() else ("text", words)]
     if command.startswith((r"\operatorname", r"\mathop")) and not function_named(name):
         return [("operator", name)]
