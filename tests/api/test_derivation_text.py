@@ -54,6 +54,8 @@ def test_a_false_display_is_found_however_it_is_set(check, false):
     [
         (r"\[ x \le x/2", "never closed"),
         (r"and so $x \le x/2 \[ x \le 2x \]", "never closed"),
+        (r"\[ x \le x \iflong + 1 \else - 1 \fi \]", "whose outcome is not known"),
+        (r"\[ x \le x \iftoggle{long}{+ 1}{- 1} \]", "whose outcome is not known"),
         (r"\begin{myequation} x = x/2 \end{myequation}", "would be skipped"),
         (r"\[ x \le 2x \] \display{x \le x/2}", "would be skipped"),
         (r"\[ x \approx x/2 \]", "not an exact relation"),

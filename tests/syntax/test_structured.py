@@ -86,6 +86,7 @@ x_{t+1} \le x_{1+t}  ->  x[t + 1] <= x[1 + t]
 \int_{[0,1]} x\,dx \le \int_{\mathbb R} e^{-x^2} dx + \int_\infty^0 e^{-x} dx  ->  integral(x, x, 0, 1) <= integral(exp(-x^2), x, -inf, inf) - integral(exp(-x), x, 0, inf)
 d \log^{-1/4}(n) \lesssim_d 1  ->  d/log(n)^(1/4) <~ 1 ¦ constants: d
 ∑ₜ₌₁ᵀ aₜ ≥ a_1*-bⁿᵏ  ->  sum(a[t], t, 1, T) >= -a[1]*b^(n*k)
+x \textcolor{red}{-1} \le {\color{red} y +} \exp{-x} \eqno(1)  ->  x - 1 <= y + exp(-x)
 x_{0.5} \le 1  ->  x[1/2] <= 1
 n^2 >= n for all integers n  ->  n^2 >= n ¦ integers: n
 \text{for all integers } n \ge 0: n^2 \ge n  ->  n^2 >= n ¦ n >= 0 ¦ integers: n

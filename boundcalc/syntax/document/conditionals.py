@@ -10,7 +10,7 @@ import re
 from typing import TYPE_CHECKING
 
 from .definitions import ABSENT, TRUE, Macro
-from .tokens import END_OF_FILE, Token, spelt
+from .tokens import END_OF_FILE, FAULT, Token, spelt
 
 if TYPE_CHECKING:
     from .expander import Expander
@@ -43,6 +43,14 @@ class Conditionals:
         if self.open and self.open[-1]:
             self._skip(r"\fi")
             self.open.pop()
+        elif self.open:
+            self._read_both()
+
+    def _read_both(self) -> None:
+        """Within one formula the two branches would run together."""
+        if self.expander.in_maths and self.stream.waiting:
+            cause = "this formula depends on a conditional whose outcome is not known"
+            self.stream.push([self.stream.waiting[-1]._replace(text=FAULT + cause)])
 
     def end(self) -> None:
         del self.open[-1:]
@@ -125,6 +133,8 @@ class Conditionals:
             outcome = stream.peek() == ("{" if subject == r"\bgroup" else subject)
         elif text == r"\@ifstar":
             outcome = stream.take("*")
+        if outcome is None and yes and no:
+            self._read_both()
         stream.push(yes + no if outcome is None else yes if outcome else no)
 
     def _test(self, text: str, argument: str) -> bool | None:

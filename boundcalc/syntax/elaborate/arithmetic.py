@@ -8,7 +8,8 @@ from ...kernel.errors import InputError
 from ...kernel.terms import ONE, ZERO, Term, make, num, product, total, var
 from ..numerals import negative, quotient
 from ..read import calls
-from ..read.spelling import GREEK_NAMES, PROSE, VARIANTS
+from ..read.parser import is_operand
+from ..read.spelling import GREEK_NAMES, OPERATORS, PROSE, VARIANTS
 from ..read.tree import APART, LEVELS, TOUCHING, Node, core_of, is_group, items_of, row_of
 from ..write.plain import plain
 from .arrays import is_whole_vector, multiplied
@@ -22,6 +23,7 @@ _PARTED = frozenset(LEVELS.values())
 _PLAIN_LETTERS = (frozenset(ascii_letters) | GREEK_NAMES) - {*CONSTANTS, *VARIANTS.values()}
 _AFTER_FACTOR = frozenset({"end", "+", "-", "*", "/"})
 _FREE_STANDING = ("+", "end")
+_TAKES_BRACES = ("function", "operator", "big", "command", "√")
 
 
 def term(node: Node, scope: Scope) -> Term:
@@ -86,11 +88,14 @@ def _with_braces_read(items: tuple[Node, ...], scope: Scope) -> list[Node]:
     found: list[Node] = []
     for place, item in enumerate(items):
         core = core_of(item)
+        if is_group(item, "{}") and _holds_a_loose_sign(item, items[place - 1] if place else None):
+            found += items_of(item.children[0])
+            continue
         if core.kind == "group" and core.text == "{}" and is_sum(core.children[0]):
             before = core_of(items[place - 1]).kind if place else "end"
             after = items[place + 1].kind if place + 1 < len(items) else "end"
             is_free = core is item and before in _FREE_STANDING and after in (*_FREE_STANDING, "-")
-            if not is_free and before not in ("function", "operator", "big", "command", "√"):
+            if not is_free and before not in _TAKES_BRACES:
                 if not scope.paper:
                     raise core.error(
                         "ambiguous: LaTeX does not print these braces; write (...) if they are meant"
@@ -100,6 +105,14 @@ def _with_braces_read(items: tuple[Node, ...], scope: Scope) -> list[Node]:
                     continue
         found.append(item)
     return found
+
+
+def _holds_a_loose_sign(group: Node, before: Node | None) -> bool:
+    r"""As in `x \textcolor{red}{- 1}` or `{x +} 1`, where the sign joins what is outside the braces."""
+    inside = items_of(group.children[0])
+    is_term = before is not None and is_operand(before) and core_of(before).kind not in _TAKES_BRACES
+    is_term = is_term and core_of(before or group).text not in (*OPERATORS, "bb")
+    return inside[-1].kind in ("+", "-") or (is_term and inside[0].kind in ("+", "-"))
 
 
 def _expression(row: Row) -> Term:

@@ -17,6 +17,7 @@ SIZES = r"\\(?:left|right|mleft|mright|middle|[bB]igg?[lrm]?)(?![A-Za-z])"
 
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*(\{|\\[A-Za-z]+|\S)")
+_EQUATION_NUMBER = re.compile(r"\\l?eqno\s*\{?\([^()]*\)\}?")
 _COMMENT = re.compile(r"\\[\\%]|(?<!\d)(?!(?<=\d )%\s*\Z)%.*")  # 5% is left for the parser to refuse
 # What each command does with its arguments, in order: d drops one, n makes a note of it, s shows it as if it
 # had no braces, g shows it as a group, and w leaves a wide space.
@@ -81,7 +82,8 @@ def unbraced(argument: str) -> str:
 
 
 def without_comments(text: str) -> str:
-    """Blank out comments, so that every other character keeps its place."""
+    """Blank out comments and plain TeX's equation numbers, so that every other character keeps its place."""
+    text = _EQUATION_NUMBER.sub(lambda match: " " * len(match[0]), text)
     return _COMMENT.sub(lambda match: " " * len(match[0]) if match[0][0] == "%" else match[0], text)
 
 
