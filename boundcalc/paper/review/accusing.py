@@ -23,7 +23,7 @@ from ...search.structured.instances.screen import Screen
 from .confirming import confirmation
 from .facts import instances
 from .findings import Finding, Question
-from .ordinary import EXTREME, NEEDED, SIGN
+from .ordinary import EXTREME, NEEDED, SIGN, at_most_one
 from .premises import Premises
 from .quantities import MIRRORED, atoms, residual, shape, symbols, unmatched
 from .sampling import by_quadrature, portion
@@ -52,14 +52,22 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
 
 
 def _is_excused(premises: Premises, question: Question) -> bool:
-    """Whether a condition nearby, or a size that is taken for granted, would make it true."""
+    """Whether a condition nearby, or a size that is taken for granted, would make it true but for ties."""
     known = symbols(premises.unfolded[0]) | symbols(premises.step)
     for fact in question.nearby:
         if symbols(fact.formula) & known:
             more = replace(premises, facts=(*premises.facts, *instances(fact, premises.step)))
             if more.typical.seems:
                 return True
-    return premises.step.op != "==" and not question.is_stated and bool(premises.up_to(EXTREME).seems)
+    op, sides = premises.step.op, premises.step.args
+    if op in ("<", ">") and replace(premises.typical, step=make(op + "=", *sides)).seems:
+        return True
+    if op == "==" or question.is_stated:
+        return False
+    bounded = replace(
+        premises.typical, added=(*premises.typical.added, *at_most_one(premises.typical.unflattened))
+    )
+    return bool(premises.up_to(EXTREME).seems or bounded.seems)
 
 
 def _evident_failure(choices: list[Premises], question: Question) -> str:
@@ -141,8 +149,9 @@ class _Trial:
         return self.slow_tests <= MAX_SLOW_TESTS and bool(replace(self.failing, step=step).seems)
 
     def is_sharp(self, step: Term) -> bool:
-        """Whether in some sample it holds by much less than the step as written fails by."""
-        is_slack = rel(_SHARP * _excess(self.failing.step) + _excess(step), "<=", 0)
+        """Whether in some sample it holds by much less than its size, and than the written step fails by."""
+        scale = make("min", _excess(self.failing.step), make("abs", step.args[0]) + make("abs", step.args[1]))
+        is_slack = rel(_SHARP * scale + _excess(step), "<=", 0)
         return self.screen.is_ready and self.screen.least_gap(self._rough(is_slack)) < 0
 
 

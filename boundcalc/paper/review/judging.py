@@ -12,7 +12,7 @@ from .findings import Finding, Question
 from .ordinary import strongest
 from .premises import Premises, choices
 from .quantities import has_analysis, residual
-from .sampling import Sampler, portion
+from .sampling import Sampler, nonsense, portion
 from .wording import Role
 
 MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
@@ -66,7 +66,9 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
         return Finding("unknown", _UNPROVED, step)
     if False in answers or all(choice.loose for choice in first):
         return _relying(step, "the hypotheses that were found seem not to be enough")
-    return Finding("unknown", "neither a proof nor a counterexample was found", step)
+    return Finding(
+        "unknown", nonsense(first[0].claim) or "neither a proof nor a counterexample was found", step
+    )
 
 
 def _is_unrelated(reading: list[Premises]) -> bool:

@@ -52,6 +52,16 @@ def ordinary_conditions(claim: Claim) -> list[Ordinary]:
     return [Ordinary(level, formula) for formula, level in found.items()]
 
 
+def at_most_one(claim: Claim) -> list[Ordinary]:
+    """Rewards, losses and probabilities often are, though only the words say so."""
+    kinds, scalars = Kinds(claim), _Scalars(claim.hypotheses)
+    parts = _parts(claim.statement, ())
+    bounds = ((rel(n, "<=", 1), b) for n, b in parts if _is_quantity(n, b) and not kinds.is_vector(n))
+    return [
+        Ordinary(EXTREME, _for_all(c, binders)) for c, binders in bounds if scalars.admit(c, binders, False)
+    ]
+
+
 def restricted(formula: Term) -> frozenset[str]:
     """The quantities on which it depends whether the formula has a value."""
     needs = (need for node, _ in _parts(formula, ()) for need in _needs(node))

@@ -57,7 +57,8 @@ def _occurrences(term: Term) -> tuple[str, ...]:
 
 def unmatched(step: Term) -> frozenset[str]:
     """The quantities that stand just once in a relation. No algebra can make such a one cancel."""
-    return frozenset(name for name, count in Counter(_occurrences(step)).items() if count == 1)
+    indices = frozenset().union(*(member.free for member in members(step)))
+    return frozenset(name for name, count in Counter(_occurrences(step)).items() if count == 1) - indices
 
 
 def members(term: Term) -> set[Term]:
@@ -141,7 +142,7 @@ def residual(step: Term) -> Term:
     if step.op not in RELATIONS:
         return step
     op, (left, right) = step.op, step.args
-    for split, join in ((summands, _sum_of), (factors, _product_of)):
+    for split, join in ((summands, _sum_of), (factors, product_of)):
         ours, theirs = list(split(left)), list(split(right))
         shared = Counter((k, shape(t)) for k, t in ours) & Counter((k, shape(t)) for k, t in theirs)
         shared = Counter(
@@ -194,6 +195,6 @@ def _sum_of(parts: list[tuple[int, Term]]) -> Term:
     return total(part if sign > 0 else -part for sign, part in parts)
 
 
-def _product_of(parts: list[tuple[int, Term]]) -> Term:
+def product_of(parts: list[tuple[int, Term]]) -> Term:
     above, below = (product(part for power, part in parts if power == side) for side in (1, -1))
     return above if below is ONE else above / below

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...kernel.claim import Claim
+from ...kernel.meaning import Kinds, Meaningless
 from ...kernel.terms import INF, Term, make, num, substitute, subterms, total
 from ...search import Budget
 from ...search.questions import at_most
@@ -33,6 +34,8 @@ class Sampler:
         return self.answers.get(claim)
 
     def _sampled(self, claim: Claim) -> bool | None:
+        if nonsense(claim):
+            return None
         answer = seems_true(claim, self.budget) if claim.theories.isdisjoint(_ANALYSIS) else None
         if answer is None and claim.theories <= {"integrals"}:
             from ...search import integrals
@@ -41,6 +44,17 @@ class Sampler:
         if answer is None and (rough := by_quadrature(claim.statement)) is not claim.statement:
             return self.seems(replace(claim, statement=rough)) or None
         return answer
+
+
+def nonsense(claim: Claim) -> str:
+    """Why it has no meaning, as when a number is added to a vector; or nothing."""
+    try:
+        kinds = Kinds(claim)
+        for formula in (claim.statement, *claim.hypotheses):
+            kinds.check(formula)
+    except Meaningless as error:
+        return str(error)
+    return ""
 
 
 def by_quadrature(node: Term) -> Term:

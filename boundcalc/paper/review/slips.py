@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, make, num, product, total, var
-from .quantities import MIRRORED, factors, magnitudes, members, operands, summands
+from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, make, num, product, subterms, total, var
+from .quantities import MIRRORED, factors, magnitudes, members, operands, product_of, summands
 
 # From the slips that say most about the step to those that say least.
-KINDS = ("constant", "sign", "exponent", "factor", "limit", "operator", "variable", "index", "direction")
+KINDS = ("constant", "factor", "sign", "exponent", "limit", "operator", "variable", "index", "direction")
 
 _OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
@@ -29,7 +29,7 @@ class Edit(NamedTuple):
 
 
 def edits(step: Term, context: Sequence[Term] = ()) -> list[Edit]:
-    """Every step that differs from this one by one slip. Those of the right side come first in each kind.
+    """Every step that differs from this one by one slip. Those of the right side come first.
 
     A factor that was lost, or a member of a sequence that was meant, stands in the step or its `context`.
     """
@@ -44,7 +44,8 @@ def edits(step: Term, context: Sequence[Term] = ()) -> list[Edit]:
         turned = make(MIRRORED[step.op], *step.args)
         found[turned] = Edit("direction", step, turned, turned)
     found.pop(step, None)
-    return sorted(found.values(), key=lambda edit: KINDS.index(edit.kind))
+    # In a chain, the step before has vouched for the left side.
+    return sorted(found.values(), key=lambda e: (e.step.args[0] is not step.args[0], KINDS.index(e.kind)))
 
 
 class _Editor:
@@ -55,12 +56,16 @@ class _Editor:
         lost = [*map(var, plain[:_MOST_FACTORS]), *(part for part in own if part.op in ("apply", "prob"))]
         self.lost = list(dict.fromkeys(lost))[: 2 * _MOST_FACTORS]
         self.members = members(whole)
+        binders = (node for node in subterms(whole, inside_binders=True) if node.op in BINDERS)
+        self.summed = {member.args[0] for binder in binders for member in members(binder)}
         left, right = (Counter(_compounds(side)) for side in step.args)
         self.shared = {part for part in left if left[part] == right[part]}
 
-    def within(self, node: Term, indices: tuple[Term, ...], is_summand: bool) -> Iterator[Edit]:
+    def within(
+        self, node: Term, indices: tuple[Term, ...], is_summand: bool, is_base: bool = False
+    ) -> Iterator[Edit]:
         """`indices` are bound around the node. A summand, or a side, may have lost a sign or a factor."""
-        for kind, new in _at(node, self.lost, is_summand):
+        for kind, new in _at(node, self.lost, is_summand, is_base):
             yield Edit(kind, node, new, new)
         if node in self.shared or node.op in ("size", "member", "occurs", "fails"):
             return
@@ -70,7 +75,7 @@ class _Editor:
         inside = (*indices, node.args[1]) if node.op in BINDERS else indices
         for place, argument in enumerate(node.args[:1] if node.op in BINDERS else operands(node)):
             opens = node.op not in ("mul", "neg", "div", "pow") or (node.op == "pow" and argument.op != "num")
-            for edit in self.within(argument, inside, opens):
+            for edit in self.within(argument, inside, opens, node.op in ("pow", "sqrt")):
                 kind = "exponent" if node.op == "pow" and place == 1 and edit.kind != "index" else edit.kind
                 yield edit._replace(kind=kind, step=_with_argument(node, place, edit.step))
 
@@ -80,7 +85,7 @@ class _Editor:
             others = others or [(e.kind, e.step) for e in self.within(argument, indices, is_summand=False)]
             for kind, other in others:
                 new = _with_argument(node, place, other)
-                if new in self.members or (kind == "index" and any(i.value in other.free for i in indices)):
+                if new in self.members or (kind == "index" and node.args[0] in self.summed):
                     yield Edit(kind, node, new, new)
 
 
@@ -100,7 +105,7 @@ def _with_argument(node: Term, place: int, new: Term) -> Term:
     return args[0] if node.op in ("pow", "div") and args[1] is ONE else make(node.op, *args)
 
 
-def _at(node: Term, names: list[Term], is_summand: bool) -> Iterator[tuple[str, Term]]:
+def _at(node: Term, names: list[Term], is_summand: bool, is_base: bool) -> Iterator[tuple[str, Term]]:
     op, args = node.op, node.args
     if op in RELATIONS or op in ("and", "or", "forall", "member", "occurs", "fails", "set", "inf"):
         return
@@ -111,8 +116,8 @@ def _at(node: Term, names: list[Term], is_summand: bool) -> Iterator[tuple[str, 
         if op != "num":
             yield from (("factor", node * f if f.value > 1 else node / num(1 / f.value)) for f in _FACTORS)
             for name in names:
-                yield from (("variable", name * node), ("variable", node / name))
-    if op in _SQUARED:
+                yield from (("variable", _times(node, name, power)) for power in (1, -1))
+    if op in _SQUARED and not is_base:
         yield from (("exponent", node**2), ("exponent", make("sqrt", node)))
     if op == "sqrt":
         yield "exponent", args[0]
@@ -132,6 +137,14 @@ def _at(node: Term, names: list[Term], is_summand: bool) -> Iterator[tuple[str, 
     if op in ("sum", "prod") and args[2].op != "set":
         for place in (2, 3):
             yield from (("limit", _with_argument(node, place, limit)) for limit in _neighbours(args[place]))
+
+
+def _times(node: Term, factor: Term, power: int) -> Term:
+    parts = list(factors(node))
+    if (-power, factor) not in parts:
+        return factor * node if power > 0 else node / factor
+    parts.remove((-power, factor))
+    return product_of(parts)
 
 
 def _other_numbers(value: fmpq) -> list[fmpq]:

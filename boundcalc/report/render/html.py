@@ -21,6 +21,7 @@ _ELEMENTS = re.compile(
 _ATTRIBUTES = re.compile(
     r"stretchy|fence|form|accent|linethickness|movablelimits|displaystyle|width|m(in|ax)size"
 )
+_FUNCTION = re.compile("[a-z]{2,}")
 _VALUE = re.compile(r"[\w.-]{1,12}")
 
 
@@ -54,6 +55,8 @@ def _markup(element: Element) -> str:
     kept = {k: v for k, v in element.attrib.items() if _ATTRIBUTES.fullmatch(k) and _VALUE.fullmatch(v)}
     if element.get("mathvariant") == "normal":
         kept["mathvariant"] = "normal"
+    if tag == "mi" and _FUNCTION.fullmatch(element.text or ""):
+        tag, kept = "mo", {"lspace": "0.15em", "rspace": "0.15em"}  # browsers leave no gap in "8 log T"
     attributes = "".join(f' {name}="{value}"' for name, value in kept.items())
     return (
         f"<{tag}{attributes}>{escape(unescape(element.text or ''))}{''.join(map(_markup, element))}</{tag}>"
