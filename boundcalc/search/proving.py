@@ -11,8 +11,9 @@ from itertools import islice
 from ..kernel.certificate import Step
 from ..kernel.checker import obligations
 from ..kernel.ground import holds
+from ..kernel.interval import NIL
 from ..kernel.sequent import Sequent
-from ..kernel.terms import FALSE
+from ..kernel.terms import FALSE, rel, var
 from .engine.graph import FAILURES
 from .engine.prover import Guide, Prover
 from .inquiry import Inquiry, Task, guarded
@@ -60,5 +61,16 @@ def admissible_points(inquiry: Inquiry) -> Iterator[Point | None]:
 
 def _candidates(inquiry: Inquiry) -> Iterator[Point | None]:
     yield inquiry.hunt.short.first_admissible()
-    claim = inquiry.claim
-    yield from Hunt(replace(claim, statement=FALSE), names=claim.variables).slices()
+    claim, context = replace(inquiry.claim, statement=FALSE), inquiry.hunt.context
+    names = inquiry.claim.variables
+    # An equation such as a^2 = 3 gives a variable only once its sign is chosen.
+    unsolved = [
+        name
+        for name in names
+        if any(fact.signs == NIL and not limit for fact, limit in context.solved(name))
+    ]
+    for op in (">=", "<=") if unsolved else ():
+        for chosen in dict.fromkeys([tuple(unsolved), *((name,) for name in unsolved)]):
+            if not (place := context.assume(*(rel(var(name), op, 0) for name in chosen))).absurd:
+                yield from Hunt(claim, place, names).slices(quick=True)
+    yield from Hunt(claim, names=names).slices()

@@ -23,6 +23,8 @@ from ...kernel.terms import Term, fresh, subterms
 from .samples import Samples, samples_of
 from .weights import WEIGHTS
 
+_MOST_TERMS, _MOST_DENOMINATORS = 150, 5  # a longer formula is not worth factoring for an estimate
+
 
 class Plan(NamedTuple):
     """A rule to apply, and plans for the last few sequents that it leaves. None leaves one open."""
@@ -184,7 +186,7 @@ class Goal:
 
     def effort(self, poly: Poly) -> float:
         """The difficulty of a polynomial, as it will be once it is reduced."""
-        if len(poly) > 150:  # not worth factoring to find out
+        if len(poly) > _MOST_TERMS or sum(atom.op == "add" for atom in poly.atoms) > _MOST_DENOMINATORS:
             return self.difficulty(poly)
         side = self.samples.seen(poly) & NONZERO
         if side != NONZERO and self.context.sign(poly, side | NIL) & NONZERO != NONZERO:
@@ -284,6 +286,7 @@ def weight(poly: Poly) -> float:
                 (WEIGHTS.per_denominator if atom.op == "add" else 1.0) * (1 + nested)
                 + WEIGHTS.per_argument_node * len(inner_parts)
                 + WEIGHTS.per_sum * (atom.op == "sum")
+                + WEIGHTS.per_divergence * (atom.op == "kl")
             )
     return float(total)
 

@@ -31,6 +31,7 @@ class Node:
         self.goal, sequent = goal, goal.sequent
         self.proof: Step | None = None
         self.options: list[Option] | None = None
+        self.parents: list[tuple[Node, Option]] = []  # the tactics that wait for this goal
         self.estimate, self.visits = 0.0, 0
         if sequent.evident:
             self.proof = EVIDENT
@@ -69,7 +70,7 @@ class Option:
     def __init__(self, tactic: Tactic | Deferred | Attempt) -> None:
         self.tactic = tactic
         self.estimate = tactic.estimate
-        self.spent = 0
+        self.spent = 0.0
         self.done = 0.0  # the share of an attempt
         self.applied: Applied | None = None
 
@@ -110,7 +111,7 @@ class Graph:
             with suppress(*FAILURES):
                 if safe := safe_tactic(node.goal):
                     node.options = [option := Option(safe), *map(Option, fallbacks(node.goal, safe))]
-                    option.applied = self._applied(node.goal.sequent, safe.plan, node.history)
+                    self._carry_out(node, option, node.history)
                     self._update(node, option)
                     node.estimate = node.first_sight = 0.0 if node.proof else option.estimate
 
@@ -165,7 +166,7 @@ class Graph:
         elif isinstance(tactic, Attempt):
             found = next(tactic.slices, False)
             if isinstance(found, Step):
-                node.proof = found
+                self._prove(node, found)
             if found is False or node.proof:
                 option.estimate = math.inf
             else:
@@ -175,9 +176,7 @@ class Graph:
                 option.estimate *= WEIGHTS.attempt_on_course if on_course else WEIGHTS.attempt_stalling
         else:
             if option.applied is None:
-                option.applied = self._applied(
-                    node.goal.sequent, tactic.plan, (*node.history, tactic.plan.rule)
-                )
+                self._carry_out(node, option, (*node.history, tactic.plan.rule))
                 if _repeats(option, node):
                     raise Rejected("another tactic has led to the same goals")
             elif (waiting := option.open) and not any(n.dead or n in path for n in waiting):
@@ -189,10 +188,25 @@ class Graph:
     def _update(self, node: Node, option: Option) -> None:
         assert option.applied and isinstance(option.tactic, Tactic)
         waiting = option.open
-        node.proof = node.proof or (None if waiting else option.applied.proof)
-        if not waiting and node.shape and node.visits:
-            self.plans[node.shape] = option.tactic.plan
         option.estimate = option.tactic.penalty * combined(n.estimate for n in waiting)
+        if not waiting and not node.proof:
+            if node.shape and node.visits:
+                self.plans[node.shape] = option.tactic.plan
+            self._prove(node, option.applied.proof)
+
+    def _prove(self, node: Node, proof: Step) -> None:
+        """Many tactics leave the same goal, and each of them gains from its proof."""
+        node.proof, node.estimate = proof, 0.0
+        for parent, option in node.parents:
+            if option.estimate < math.inf:
+                option.spent *= WEIGHTS.sunk_after_progress
+                self._update(parent, option)
+
+    def _carry_out(self, node: Node, option: Option, history: tuple[str, ...]) -> None:
+        assert isinstance(option.tactic, Tactic)
+        option.applied = self._applied(node.goal.sequent, option.tactic.plan, history)
+        for child in option.open:
+            child.parents.append((node, option))
 
     def _applied(self, sequent: Sequent, plan: Plan, history: tuple[str, ...]) -> Applied:
         plan = plan._replace(args=completed(plan.rule, sequent, plan.args))

@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 from flint import arb
 
 from ...kernel.ball import value
+from ...kernel.calculus import derivative
 from ...kernel.context import Context
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.interval import NEGATIVE, NIL, POSITIVE
 from ...kernel.poly import Poly
 from ...kernel.signs import Fact
 from ...kernel.terms import Term
-from ...numerics.chart import chart, coordinates, placed
+from ...numerics.batch import Batch, Floats
+from ...numerics.chart import Axis, chart, coordinates, placed
 from .noise import Noisy, Reading
 
 SIZE, REACH = 320, 16.0
+_NEWTON_REACH, _NEWTON_STEPS = 3.0, 16
 _SPOILT = 1e-5
 _REMEMBERED = 128  # subterms, at 8 kB each; without a limit the samples are half of all memory
 _REMEMBERED_READINGS = 512  # at 5 kB each; the samples of a common domain, such as x > 0, stay for good
@@ -29,8 +33,7 @@ class Samples(Noisy):
 
     def __init__(self, context: Context, names: frozenset[str]) -> None:
         axes = chart(context, names)
-        for count in (SIZE, 12 * SIZE):
-            trial = Noisy(placed(axes, coordinates(len(axes), count), REACH) if axes else {})
+        for trial in map(Noisy, _trials(context, axes)):
             kept = np.ones(trial.size, bool)
             for column in trial.values.values():
                 kept &= np.isfinite(column)
@@ -96,6 +99,35 @@ class Samples(Noisy):
             if ball > 0 or ball < 0:
                 values[i], noise[i] = 1e-280 if ball > 0 else -1e-280, 0
         return Reading(values, noise)
+
+
+def _trials(context: Context, axes: tuple[Axis, ...]) -> Iterator[dict[str, Floats]]:
+    """Candidates for samples, for as long as too few of them meet the hypotheses."""
+    if not axes:
+        yield {}
+        return
+    yield placed(axes, coordinates(len(axes), SIZE), REACH)
+    if equations := [fact.poly.term for fact in context.facts if fact.signs == NIL]:
+        with suppress(Undecided):
+            start = placed(axes, coordinates(len(axes), 2 * SIZE), _NEWTON_REACH)
+            yield _onto(equations, start, fixed=context.integers)
+    yield placed(axes, coordinates(len(axes), 12 * SIZE), REACH)
+
+
+def _onto(equations: list[Term], values: dict[str, Floats], fixed: frozenset[str]) -> dict[str, Floats]:
+    """Moves points to where some terms vanish, for an equation such as s^2 + c^2 = 1 that gives no variable.
+
+    It takes the shortest Newton step for each in turn, in the logarithms of the variables, so signs are kept.
+    """
+    gradients = [{name: derivative(term, name) for name in sorted(term.free - fixed)} for term in equations]
+    for _ in range(_NEWTON_STEPS):
+        for term, gradient in zip(equations, gradients, strict=True):
+            batch = Batch(values, max_terms=200)
+            slopes = {name: batch.value(slope) * values[name] for name, slope in gradient.items()}
+            length = batch.value(term) / sum(slope * slope for slope in slopes.values())
+            for name, slope in slopes.items():
+                values[name] = values[name] * np.exp(-np.clip(length * slope, -1, 1))
+    return values
 
 
 @lru_cache(maxsize=64)

@@ -30,6 +30,7 @@ class Weights(NamedTuple):
     per_denominator: float = 0.3
     per_argument_node: float = 0.06
     per_sum: float = 3
+    per_divergence: float = 4  # kl opens into four logarithms
     without_samples: float = 1.5  # with nothing to steer by, every tactic looks good and few are
     with_taylor_model: float = 0.3
 
@@ -47,6 +48,7 @@ class Weights(NamedTuple):
     # The search itself.
     greed: float = 2.5  # how much an estimate counts against the work already sunk into a tactic
     patience: float = 10.0  # slices after which sunk work begins to count
+    sunk_after_progress: float = 0.5  # the share of it that still counts once one of its goals is proved
     stuck: float = 0.4  # a goal is at least this hard, times the root of the slices that it has resisted
     # These rules can go on for ever without progress, so each further use on a path costs this much more.
     repeats: Mapping[str, float] = MappingProxyType(
@@ -95,6 +97,7 @@ class Weights(NamedTuple):
     linear_combination: float = 0.5
     homogenising: float = 0.1
     eliminations: float = 0.6
+    logarithm_alone: float = 0.45
     renaming: float = 0.85
     straightening: float = 1.1
     slopes_of_quotients: float = 0.55
@@ -117,6 +120,7 @@ class Weights(NamedTuple):
     drop_choice_penalty: float = 1.2
     settle: float = 0.5  # show one sign, and go on with it
     denominator_penalty: float = 0.8
+    heavy_sign: float = 3  # the difficulty above which a sign that has served is dropped
     reduce: float = 0.6
     reduce_penalty: float = 0.9
     both_directions: float = 3
@@ -155,6 +159,7 @@ class Weights(NamedTuple):
     blind_cut: float = 2.2
     blind_cut_penalty: float = 1.2
     exact_law: float = 0.4  # floors and W, which their laws define
+    invert: float = 0.45
     bounding_law: float = 1.3
     law_penalty: float = 0.6
     generalise_penalty: float = 1.15

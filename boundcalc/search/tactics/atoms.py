@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from ...kernel.ball import rational
+from ...kernel.calculus import defined
 from ...kernel.claim import is_whole
 from ...kernel.context import Context
 from ...kernel.errors import TooLarge
-from ...kernel.functions import FUNCTIONS
-from ...kernel.interval import NEGATIVE, SIGNS
+from ...kernel.functions import FUNCTIONS, exp
+from ...kernel.interval import NEGATIVE, NIL, POSITIVE, SIGNS
 from ...kernel.poly import Monomial, Poly, atom_poly, coefficient, constant, from_powers, quotient
 from ...kernel.signs import Fact
-from ...kernel.terms import Term, all_of, num, rel, replace
+from ...kernel.terms import Term, all_of, make, num, rel, replace, var
 from ...numerics.short import dyadic, simplest
 from ..engine.goal import Deferred, Goal, Tactic, chain, inner_atoms, step
 from ..engine.weights import WEIGHTS
@@ -76,8 +78,31 @@ def unfoldings(goal: Goal) -> Iterator[Tactic | Deferred]:
             goal.size * (WEIGHTS.exact_law if exact else WEIGHTS.bounding_law),
             WEIGHTS.law_penalty if exact else WEIGHTS.lossy_penalty,
         )
+    if lawful and lawful[0].op in ("W", "Wm1"):
+        yield Deferred(partial(_inverting, goal, lawful[0]), goal.size * WEIGHTS.invert)
     if any(atom in goal.poly.atoms for atom in lawful):
         yield goal.deferred(_bounded_by_laws, goal.size * WEIGHTS.bounds_by_laws)
+
+
+def _inverting(goal: Goal, atom: Term) -> Iterator[Tactic]:
+    """A bound on Lambert's W is one on its inverse: W(x) <= log(x) follows from x <= log(x)*x, for x >= 1."""
+    share = coefficient(goal.poly, atom)
+    rest = goal.poly - share * atom_poly(atom)
+    if not (side := goal.samples.side(share)) or atom in (*inner_atoms(rest), *inner_atoms(share)):
+        return
+    if goal.signs & ~NIL != POSITIVE:
+        return
+    y, z, bound = var("y"), var("z"), quotient(-rest, share).term
+    on_rising_branch = atom.op == "W"
+    above, below = (">=", "<=") if goal.signs & NIL else (">", "<")
+    hypotheses = [rel(y * exp(y), below if (side > 0) == on_rising_branch else above, z)]
+    if (side > 0) != on_rising_branch:  # beyond -1, y would be on the other branch
+        hypotheses.append(rel(y, ">=" if on_rising_branch else "<=", -1))
+    value = make(atom.op, z)
+    statement = rel(value, above if side > 0 else below, y)
+    values = rel(y, "==", bound), rel(z, "==", atom.args[0])
+    lemma = step("lemma", all_of([*defined(value), *hypotheses]), statement, *values)
+    yield Tactic(lemma, goal.size * WEIGHTS.invert, WEIGHTS.law_penalty)
 
 
 def _bounded_by_laws(goal: Goal) -> Iterator[Tactic]:

@@ -16,6 +16,7 @@ from ...kernel.terms import HALF, PI, Term, make, num, rel, replace, subterms
 from ...numerics.short import exactly, simplest
 from ..engine.goal import Goal, Plan, Tactic, combined, difficulty, inner_atoms, step, tactic, typed_parts
 from ..engine.weights import WEIGHTS
+from .hypotheses import giving_up
 
 
 def _bounds(node: Term, tightest: Term | None) -> list[Term]:
@@ -125,7 +126,7 @@ def in_hypotheses(goal: Goal) -> Iterator[Tactic]:
                     rest = Goal(Sequent(goal.context.without(fact.formula).assume(traded), goal.sequent.goal))
                     if not rest.samples.contradicts(goal.sequent.fact):
                         gap = step("split", fact.formula)
-                        plan = Plan("have", (traded,), (gap, step("drop", fact.formula)))
+                        plan = Plan("have", (traded,), (gap, giving_up(goal, step("drop", fact.formula))))
                         # The bound is classical, so if what is left is algebra the work is nearly done.
                         ease = (
                             WEIGHTS.weaken_to_algebra

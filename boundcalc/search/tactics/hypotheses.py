@@ -10,8 +10,8 @@ from ...kernel.interval import NEGATIVE, NIL, NONZERO, POSITIVE
 from ...kernel.poly import Poly, quotient
 from ...kernel.sequent import Sequent
 from ...kernel.signs import Fact
-from ...kernel.terms import rel, var
-from ..engine.goal import Deferred, Goal, Tactic, difficulty, tactic, weight
+from ...kernel.terms import rel, subterms, var
+from ..engine.goal import Deferred, Goal, Plan, Tactic, chain, difficulty, step, tactic, weight
 from ..engine.weights import WEIGHTS
 from . import naming
 
@@ -19,6 +19,12 @@ from . import naming
 def _removable(goal: Goal, fact: Fact) -> bool:
     """A hypothesis that the others need in order to be defined comes straight back."""
     return not goal.context.without(fact.formula).shows(fact)
+
+
+def giving_up(goal: Goal, plan: Plan) -> Plan:
+    """Before a hypothesis goes, parts sqrt(a*b) into sqrt(a)*sqrt(b), so that the signs of both are kept."""
+    roots = (node.args[0] for node in subterms(goal.sequent.goal) if node.op == "sqrt")
+    return chain(step("reduce"), plan) if any(root.op in ("mul", "div") for root in roots) else plan
 
 
 def contradictions(goal: Goal) -> Iterator[Tactic]:
@@ -57,7 +63,7 @@ def contrapositives(goal: Goal) -> Iterator[Tactic]:
             penalty = (
                 WEIGHTS.contrapose_to_harder if weight(fact.poly) > weight(goal.poly) else WEIGHTS.contrapose
             )
-            yield tactic(goal.size * penalty, "contrapose", fact.formula, penalty=penalty)
+            yield Tactic(giving_up(goal, step("contrapose", fact.formula)), goal.size * penalty, penalty)
 
 
 def _multiples(goal: Goal, fact: Fact) -> Iterator[Poly]:

@@ -72,9 +72,9 @@ def single_terms(goal: Goal) -> Iterator[Tactic]:
     for value, index in bounds:
         with suppress(Undecided):
             *_, after = apply("series_term", goal.sequent, (value, index))
-            formula = goal.sequent.goal
-            weaker = replace(formula, {make("binomial", value.args[-1], index): value})
-            survives = weaker is not formula and not goal.samples.contradicts(goal.context.fact(weaker))
+            weaker = replace(goal.sequent.goal, {make("binomial", value.args[-1], index): value})
+            fact = goal.context.fact(weaker)
+            survives = goal.samples.side(goal.poly - fact.poly) > 0 and not goal.samples.contradicts(fact)
             if after.context is not goal.context and (after.evident or survives):
                 yield tactic(
                     goal.size * WEIGHTS.series,

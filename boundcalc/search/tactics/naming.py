@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from ...kernel.context import Context
 from ...kernel.errors import Undecided
@@ -11,7 +12,7 @@ from ...kernel.interval import NEGATIVE, NIL, NONZERO, POSITIVE, RELATION
 from ...kernel.isolate import isolate
 from ...kernel.poly import Poly, atom_poly, from_powers, quotient, whole_power
 from ...kernel.signs import Fact
-from ...kernel.terms import TRUE, Term, rel, replace, var
+from ...kernel.terms import ONE, TRUE, Term, rel, replace, var
 from ..engine.goal import (
     Deferred,
     Goal,
@@ -163,6 +164,14 @@ def eliminations(goal: Goal) -> Iterator[Tactic]:
             Tactic(m.plan, m.estimate * WEIGHTS.next_ratio**i, m.penalty * WEIGHTS.next_ratio**i)
             for i, m in enumerate(ratios)
         )
+
+
+def logarithms(goal: Goal) -> Iterator[Deferred]:
+    """A variable that the goal has only as its logarithm gives way to that."""
+    for atom in (atom for atom in inner_atoms(goal.poly) if atom.op == "log" and atom.args[0].op == "var"):
+        if not atom.free & replace(goal.poly.term, {atom: ONE}).free:
+            changes = partial(_changes, goal, [atom_poly(atom)], 1, WEIGHTS.logarithm_alone)
+            yield Deferred(changes, goal.size * WEIGHTS.logarithm_alone)
 
 
 def tactics(goal: Goal) -> Iterator[Tactic | Deferred]:

@@ -8,12 +8,14 @@ import numpy as np
 
 from ...kernel.interval import NEGATIVE, NIL, NONZERO, POSITIVE, RELATION
 from ...kernel.poly import base_poly, factor, quotient
-from ...kernel.terms import FALSE, RELATIONS, rel, var
+from ...kernel.terms import FALSE, RELATIONS, Term, rel, var
 from ..engine.goal import (
     Attempt,
     Deferred,
     Goal,
     Tactic,
+    chain,
+    step,
     factors_of,
     inner_atoms,
     is_power,
@@ -128,12 +130,7 @@ def _for_relation(goal: Goal, last_rule: str) -> Iterator[Tactic | Deferred | At
     unknown = [f for f in factors_of(poly) if goal.context.sign(f) not in (POSITIVE, NEGATIVE)]
     for part in (base_poly(atom) for atom, power in factor(poly)[1] if power < 0 and power % 2 == 1):
         if part in unknown and (side := goal.samples.side(part)):
-            yield tactic(
-                size * WEIGHTS.settle,
-                "have",
-                rel(part.scaled(side).term, ">", 0),
-                penalty=WEIGHTS.denominator_penalty,
-            )
+            yield _clearing(goal, rel(part.scaled(side).term, ">", 0))
             return
     reduced = goal.simplified(poly)
     if reduced.primitive[1] != poly.primitive[1]:
@@ -150,6 +147,7 @@ def _for_relation(goal: Goal, last_rule: str) -> Iterator[Tactic | Deferred | At
         yield goal.deferred(rearranging.tactics, size)
         yield tactic(WEIGHTS.both_directions * size, "both")
         return
+    yield from naming.logarithms(goal)
     yield goal.deferred(slopes.tactics, size * WEIGHTS.slopes)
     powers = any(map(is_power, poly.atoms))
     yield goal.deferred(
@@ -173,6 +171,14 @@ def _for_relation(goal: Goal, last_rule: str) -> Iterator[Tactic | Deferred | At
     yield goal.deferred(splits.tactics, size * WEIGHTS.splits)
     yield goal.deferred(atoms.generalisations, size * WEIGHTS.generalisations)
     yield goal.deferred(estimates.tactics, size * WEIGHTS.estimates)
+
+
+def _clearing(goal: Goal, sign: Term) -> Tactic:
+    """Shows a denominator's sign. As a hypothesis that would only be in the way, so it goes once it is used."""
+    steps = [step("have", sign)]
+    if news := [fact for fact in goal.given(sign).constraints if fact not in goal.context.facts]:
+        steps += [step("reduce"), *(step("drop", fact.formula) for fact in news if weight(fact.poly) > WEIGHTS.heavy_sign)]
+    return Tactic(chain(*steps[: 1 if len(steps) < 3 else None]), goal.size * WEIGHTS.settle, WEIGHTS.denominator_penalty)
 
 
 def _algebra(goal: Goal) -> Iterator[Deferred | Attempt]:
