@@ -65,9 +65,7 @@ def _candidates(inquiry: Inquiry) -> Iterator[Point | None]:
     names = inquiry.claim.variables
     # An equation such as a^2 = 3 gives a variable only once its sign is chosen.
     unsolved = [
-        name
-        for name in names
-        if any(fact.signs == NIL and not limit for fact, limit in context.solved(name))
+        name for name in names if any(fact.signs == NIL and not limit for fact, limit in context.solved(name))
     ]
     for op in (">=", "<=") if unsolved else ():
         for chosen in dict.fromkeys([tuple(unsolved), *((name,) for name in unsolved)]):

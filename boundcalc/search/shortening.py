@@ -22,8 +22,10 @@ from .inquiry import guarded
 _NUMERICAL = frozenset({"boxes", "taylor"})
 _SLOPES = frozenset({"monotone", "strictly_monotone", "concave", "strictly_concave"})
 # Each search does without some rules: first those that compute, then one more kind that tends to intrude.
-_STYLES = [_NUMERICAL | more for more in (frozenset(), {"divide", "name"}, _SLOPES, {"cases", "divide"})]
-_SLICES, _SECONDS = 50, 2.0  # for each search, and as a backstop for them all
+_DETOURS = {"lemma", "induct"}  # once a proof does without these, no search goes back to them
+_INTRUDERS = [set(), _DETOURS, {"divide", "name"}, _SLOPES, {"cases", "divide"}, {"compare"}]
+_STYLES = [_NUMERICAL | more for more in _INTRUDERS]
+_SLICES, _SECONDS = 90, 2.0  # for each search, and as a backstop for them all
 _SHORT_ENOUGH = 2.0
 # About how many lines a rule takes to tell. Any other takes one.
 _LINES = {
@@ -33,6 +35,7 @@ _LINES = {
     "reduce": 0.3,
     "cases": 2,
     "divide": 1.5,
+    "lemma": 2,
     "coefficients": 2.5,
 }
 _LINES |= dict.fromkeys(_NUMERICAL, 12) | dict.fromkeys(_SLOPES, 1.5)
@@ -63,6 +66,7 @@ def shortened(judgement: Judgement) -> Judgement:
         with suppress(OutOfBudget), watched(watch), np.errstate(all="ignore"):
             for avoided in _STYLES:
                 if length(best) > _SHORT_ENOUGH and avoided & _rules(best):
+                    avoided |= _DETOURS - _rules(best)
                     best = min(best, _without(avoided, sequent, typed) or best, key=length)
         return replace(old, proof=(*conditions, best))
 

@@ -23,7 +23,7 @@ from .survey import Regions, by_boxes, by_cases
 
 OPENING = ((1, 8), (1, 12), (2, 20))  # slices for the hunt, then for the prover: most claims end in these
 # From then on, the prover's slices for each of the hunt's. The hunt finds most of what it will early.
-EARLY_ROUNDS, EARLY_SHARE, LATE_SHARE = 12, 8, 30
+EARLY_ROUNDS, EARLY_SHARE, LATE_SHARE = 12, 12, 30
 LAST_ROUNDS = 20  # in which a refutation may still turn up, once the claim is known to be undefined
 
 

@@ -69,6 +69,10 @@ def outcome(statement, where="", integers="", work=3000):
         ("sum(x^k/k, k, 1, n) <= -log(1 - x)", "0 < x < 1; n >= 1", "n"),
         ("sum(k*binomial(n, k)*p^k*(1 - p)^(n - k), k, 0, n) == n*p", "n >= 1; 0 < p < 1", "n"),
         ("sum(binomial(n, i), i, 0, d) <= (e*n/d)^d", "1 <= d <= n", "n d"),
+        ("exp(-t)*cos(w*t) <= 1 - t/2", "0 <= t <= 1; w^2 == 2"),
+        ("3*c + 4*s + x*exp(-x) <= 5.4", "s^2 + c^2 == 1; 0 <= x <= 2"),
+        ("W(x) >= log(x) - log(log(x)) + log(log(x))/(2*log(x))", "x >= e"),
+        ("Wm1(-exp(-x - 1)) > -1 - sqrt(2*x) - x", "x > 0"),
     ],
     ids=lambda claim: claim[0],
 )
@@ -111,11 +115,13 @@ def rules_of(step):
     return {step.rule}.union(*map(rules_of, step.children))
 
 
-@pytest.mark.parametrize("claim", [("tanh(x) <= x", "x >= 0"), ("sin(x) >= 2*x/pi", "0 <= x <= pi/2")])
+@pytest.mark.parametrize(
+    "claim", [("tanh(x) <= x", "x >= 0"), ("sin(x) >= 2*x/pi", "0 <= x <= pi/2"), ("cos(x) >= 1 - x^2/2",)]
+)
 def test_a_proof_to_be_told_uses_calculus(claim):
     told = shortened(outcome(*claim).judgement)
     replay(told)
-    assert rules_of(told.proof[-1]) <= {"reduce", "monotone", "concave", "evident"}
+    assert rules_of(told.proof[-1]) <= {"reduce", "monotone", "concave", "cases", "evident"}
 
 
 def test_searches_that_overlap_leave_the_collector_as_it_was():

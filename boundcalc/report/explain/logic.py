@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ...kernel.calculus import defined
-from ...kernel.context import EMPTY
+from ...kernel.context import EMPTY, Context
 from ...kernel.functions import FUNCTIONS
-from ...kernel.terms import FALSE, TRUE, Term, conjuncts, negate, substitute, subterms, var
+from ...kernel.interval import NIL
+from ...kernel.terms import FALSE, RELATIONS, TRUE, Term, conjuncts, negate, substitute, subterms, var
 from ..claims import listing
 from ..model import Line
 from .calculus import bounded_at_once, least_between_cases
@@ -23,7 +24,7 @@ def cases(passage: Passage, goal: Goal) -> None:
     passage.provided(task.left[: -len(tests)])
     told: list[Line] = []
     for test, case in zip(tests, task.left[-len(tests) :], strict=True):
-        condition = formula(passage.notation.statement(test, task.context))
+        condition = formula(_solved(passage, test, task.context))
         line = passage.branch()
         line.say("suppose that ", condition)
         if case.is_plain and case.sequent.given.absurd:
@@ -34,6 +35,17 @@ def cases(passage: Passage, goal: Goal) -> None:
             line.prove(Goal(case, goal.shown))
         told.append([condition, f" (see {line.number})"])
     passage.say("we distinguish the cases ", listing(told))
+
+
+def _solved(passage: Passage, test: Term, context: Context) -> Term:
+    """A test on one variable, solved for it: n*log(2) > 1 is n >= 2 for an integer."""
+    shown = passage.notation.statement(test, context)
+    if len(test.free) == 1 and shown.op in RELATIONS and shown.args[0].op != "var":
+        (name,) = test.free
+        news = [limit for fact, limit in context.assume(test).solved(name) if fact not in context.facts]
+        if len(news) == 1 and (limit := news[0]) and context.fact(test).signs != NIL:
+            return min(shown, passage.notation.statement(limit.formula(name), EMPTY), key=lambda f: f.size)
+    return shown
 
 
 def _kinks(formula: Term) -> int:

@@ -117,7 +117,8 @@ class Notation:
         """A factorial is left as a gamma function, unless each integer `stays_whole` in the proof."""
         self.stays_whole = stays_whole
         written = list(subterms(make("and", claim.statement, *claim.hypotheses), inside_binders=True))
-        self.integers = claim.integers | {"i"}  # the kernel's name for an index
+        indices = {node.args[1].value for node in written if node.op == "sum"} - set(claim.variables)
+        self.integers = claim.integers | indices | {"i"}  # the kernel's name for an index
         self.setting = assuming(claim.hypotheses, claim.integers)
         self.written = set(written)
         self.index = next((node.args[1] for node in written if node.op == "sum"), None)

@@ -7,7 +7,7 @@ from ...kernel.errors import Undecided
 from ...kernel.interval import NEGATIVE
 from ...kernel.rules.analysis import limit_at
 from ...kernel.rules.identities import series_of
-from ...kernel.terms import INF, Term, make, rel, substitute
+from ...kernel.terms import INF, ONE, Term, make, rel, substitute
 from ..claims import listing
 from ..model import Line
 from .notation import difference, formula
@@ -129,9 +129,12 @@ def series_term(passage: Passage, goal: Goal) -> None:
     passage.state(goal)
     task, (value, index) = goal.task, goal.task.step.args
     passage.provided(task.left[:-1])
-    bound = passage.notation.statement(rel(series_of(value, index).term, "<=", value), task.context)
+    term = series_of(value, index).term
+    if value.op == "pow" and value.args[0] is ONE + ONE:
+        term = make("binomial", value.args[1], index)
+    bound = passage.notation.statement(rel(term, "<=", value), task.context)
     passage.say("as no term of the expansion of ", value, " is negative, ", bound)
-    passage.resume(task.left[-1], goal)
+    passage.resume(task.left[-1], goal, bound)
 
 
 @wording("series_bound", "binomial_theorem")
@@ -154,4 +157,5 @@ def series_bound(passage: Passage, goal: Goal) -> None:
         passage.say("by the binomial theorem, ", whole)
     else:
         passage.say("as no term of the expansion of ", value, " is negative, ", whole)
-    passage.reduce_to(rest, "therefore")
+    if not rest.is_plain or rest.gap:
+        passage.reduce_to(rest, "therefore")

@@ -49,6 +49,7 @@ class Deferred(NamedTuple):
 
     tactics: Callable[[], Iterable[Tactic | Deferred | Attempt]]
     estimate: float
+    rule: str = ""  # that they all lead up to, if there is one
 
 
 class Attempt(NamedTuple):

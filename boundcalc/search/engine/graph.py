@@ -12,6 +12,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ...kernel.certificate import EVIDENT, Step
+from ...kernel.checker import replay_steps
 from ...kernel.errors import Rejected, Undecided, Undefined
 from ...kernel.rules import apply, completed
 from ...kernel.sequent import Sequent
@@ -26,19 +27,22 @@ MAX_DEPTH = 60
 
 
 class Node:
-    def __init__(self, goal: Goal, history: tuple[str, ...]) -> None:
+    def __init__(self, goal: Goal, history: tuple[str, ...], may_compute: bool) -> None:
         self.history = history  # the rules that first led here
         self.goal, sequent = goal, goal.sequent
         self.proof: Step | None = None
         self.options: list[Option] | None = None
         self.parents: list[tuple[Node, Option]] = []  # the tactics that wait for this goal
+        self.lender: Node | None = None  # a like goal whose proof has been tried
         self.estimate, self.visits = 0.0, 0
         if sequent.evident:
             self.proof = EVIDENT
         elif looks_false(self.goal):
             self.estimate = math.inf
+        elif sequent.goal.op in RELATIONS:
+            self.estimate = goal.outlook if may_compute else goal.size
         else:
-            self.estimate = self.goal.outlook if sequent.goal.op in RELATIONS else WEIGHTS.compound_goal
+            self.estimate = WEIGHTS.compound_goal
         self.first_sight = self.estimate
 
     @property
@@ -73,6 +77,7 @@ class Option:
         self.spent = 0.0
         self.done = 0.0  # the share of an attempt
         self.applied: Applied | None = None
+        self.unbuilt: Iterator[Option] | None = None  # what is left of a deferred family
 
     @property
     def priority(self) -> float:
@@ -88,8 +93,6 @@ class Option:
 
     @property
     def rules(self) -> set[str]:
-        if isinstance(self.tactic, Deferred):
-            return set()
         return self.tactic.plan.rules if isinstance(self.tactic, Tactic) else {self.tactic.rule}
 
     @property
@@ -102,6 +105,7 @@ class Graph:
         self.typed = typed
         self.avoided = avoided  # rules that a proof must do without
         self.plans: dict[Fact | None, Plan] = {}  # what proved a goal, to try first on its like
+        self.proved: dict[Fact | None, Node] = {}
         self.handled = 0  # the nodes of the formulas worked on so far: a measure of time that repeats
         self.nodes: dict[tuple[object, Term], Node] = {}
 
@@ -119,7 +123,7 @@ class Graph:
         key = sequent.given, sequent.goal
         if key not in self.nodes:
             self.handled += sequent.goal.size
-            self.nodes[key] = node = Node(Goal(sequent, self.typed), history)
+            self.nodes[key] = node = Node(Goal(sequent, self.typed), history, "boxes" not in self.avoided)
             self._take_safe_tactic(node)
         return self.nodes[key]
 
@@ -129,9 +133,12 @@ class Graph:
             vars(node.goal).clear()
             vars(node).clear()
         self.nodes.clear()
+        self.proved.clear()
 
     def advance(self, node: Node, path: tuple[Node, ...] = ()) -> None:
         """Do one piece of work on an open node."""
+        if self._borrow_proof(node):
+            return
         if node.options is None:
             node.options = list(
                 _options(first_tactics(node.goal, node.history[-1] if node.history else ""), node)
@@ -154,15 +161,33 @@ class Graph:
         )
         node.estimate = 0.0 if node.proof else best
 
+    def _borrow_proof(self, node: Node) -> bool:
+        """A goal that comes up again, with the same hypotheses or more, mostly has the same proof."""
+        twin = self.proved.get(node.shape)
+        if twin is None or twin is node.lender or not twin.proof:
+            return False
+        node.lender = twin
+        if set(twin.goal.context.facts) <= set(node.goal.context.facts):
+            with suppress(*FAILURES):
+                replay_steps([node.goal.sequent], (twin.proof,))
+                self._prove(node, twin.proof)
+        return bool(node.proof)
+
     def _pursue(self, node: Node, option: Option, path: tuple[Node, ...]) -> None:
         tactic = option.tactic
         if self.avoided and self.avoided & option.rules:
             option.estimate = math.inf
         elif isinstance(tactic, Deferred):
             assert node.options is not None
-            self.handled += node.shape.poly.term.size * len(node.goal.names) if node.shape else 0
-            node.options += _options(tactic.tactics(), node)
-            option.estimate = math.inf
+            if option.unbuilt is None:
+                self.handled += node.shape.poly.term.size * len(node.goal.names) if node.shape else 0
+                option.unbuilt = _options(tactic.tactics(), node)
+            for new in option.unbuilt:
+                node.options.append(new)
+                if isinstance(new.tactic, Tactic) and new.estimate < WEIGHTS.good_enough * option.estimate:
+                    break  # the rest of the family waits until this one disappoints
+            else:
+                option.estimate = math.inf
         elif isinstance(tactic, Attempt):
             found = next(tactic.slices, False)
             if isinstance(found, Step):
@@ -197,6 +222,8 @@ class Graph:
     def _prove(self, node: Node, proof: Step) -> None:
         """Many tactics leave the same goal, and each of them gains from its proof."""
         node.proof, node.estimate = proof, 0.0
+        if node.shape:
+            self.proved.setdefault(node.shape, node)
         for parent, option in node.parents:
             if option.estimate < math.inf:
                 option.spent *= WEIGHTS.sunk_after_progress

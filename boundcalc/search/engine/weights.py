@@ -46,9 +46,12 @@ class Weights(NamedTuple):
     boxes_beside_taylor: float = 6  # a Taylor model does the same work better
 
     # The search itself.
-    greed: float = 2.5  # how much an estimate counts against the work already sunk into a tactic
-    patience: float = 10.0  # slices after which sunk work begins to count
+    greed: float = 3.3  # how much an estimate counts against the work already sunk into a tactic
+    patience: float = 13.0  # slices after which sunk work begins to count
     sunk_after_progress: float = 0.5  # the share of it that still counts once one of its goals is proved
+    good_enough: float = (
+        1.5  # a tactic below this multiple of its family's estimate is tried before more are built
+    )
     stuck: float = 0.4  # a goal is at least this hard, times the root of the slices that it has resisted
     # These rules can go on for ever without progress, so each further use on a path costs this much more.
     repeats: Mapping[str, float] = MappingProxyType(
@@ -123,6 +126,7 @@ class Weights(NamedTuple):
     heavy_sign: float = 3  # the difficulty above which a sign that has served is dropped
     reduce: float = 0.6
     reduce_penalty: float = 0.9
+    reduce_with_sums: float = 1.6  # a comparison of sums works as well before it, and reads better
     both_directions: float = 3
     contradict_limit: float = 2  # a plain limit is the less likely to be at fault
     drop: float = 0.8

@@ -90,9 +90,9 @@ def _inverting(goal: Goal, atom: Term) -> Iterator[Tactic]:
     rest = goal.poly - share * atom_poly(atom)
     if not (side := goal.samples.side(share)) or atom in (*inner_atoms(rest), *inner_atoms(share)):
         return
-    if goal.signs & ~NIL != POSITIVE:
-        return
     y, z, bound = var("y"), var("z"), quotient(-rest, share).term
+    if goal.signs & ~NIL != POSITIVE or bound is y:  # the lemma itself is left to the laws of W
+        return
     on_rising_branch = atom.op == "W"
     above, below = (">=", "<=") if goal.signs & NIL else (">", "<")
     hypotheses = [rel(y * exp(y), below if (side > 0) == on_rising_branch else above, z)]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 
 from ...kernel.context import Context
 from ...kernel.errors import Undecided
@@ -166,12 +165,11 @@ def eliminations(goal: Goal) -> Iterator[Tactic]:
         )
 
 
-def logarithms(goal: Goal) -> Iterator[Deferred]:
+def logarithms(goal: Goal) -> Iterator[Tactic]:
     """A variable that the goal has only as its logarithm gives way to that."""
     for atom in (atom for atom in inner_atoms(goal.poly) if atom.op == "log" and atom.args[0].op == "var"):
         if not atom.free & replace(goal.poly.term, {atom: ONE}).free:
-            changes = partial(_changes, goal, [atom_poly(atom)], 1, WEIGHTS.logarithm_alone)
-            yield Deferred(changes, goal.size * WEIGHTS.logarithm_alone)
+            yield from _changes(goal, [atom_poly(atom)], 1, WEIGHTS.logarithm_alone)
 
 
 def tactics(goal: Goal) -> Iterator[Tactic | Deferred]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -15,10 +16,10 @@ from ..engine.goal import (
     Goal,
     Tactic,
     chain,
-    step,
     factors_of,
     inner_atoms,
     is_power,
+    step,
     tactic,
     weight,
 )
@@ -102,10 +103,8 @@ def _for_relation(goal: Goal, last_rule: str) -> Iterator[Tactic | Deferred | At
     if last_rule != "reduce":  # these clear denominators themselves, and so were tried on the goal before
         yield from _algebra(goal)
     if goal.is_analytic:
-        yield goal.deferred(
-            taylor.tactics,
-            size * (WEIGHTS.taylor_bounded if goal.bounded(goal.names[0]) else WEIGHTS.taylor_unbounded),
-        )
+        share = WEIGHTS.taylor_bounded if goal.bounded(goal.names[0]) else WEIGHTS.taylor_unbounded
+        yield Deferred(partial(taylor.tactics, goal), size * share, "taylor")
     if any(atom.op in ("sin", "cos") for atom in inner_atoms(poly)):
         yield goal.deferred(
             identities.angles,
@@ -134,7 +133,8 @@ def _for_relation(goal: Goal, last_rule: str) -> Iterator[Tactic | Deferred | At
             return
     reduced = goal.simplified(poly)
     if reduced.primitive[1] != poly.primitive[1]:
-        yield tactic(size * WEIGHTS.reduce, "reduce", penalty=WEIGHTS.reduce_penalty)
+        later = WEIGHTS.reduce_with_sums if sums.in_goal(goal) else 1
+        yield tactic(size * WEIGHTS.reduce * later, "reduce", penalty=WEIGHTS.reduce_penalty * later)
         if any(k < 0 and a.free for m in poly.parts for a, k in m):
             yield goal.deferred(slopes.plain, size * WEIGHTS.slopes_before_reducing)
         yield goal.deferred(naming.eliminations, size)
@@ -147,7 +147,8 @@ def _for_relation(goal: Goal, last_rule: str) -> Iterator[Tactic | Deferred | At
         yield goal.deferred(rearranging.tactics, size)
         yield tactic(WEIGHTS.both_directions * size, "both")
         return
-    yield from naming.logarithms(goal)
+    if any(atom.op == "log" for atom in inner_atoms(poly)):
+        yield goal.deferred(naming.logarithms, size * WEIGHTS.logarithm_alone)
     yield goal.deferred(slopes.tactics, size * WEIGHTS.slopes)
     powers = any(map(is_power, poly.atoms))
     yield goal.deferred(
@@ -174,11 +175,11 @@ def _for_relation(goal: Goal, last_rule: str) -> Iterator[Tactic | Deferred | At
 
 
 def _clearing(goal: Goal, sign: Term) -> Tactic:
-    """Shows a denominator's sign. As a hypothesis that would only be in the way, so it goes once it is used."""
-    steps = [step("have", sign)]
-    if news := [fact for fact in goal.given(sign).constraints if fact not in goal.context.facts]:
-        steps += [step("reduce"), *(step("drop", fact.formula) for fact in news if weight(fact.poly) > WEIGHTS.heavy_sign)]
-    return Tactic(chain(*steps[: 1 if len(steps) < 3 else None]), goal.size * WEIGHTS.settle, WEIGHTS.denominator_penalty)
+    """Shows a denominator's sign. A long one would be in the way as a hypothesis, so it goes once used."""
+    news = (fact for fact in goal.given(sign).constraints if fact not in goal.context.facts)
+    drops = [step("drop", fact.formula) for fact in news if weight(fact.poly) > WEIGHTS.heavy_sign]
+    plan = chain(step("have", sign), *([step("reduce"), *drops] if drops else []))
+    return Tactic(plan, goal.size * WEIGHTS.settle, WEIGHTS.denominator_penalty)
 
 
 def _algebra(goal: Goal) -> Iterator[Deferred | Attempt]:

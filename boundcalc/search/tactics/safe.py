@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from ...kernel.interval import NEGATIVE, NIL, POSITIVE
-from ...kernel.terms import FALSE, RELATIONS, TRUE, Term, rel, var
+from ...kernel.terms import FALSE, RELATIONS, TRUE, Term, rel, subterms, var
 from ..engine.goal import (
     Goal,
     Tactic,
     chain,
     factors_of,
+    inner_atoms,
     step,
     tactic,
 )
-from . import combinations, homogenising, pieces, sums
+from . import combinations, homogenising, naming, pieces, sums
 
 
 def safe_tactic(goal: Goal) -> Tactic | None:
@@ -30,6 +31,7 @@ def safe_tactic(goal: Goal) -> Tactic | None:
         or _tidying(goal)
         or sums.following_up(goal)
         or pieces.both_branches(goal)
+        or _nested_logarithm(goal)
         or _reduction(goal)
     )
 
@@ -47,8 +49,18 @@ def _homogenising(goal: Goal) -> Tactic | None:
     return next(homogenising.tactics(goal), None) if has_equation else None
 
 
+def _nested_logarithm(goal: Goal) -> Tactic | None:
+    """A goal about log(x) and log(log(x)) alone is one about u and log(u)."""
+    logs = (atom for atom in inner_atoms(goal.poly) if atom.op == "log")
+    is_nested = any(atom.args[0].op == "log" and atom.free for atom in logs)
+    is_alone = len(goal.names) == 1 and not goal.constraints and not goal.context.integers
+    return next(naming.logarithms(goal), None) if is_nested and is_alone else None
+
+
 def _reduction(goal: Goal) -> Tactic | None:
     """Drops factors of known sign, unless that lengthens the goal or boxes may want it as it stands."""
+    if any(node.op in ("sum", "binomial") for node in subterms(goal.sequent.goal)):
+        return None  # a known series may bound it as it stands
     reduced = goal.simplified(goal.poly)
     shorter = len(reduced) <= len(goal.poly) and reduced.primitive[1] != goal.poly.primitive[1]
     return tactic(1, "reduce") if shorter and reduced.free and goal.ease > 1 else None

@@ -25,7 +25,18 @@ from ...kernel.terms import (
     substitute,
     var,
 )
-from ..engine.goal import Deferred, Goal, Plan, Tactic, chain, combined, inner_atoms, step, tactic
+from ..engine.goal import (
+    Deferred,
+    Goal,
+    Plan,
+    Tactic,
+    chain,
+    combined,
+    inner_atoms,
+    step,
+    tactic,
+    typed_parts,
+)
 from ..engine.samples import Samples, samples_of
 from ..engine.weights import WEIGHTS
 from .atoms import named
@@ -38,6 +49,10 @@ _HELPS = {1: ["sum_at_least"], -1: ["sum_at_most"], 0: list(_SPOILS)}  # by how 
 
 def _sums(poly: Poly) -> list[Term]:
     return [atom for atom in inner_atoms(poly) if atom.op == "sum"]
+
+
+def in_goal(goal: Goal) -> bool:
+    return bool(_sums(goal.poly))
 
 
 def following_up(goal: Goal) -> Tactic | None:
@@ -118,10 +133,10 @@ def _telescopings(
             for rule in (rule for rule in rules if not reading.signs & _SPOILS[rule]):
                 plan = step(rule, total, substitute(tail, {k.value: index}))
                 effort = Goal(Sequent(inside, TRUE)).effort(gap)
-                if effort > WEIGHTS.integral_test_from and (
-                    by_integral := integral_test(inside, summand, k, tail, rule)
-                ):
-                    plan, effort = plan._replace(then=(by_integral, None)), effort * WEIGHTS.integral_test
+                is_hard = effort > WEIGHTS.integral_test_from
+                if is_hard and (by_integral := integral_test(inside, summand, k, tail, rule)):
+                    easier = combined([goal.effort(left), effort * WEIGHTS.integral_test])
+                    yield plan._replace(then=(by_integral, None)), easier
                 yield plan, combined([goal.effort(left), effort])
 
 
@@ -146,7 +161,10 @@ def _comparisons(goal: Goal, skipped: int = 0) -> Iterator[Tactic | Deferred]:
     body, index, low, high = total.args
     direction = _direction(goal, total)
     start = context.normal(low + skipped).term
-    rest, head = make("sum", body, index, start, high), make("sum", body, index, low, start - 1)
+    written = (node.args[1] for node in typed_parts(goal, "sum"))
+    typed = next((k for k in written if k.value not in total.free | context.variables), index)
+    rest = make("sum", substitute(body, {index.value: typed}), typed, start, high)  # for a printed proof
+    head = make("sum", body, index, low, start - 1)
     long_enough = TRUE if high is INF else rel(high, ">=", start - 1)
     samples = samples_of(context.assume(long_enough), goal.poly.free)
     before = [] if high is INF or context.plainly_true(long_enough) else [step("cases", negate(long_enough))]

@@ -13,6 +13,7 @@ from ...kernel.errors import Undecided
 from ...kernel.functions import exp, log
 from ...kernel.interval import NEGATIVE, POSITIVE
 from ...kernel.poly import NOUGHT, UNIT, Poly, add, as_rational, exponent, from_powers, quotient
+from ...kernel.rules.analysis import face
 from ...kernel.terms import (
     HALF,
     ONE,
@@ -85,6 +86,11 @@ def tails(inside: Context, summand: Poly, k: Term) -> Iterator[Term]:
             ).term
             if k.value not in rate.free:
                 yield summand.term / k * (k / (1 - rate) + rate / (1 - rate) ** 2)
+    for shape in ((k + offset) * summand.term for offset in (0, 1, 2)) if len(summand) == 1 else ():
+        with suppress(Undecided):  # a product of consecutive factors telescopes exactly: 1/(k*(k + 1))
+            ratio = quotient(summand, inside.normal(shape - shifted(shape, ONE)))
+            if k.value not in ratio.free:
+                yield inside.normal(ratio.term * shape).term
     if integral := _integral(inside, summand, k):
         yield from (-shifted(integral, by) for by in (ZERO, -ONE, -HALF))
         yield -integral + summand.term / 2
@@ -124,6 +130,8 @@ def integral_test(inside: Context, summand: Poly, k: Term, tail: Term, rule: str
             statement = rel(
                 share * summand.term, "<=" if rule == "sum_at_most" else ">=", direction * (start - stop)
             )
+            for name in sorted(inside.variables - statement.free):
+                inside = face(inside, name)
             hypotheses = all_of([*inside.hypotheses, rel(share, ">=", 0), rel(share, "<=", 1)])
             return step("lemma", hypotheses, statement, rel(share, "==", 1))
     return None
