@@ -57,7 +57,8 @@ def _by_parts(inside: Context, part: Poly, k: Term) -> Poly | None:
     found, rest = NOUGHT, part
     with suppress(Undecided):
         rate = inside.normal(derivative(growth.term, k.value))
-        for _ in range(5):
+        # A rate with several terms, as that of k^k has, puts a longer denominator in each round.
+        for _ in range(5 if len(rate.collected(k.value)) == 1 else 0):
             found += quotient(rest, rate)
             if not (rest := part - inside.normal(derivative(found.term, k.value))):
                 return found
