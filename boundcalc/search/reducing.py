@@ -44,12 +44,16 @@ def attempted(claim: Claim, budget: Budget, method: Callable[[], Judgement | str
         with np.errstate(all="ignore"), watched(watch):
             found = method()
     except OutOfBudget:
-        found = f"the {'work budget' if budget.work <= 0 else 'time'} ran out"
+        found = ran_out(budget)
     except Undecided as error:
         found = str(error)
     except (Undefined, RecursionError):
         found = "the methods ran out"
     return Outcome(claim, reason=found) if isinstance(found, str) else Outcome(claim, found)
+
+
+def ran_out(budget: Budget) -> str:
+    return f"the {'work budget' if budget.work <= 0 else 'time'} ran out"
 
 
 def spend(budget: Budget, work: float = CHECK_WORK) -> None:

@@ -146,6 +146,10 @@ def test_an_order_of_an_infimum():
     assert check(r"\inf_{x > 0} (a/x + x) \lesssim 1", "a >= 1", work=300).verdict in ("unknown", "refuted")
 
 
+def test_nested_integrals_cost_little_work():
+    assert check("\\int_0^1 " * 25 + "x " + "dx " * 25 + "\\ge 0", work=300).verdict == "proved"
+
+
 def test_samples_give_an_opinion():
     true, false = (
         read_problem(f"integral(exp(-t^2), t, 0, x) <= {side}", "x > 0").claim for side in ("x", "x/2")

@@ -82,3 +82,10 @@ def test_evidence_serves_for_no_other_claim_or_verdict():
     ):
         with pytest.raises(Rejected):
             replay(forgery)
+
+
+def test_a_slope_with_many_exponentials_is_factored_within_the_budget():
+    both = "supremum(max(0, 1 - exp(b - z))/exp((a - 1)*z), z in (-inf, inf))"
+    one = "supremum(exp(z - a*z) - exp(b - a*z), z in (-inf, inf))"
+    result = bc.check(f"{both} == {one}", "a > 1, b > 0", timeout=300, work=300)
+    assert result.verdict in ("proved", "unknown")

@@ -23,7 +23,7 @@ from .envelopes import is_true_on
 Function = Callable[[Any, bool], Any]  # the flag asks for analyticity, which a kink lacks
 
 _NAN = acb("nan")
-_PULSE_EVERY = 256
+_PULSE_EVERY = 16  # calls, which take about as long as a turn of the kernel's other loops
 
 _MEROMORPHIC = {
     name: getattr(acb, name)

@@ -41,10 +41,17 @@ class Closed(Point):
 
     def __init__(self) -> None:
         super().__init__({})
+        self._at_precision: dict[
+            int, Closed
+        ] = {}  # each remembers values: nested integrals ask again and again
 
     def number(self, term: Term) -> Number:
         """As `value`, at whatever the precision is now."""
-        return term.value if term.op == "num" else Closed().value(term)
+        if term.op == "num":
+            return term.value
+        if ctx.prec not in self._at_precision:
+            self._at_precision[ctx.prec] = Closed()
+        return self._at_precision[ctx.prec].value(term)
 
     def value(self, term: Term) -> Number:
         return super().value(self._chosen(term))
@@ -81,6 +88,7 @@ class Closed(Point):
         return self._term_by_term(node)
 
     def _integral(self, node: Term) -> Number:
+        pulse()
         for end in node.args[2:]:
             if end not in (INF, -INF):
                 self.value(end)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import sys
+from inspect import CO_GENERATOR
+from types import FrameType
 from typing import Any
 
 from ...kernel.context import Context
@@ -26,8 +28,11 @@ def sympy_primitive(inside: Context, body: Term, x: Term, budget: Budget) -> Ter
 
     calls = 0
 
-    def count(*_: Any) -> None:
+    def count(frame: FrameType, *_: Any) -> None:
         nonlocal calls
+        # A generator may be being closed, and then Python prints the exception, drops it and stops tracing.
+        if frame.f_code.co_flags & CO_GENERATOR or frame.f_globals.get("__name__", "")[:5] != "sympy":
+            return
         calls += 1
         if not calls % _CALLS_PER_WORK:
             budget.spend(1)

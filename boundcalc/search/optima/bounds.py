@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -16,14 +17,15 @@ from ...kernel.inferences.optima import LOWER_END, UPPER_END, Optimum, optima_in
 from ...kernel.sorts import scalar_sort, sort_of
 from ...kernel.terms import INF, ONE, RELATIONS, ZERO, Term, conjuncts, fresh, rel, replace, substitute
 from ...numerics.inversion import isolate
-from ...numerics.space import values
+from ...numerics.space import Array, Points, values
 from ..budget import Budget
 from ..engine.goal import Plan
+from ..reducing import spend
 from ..sampling import proportion
-from .choices import choices, sampled_optimum
+from .choices import GRID_WORK, choices, sampled_optimum
 from .closed import closed_form, open_signs
 from .numeric import best_point, either_side, outline_around
-from .stationary import Algebra
+from .stationary import ALGEBRA_WORK, Algebra
 from .task import Task
 
 _DIGITS = (3, 12, 30)  # to which an optimum with no parameters is enclosed, until that settles the claim
@@ -110,16 +112,23 @@ class Proposer:
                 found.append(replace(edge, self.parts))
         return [*(edge for edge in found if not optima_in(edge)), ZERO]
 
+    @cached_property
+    def _sampled(self) -> tuple[Points, Array]:
+        self.budget.spend(GRID_WORK)
+        points = self.task.samples()
+        return points, sampled_optimum(self.task, points)
+
     def seems_bound(self, bound: Term) -> bool:
         if not scalar_sort(bound) or not bound.free <= set(self.task.parameters):
             return True
-        points = self.task.samples()
-        least, claimed = sampled_optimum(self.task, points), self.task.sign * values(bound, points)
+        points, least = self._sampled
+        claimed = self.task.sign * values(bound, points)
         with np.errstate(all="ignore"):
             return proportion(least < claimed - 1e-7 * abs(claimed) - 1e-14) < 0.005
 
     def _by_simple_choices(self) -> Iterator[Bounds]:
         task, (name,) = self.task, self.task.over
+        spend(self.budget, ALGEBRA_WORK)
         points = [*choices(Algebra(task.assuming(*open_signs(task)))).points, ONE, ZERO]
         bounds = [bound for bound in self._limits() if self.seems_bound(bound)]
         for point in sorted(dict.fromkeys(points), key=lambda term: term.size):

@@ -26,6 +26,7 @@ from .stationary import Algebra
 from .task import Task
 
 _GRID = np.linspace(-90, 90, 721)[:, None]  # logarithms of the distance from an end
+GRID_WORK = 15  # what `sampled_optimum` costs
 
 
 class Split(NamedTuple):

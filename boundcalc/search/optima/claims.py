@@ -27,8 +27,9 @@ from ..budget import Budget, OutOfBudget
 from ..inquiry import accepted
 from ..outcome import Outcome
 from ..questions import NEVER, at_most, on_the_clock, proof_of
+from ..reducing import ran_out, spend
 from .bounds import Bounds, Proposer, seems_true
-from .choices import sampled_optimum
+from .choices import GRID_WORK, sampled_optimum
 
 Point = dict[str, Term]
 
@@ -54,7 +55,7 @@ def decide(claim: Claim, budget: Budget) -> Outcome:
                 return accepted(judgement)
     return Outcome(
         claim,
-        reason="the time ran out" if budget.exhausted else "the optimum was not enclosed closely enough",
+        reason=ran_out(budget) if budget.exhausted else "the optimum was not enclosed closely enough",
     )
 
 
@@ -150,6 +151,7 @@ class _Search:
             return
         statement = replaced(claim.statement, {p.optimum.node: var(f"#{i}") for i, p in enumerate(proposers)})
         for reach, digits in ((MILD, 1), (ORDINARY, 2), (ORDINARY, 6)):
+            spend(self.budget, GRID_WORK * len(proposers))
             drawn = Space(claim.variables, claim.hypotheses, claim.integers).sample(200, reach)
             short = {n: [nearest(exactly(x), digits) for x in column] for n, column in drawn.items()}
             points = {name: np.array([float(x) for x in column]) for name, column in short.items()}

@@ -24,7 +24,7 @@ from ..engine.goal import Plan
 from ..outlines import cases, have, in_turn, lemma
 from ..questions import at_most, attempt, proof_of
 from ..sampling import proportion
-from .stationary import Algebra
+from .stationary import ALGEBRA_WORK, Algebra
 from .task import Task
 
 _BRIEF_WORK = 200  # for a side condition, which is kept as a hypothesis if this does not prove it
@@ -87,6 +87,9 @@ def closed_form(task: Task, budget: Budget, *, may_assume: bool = True) -> Exact
     >>> plain(found.value), plain(found.at["x"]), plain(found.conditions[0])
     ('2*sqrt(a)', 'sqrt(a)', 'a > 0')
     """
+    if budget.exhausted:
+        return None
+    budget.spend(ALGEBRA_WORK)
     signs = open_signs(task) if may_assume else []
     algebra, tried = Algebra(task.assuming(*signs)), 0
     for proposal in _proposals(algebra):

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from typing import Any
 
 import sympy
+from flint import fmpq, fmpq_mpoly_ctx
 from sympy import Add, Mul, S
 
 from ...kernel.calculus import derivative
@@ -19,6 +21,7 @@ from .task import Task
 
 _LONGEST = 60  # operations in an expression that sympy is asked to factor: it cannot be interrupted
 _HIGHEST_DEGREE = 6
+ALGEBRA_WORK = 30  # about what it costs to find the critical points of one objective
 _MOST_PIECES = 15  # three corners, each split both ways
 _TIE = 1e-9  # relative: a smaller gap may be rounding
 _SYMPY_FAILS = (Unsupported, sympy.PolynomialError, NotImplementedError, ZeroDivisionError)
@@ -169,17 +172,33 @@ def _factored(expr: Expr) -> Expr:
         e.exp.as_coeff_Mul()[0] for e in expr.atoms(sympy.exp)
     ]
     is_tame = all(k.is_Rational and k.q <= 2 and abs(k) <= _HIGHEST_DEGREE for k in exponents)
-    return (
-        sympy.factor(expr)
-        if is_tame and _is_short(expr) and not expr.has(sympy.log)
-        else sympy.factor_terms(expr)
-    )
+    if not is_tame or not _is_short(expr) or expr.has(sympy.log):
+        return sympy.factor_terms(expr)
+    powers = (factor.as_base_exp() for factor in Mul.make_args(sympy.together(expr)))
+    return sympy.factor_terms(Mul(*(Mul(*_factors(base)) ** k for base, k in powers)))
+
+
+def _factors(expr: Expr) -> list[Expr]:
+    """By FLINT, since sympy's method for several variables can take minutes, and cannot be interrupted."""
+    if not expr.is_Add or not sympy.expand(expr).free_symbols:
+        return [expr]
+    poly = sympy.Poly(expr)
+    if not all(c.is_Rational for c in poly.coeffs()):  # the logarithm of a negative number brings in i
+        return [expr]
+    ring = fmpq_mpoly_ctx.get(("x", len(poly.gens)))
+    scale, factors = ring.from_dict({m: fmpq(c.p, c.q) for m, c in poly.terms()}).factor()
+
+    def back(factor: Any) -> Expr:
+        terms = {tuple(map(int, m)): sympy.Rational(int(c.p), int(c.q)) for m, c in factor.terms()}
+        return sympy.Poly.from_dict(terms, *poly.gens).as_expr()
+
+    return [sympy.Rational(int(scale.p), int(scale.q)), *(back(factor) ** int(k) for factor, k in factors)]
 
 
 def _with_merged_powers(expr: Expr) -> Expr:
     """Each base once in a product, with its exponent as one fraction."""
     merged = sympy.powsimp(sympy.expand_power_base(expr, force=True), combine="exp")
-    return merged.replace(lambda node: node.is_Pow, lambda node: node.base ** sympy.factor(node.exp))
+    return merged.replace(lambda node: node.is_Pow, lambda node: node.base ** _factored(node.exp))
 
 
 def _roots(expr: Expr, x: Expr) -> Iterator[Expr]:
@@ -226,7 +245,7 @@ def _of_quadratic(expr: Expr, x: Expr) -> Iterator[Expr]:
         (f, a), (h, c), (g, b) = *(parts[i] for i in range(3) if i != middle), parts[middle]
         if sympy.powsimp(f * h / g**2) == 1:
             for sign in (1, -1):
-                value = (-b + sign * sympy.sqrt(sympy.factor(b**2 - 4 * a * c))) / (2 * a)
+                value = (-b + sign * sympy.sqrt(_factored(b**2 - 4 * a * c))) / (2 * a)
                 ratio, known = sympy.powsimp(f / g), symbol("root_aux")
                 yield from (root.xreplace({known: value}) for root in _of_two_terms(ratio - known, x))
 
