@@ -89,7 +89,7 @@ def test_an_outside_fact_is_shown_without_what_the_sides_share():
         (r"\|x - \eta g\|^2 = \|x\|^2 + 2\eta \langle g, x\rangle + \eta^2 \|g\|^2", "- 2*eta*inner(g, x)"),
         (r"\langle g, x\rangle \le \|g\| \|x\|^2", "norm(g)*norm(x)"),
         (r"\|a + b\| \le \|a\| - \|b\|", "norm(a) + norm(b)"),
-        (r"\sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_T", "T - 1"),
+        (r"\sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_T", "a[T + 1]"),
         (r"e^{\epsilon_1} e^{\epsilon_2} = e^{\epsilon_1 \epsilon_2}", "epsilon[1] + epsilon[2]"),
         (r"\mathbb E[(X - \mu)^2] = \mathbb E[X^2] - \mu \mathbb E[X] + \mu^2", "2"),
         (r"\int_0^1 \beta \theta \|y\|^2 d\theta = \frac{\beta}{3} \|y\|^2", "beta/2"),

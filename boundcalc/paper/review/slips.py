@@ -16,7 +16,7 @@ KINDS = ("constant", "factor", "sign", "exponent", "limit", "operator", "variabl
 
 _OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
-_FACTORS = (num(2), num(1, 2), num(4), num(1, 4))
+_FACTORS = (num(2), num(4))
 _MOST_FACTORS, _LEAST_SHARED = 4, 5
 _SQUARED = frozenset({"norm", "abs", "var", "apply"})
 
@@ -114,7 +114,7 @@ def _at(node: Term, names: list[Term], is_summand: bool, is_base: bool) -> Itera
     if is_summand:
         yield "sign", args[0] if op == "neg" else -node
         if op != "num":
-            yield from (("factor", node * f if f.value > 1 else node / num(1 / f.value)) for f in _FACTORS)
+            yield from (("factor", _times(node, factor, power)) for factor in _FACTORS for power in (1, -1))
             for name in names:
                 yield from (("variable", _times(node, name, power)) for power in (1, -1))
     if op in _SQUARED and not is_base:
@@ -140,9 +140,11 @@ def _at(node: Term, names: list[Term], is_summand: bool, is_base: bool) -> Itera
 
 
 def _times(node: Term, factor: Term, power: int) -> Term:
+    if node.op == "neg":
+        return -_times(node.args[0], factor, power)
     parts = list(factors(node))
     if (-power, factor) not in parts:
-        return factor * node if power > 0 else node / factor
+        return product_of([(power, factor), *parts])
     parts.remove((-power, factor))
     return product_of(parts)
 
