@@ -70,6 +70,7 @@ def test_a_multline_row_goes_on_after_a_minus():
 @pytest.mark.parametrize(
     "text",
     [
+        r"x \le x \text{-} 1",
         r"a \le b \iff c \le d",
         r"2x \le y^2, \quad x \le 1/R",
         r"x \le 2x \quad \text{on the event } y > 0",

@@ -22,6 +22,7 @@ _CONCLUDES = re.compile(
 )
 _EXPLAINS = re.compile(r"^\W*[([]|\b(?:by|since|as|because|using|from|recall)\b", re.IGNORECASE)
 _RESTRICTS = re.compile(r"\b(?:for|if|when|whenever|where|with|provided|given|assuming|subject to)\b", re.I)
+_SIGNS_IN_WORDS = ("+", "-", "plus", "minus", "times")
 _LAYOUT = re.compile(rf"{SIZES}\.?|\\\\|(?<!\\)&|\\q?quad|\\no(?:number|tag)")
 _SIGN = re.compile(r"[<>=≤≥]|\\(?:[lg]eq?(?:slant|q)?|neq?|lesssim|gtrsim)(?![A-Za-z])")
 
@@ -207,6 +208,8 @@ class _Chains:
         remark = f"{words} ${_spelt(clause.items)}$" if clause.items else words
         for link in self.latest[-1:]:
             link.remarks.append(remark)
+            if clause.items and words.lower() in _SIGNS_IN_WORDS:
+                link.doubt = link.doubt or f"'{remark}' may belong to it"
         self.words += [remark] * (not self.latest)
         if clause.signs and _EXPLAINS.search(words):
             self._links(clause, "reason")

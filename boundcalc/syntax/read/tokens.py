@@ -259,8 +259,6 @@ def _words(text: str, command: str) -> list[Piece]:
         return [("big", rf"\arg\{extreme[1]}")]
     if (phrase := _phrase(words)) is not None:
         return phrase
-    if words in ("-", "+", "--"):
-        return [("refused", "ambiguous: a hyphen or a sign; take a sign out of the text")]
     name = words.replace("\\_", "_")
     if name.lower() in PROSE or not re.fullmatch(rf"{_WORD}(?:\.{_WORD})*", name):
         return [("number", name) if name.isdigit() else ("text", words)]
