@@ -69,6 +69,8 @@ def outcome(statement, where="", integers="", work=3000):
         ("sum(x^k/k, k, 1, n) <= -log(1 - x)", "0 < x < 1; n >= 1", "n"),
         ("sum(k*binomial(n, k)*p^k*(1 - p)^(n - k), k, 0, n) == n*p", "n >= 1; 0 < p < 1", "n"),
         ("sum(binomial(n, i), i, 0, d) <= (e*n/d)^d", "1 <= d <= n", "n d"),
+        ("u == v", "0 < v <= u; log(u) <= log(v)"),
+        ("sum((1 - p)*p^j, j, m, m + n - 1) == (1 - p^n)*p^m", "0 < p < 1; m >= 0; n >= 1", "m n"),
         ("exp(-t)*cos(w*t) <= 1 - t/2", "0 <= t <= 1; w^2 == 2"),
         ("3*c + 4*s + x*exp(-x) <= 5.4", "s^2 + c^2 == 1; 0 <= x <= 2"),
         ("W(x) >= log(x) - log(log(x)) + log(log(x))/(2*log(x))", "x >= e"),
@@ -165,3 +167,7 @@ def test_with_no_verdict_the_closest_call_is_reported():
 def test_the_root_of_a_negated_logarithm_can_be_named():
     statement = "sqrt((V + r)*log((V + r)/(r*delta^2))) <= sqrt(2*V*log(2*V/r)) + 2*sqrt(V*log(1/delta))"
     assert outcome(statement, "0 < r <= V; 0 < delta < 1", work=300).verdict in ("proved", "unknown")
+
+
+def test_rounding_does_not_hide_that_a_domain_is_empty():
+    assert outcome("x > y", "r < abs(x + y); r >= 2*abs(x); r >= 2*abs(y)").verdict == "vacuous"

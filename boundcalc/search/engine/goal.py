@@ -19,7 +19,7 @@ from ...kernel.poly import Poly, Power, base_poly, factor
 from ...kernel.sequent import Sequent
 from ...kernel.signs import PRECISION, Fact
 from ...kernel.taylor import has_series
-from ...kernel.terms import Term, fresh, subterms
+from ...kernel.terms import FALSE, Term, fresh, subterms
 from .samples import Samples, samples_of
 from .weights import WEIGHTS
 
@@ -116,7 +116,7 @@ class Goal:
     @lazy
     def size(self) -> float:
         """Its difficulty, as it stands or once it is reduced. Estimates of tactics are multiples of this."""
-        if self.poly.constant is None:
+        if self.sequent.goal is not FALSE and self.poly.constant is None:
             reduced = self.simplified(self.poly)
             return min(self.difficulty(self.poly), self.difficulty(reduced) if reduced.free else math.inf)
         constraints = [fact.poly for fact in self.constraints]

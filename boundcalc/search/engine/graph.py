@@ -1,6 +1,8 @@
 """Best-first search of the and-or graph of sequents and tactics.
 
 The best tactic is the one that leaves the least difficulty; work already sunk into it counts against it.
+A node is a goal, and its options are the tactics that it could use. Each call of `advance` follows the best
+options down from a root, and does one piece of work at the bottom.
 """
 
 from __future__ import annotations

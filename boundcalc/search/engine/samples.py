@@ -43,6 +43,11 @@ class Samples(Noisy):
                 for edge in (limit.value for limit in (*axis.lows, *axis.highs) if limit.value.free):
                     # A value placed by a limit that cancellation has spoilt would make true goals look false.
                     kept &= trial.read(edge.term).noise < _SPOILT * abs(trial.values[axis.name]) + 1e-280
+            for poly, signs in context.facts:
+                coupled = signs & ~NIL == POSITIVE and len(poly.free) > 1
+                if coupled and not ((reading := trial.read(poly.term)).positive & kept).any():
+                    # No point meets it clearly: the domain is flat or empty, and rounding let these in.
+                    kept &= (reading.value >= 0) & bool(signs & NIL)
             if 4 * np.count_nonzero(kept) > min(SIZE, trial.size):
                 break
         chosen = kept.nonzero()[0]

@@ -1,6 +1,6 @@
 """Every number that decides the order in which the prover tries things.
 
-They were tuned by hand on tests/corpus, for the number of claims decided and then for time. None can make a
+They were tuned on tests/corpus, for the number of claims decided and then for time. None can make a
 verdict wrong. After changing one, compare `python -m tests.benchmarks claims` before and after.
 """
 
@@ -221,6 +221,7 @@ class Weights(NamedTuple):
     induct_on_factorial: float = 0.9
     induct_otherwise: float = 2.0
     induct_penalty: float = 0.8
+    both_for_sums: float = 0.6  # a sum that telescopes exactly is bounded from each side
     integral_test_from: float = 3  # the difficulty above which it is worth trying
     integral_test: float = 0.5
     per_kept_term: float = 0.25

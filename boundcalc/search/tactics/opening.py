@@ -77,6 +77,7 @@ def first_tactics(goal: Goal, last_rule: str) -> Iterator[Tactic | Deferred | At
         yield tactic(1, "branches", context.choices[0])
         yield tactic(WEIGHTS.last_resort, "drop", context.choices[0], penalty=WEIGHTS.drop_choice_penalty)
     elif formula is FALSE:
+        yield from (t._replace(estimate=1) for t in pieces.cases(goal, [f.poly for f in context.facts]))
         yield from hypotheses.contradictions(goal)
         yield Attempt("combination", combinations.linear(goal), 1)
         yield Attempt("combination", combinations.nonlinear(goal), WEIGHTS.last_resort)

@@ -6,6 +6,7 @@ from ...kernel.interval import NEGATIVE, NIL, POSITIVE
 from ...kernel.terms import FALSE, RELATIONS, TRUE, Term, rel, subterms, var
 from ..engine.goal import (
     Goal,
+    Plan,
     Tactic,
     chain,
     factors_of,
@@ -84,7 +85,14 @@ def _substitution(goal: Goal) -> Tactic | None:
         x, value = equation.args
         return x.value in context.integers and bool(value.free), equation.size
 
-    return tactic(1, "substitute", min(equations, key=cost)) if equations else None
+    if not equations:
+        return None
+    equation = min(equations, key=cost)
+    if context.isolates(equation):
+        return tactic(1, "substitute", equation)
+    if goal.sequent.goal is not FALSE and goal.poly.primitive[1] == context.fact(equation).poly.primitive[1]:
+        return None  # the goal is one of the two limits, which the equation needs
+    return Tactic(Plan("substitute", (equation,), (step("both"), None)), 1)
 
 
 def _rereading(goal: Goal) -> Tactic | None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...kernel.calculus import derivative
 from ...kernel.errors import Undecided
-from ...kernel.interval import NEGATIVE, NONZERO, POSITIVE
+from ...kernel.interval import NEGATIVE, NIL, NONZERO, POSITIVE
 from ...kernel.poly import Poly
 from ...kernel.sequent import Sequent
 from ...kernel.terms import (
@@ -99,6 +99,8 @@ def tactics(goal: Goal) -> Iterator[Tactic | Deferred]:
                     rel(var(name), ">=", limit.value.term),
                     penalty=ease**0.5 * WEIGHTS.induct_penalty,
                 )
+    if sums and goal.signs == NIL:
+        yield tactic(goal.size * WEIGHTS.both_for_sums, "both", penalty=WEIGHTS.both_for_sums)
     if sums:
         yield Deferred(partial(series, goal, sums[-1]), goal.size * WEIGHTS.series)
         yield goal.deferred(_comparisons, goal.size * WEIGHTS.telescoping)
