@@ -46,6 +46,11 @@ def test_a_claim_that_is_undefined_and_false_gets_both_changes():
     assert any(str(repair.changes[-1][1]) == "x >= 1" or len(repair.changes) == 2 for repair in found)
 
 
+def test_the_two_of_root_two_never_becomes_a_decimal():
+    found = repairs("x/sqrt(2) <= 0.6*x", "1 <= x <= 2")
+    assert found and all("sqrt(2)" in str(repair.statement) for repair in found)
+
+
 def test_the_two_of_two_pi_never_becomes_a_decimal():
     found = repairs("sqrt(2*pi*x) <= 2.5*sqrt(x)", "1 <= x <= 2")
     assert found and all("2*pi" in str(repair.statement) for repair in found)

@@ -87,6 +87,7 @@ x_{t+1} \le x_{1+t}  ->  x[t + 1] <= x[1 + t]
 d \log^{-1/4}(n) \lesssim_d 1  ->  d/log(n)^(1/4) <~ 1 ¦ constants: d
 ∑ₜ₌₁ᵀ aₜ ≥ a_1*-bⁿᵏ  ->  sum(a[t], t, 1, T) >= -a[1]*b^(n*k)
 x \textcolor{red}{-1} \le {\color{red} y +} \exp{-x} \eqno(1)  ->  x - 1 <= y + exp(-x)
+\mathbb E[a_I] \le a_I ¦ I \ge 1 ¦ random: I  ->  E[a[I]] <= a[I] ¦ I >= 1 ¦ random: I
 x_{0.5} \le 1  ->  x[1/2] <= 1
 n^2 >= n for all integers n  ->  n^2 >= n ¦ integers: n
 \text{for all integers } n \ge 0: n^2 \ge n  ->  n^2 >= n ¦ n >= 0 ¦ integers: n
@@ -159,6 +160,10 @@ sin2x <= 1  ->  write sin(2x)
 x^2 <= x on [0, 1]  ->  the word 'on'
 let x > 1, x^2 > x  ->  the word 'let'
 x^2 <= x, 0 <= x <= 1  ->  a condition or a second claim
+\int_0^1 f^2\,dx \le (\int_0^1 f\,dx)^2  ->  f may be a function
+\sum_{t=1}^T \eta \le 1 ¦ \eta = 1/t^2  ->  eta is one number
+\lim_{n \to \infty} a/n = 0 ¦ a = n  ->  a is one number
+\mathbb E[I a_I] = a_I \mathbb E[I]  ->  a_I has the random subscript I
 |||A||| \le \|A\|  ->  triple bars
 x > 0 ¦ x in Reel  ->  expected an interval
 """

@@ -24,7 +24,7 @@ def places(claim: Claim, c: Term) -> Iterator[tuple[Term, Term, Term]]:
     hypotheses = [h for h in conjuncts(all_of(claim.hypotheses)) if not simple_bound(h)]
     for term in subterms(all_of([claim.statement, *hypotheses])):
         for index, arg in enumerate(() if term.op in BINDERS or term.op == "apply" else term.args):
-            structural = (arg is ONE and term.op in ("add", "neg")) or term.op == "pow"
+            structural = (arg is ONE and term.op in ("add", "neg")) or term.op in ("pow", "sqrt")
             if arg.op == "num" and arg.value and not structural:
                 yield term, make(term.op, *term.args[:index], c, *term.args[index + 1 :]), arg
     if claim.statement.op in ("<", "<=", ">", ">="):

@@ -15,7 +15,7 @@ from .arrays import is_listed, key_of
 from .conditions import Condition
 from .expansion import Expanded, Expander, Inherited, Resolver
 from .kinds import random_in, vectors_in
-from .names import twin_key
+from .names import indices, twin_key
 from .quantities import Unnamed, check_named, nameable, named
 from .reading import as_sequences, stem_of
 from .sets import UNNAMED
@@ -237,6 +237,8 @@ class _Assembly:
         """A hypothesis on an index that a statement binds, or that only hypotheses bind, has its range."""
         for written in (*self.texts.written, *(condition.term for condition in self.where)):
             guards.refuse_bound_and_free(written)
+        for statement in statements:
+            guards.refuse_equations_in_an_index(statement, [c.term for c in conditions])
         free = frozenset().union(*(statement.free for statement in statements))
         summed = {
             index: [n for n in own if n[-1].op != "forall"]
@@ -269,6 +271,11 @@ class _Assembly:
         random = random_in(
             statements, hypotheses, self.notation.random, bool(declared.random), self.evidence.inside
         )
+        for name in sorted(present - random):
+            if "_" in name and name[0] != "`" and (inside := indices(name) & random):
+                raise InputError(
+                    f"ambiguous: {name} has the random subscript {min(inside)}; list that in `random`"
+                )
         fixed = {*declared.constants, *self.evidence.constants}
         constants = frozenset(key for key in present if is_listed(key, fixed))
         return random.difference(self.given), vectors, constants.difference(self.given)
@@ -288,9 +295,9 @@ class _Assembly:
     def _refuse_absent(self, names: set[str], used: list[Term]) -> None:
         inside = frozenset().union(*(value.free for value in self.quantities.values()))
         nodes = (n for term in (used if self.integers else ()) for n in subterms(term, inside_binders=True))
-        indices = {n.args[1].value for n in nodes if n.op in BINDERS} | self.evidence.ranges.keys()
+        bound = {n.args[1].value for n in nodes if n.op in BINDERS} | self.evidence.ranges.keys()
         for what, listing, known in (
-            ("integers", self.integers, names | indices),
+            ("integers", self.integers, names | bound),
             ("given", self.given, names),
         ):
             for name in listing:

@@ -30,6 +30,7 @@ OPERATORS = {
 }  # fmt: skip
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 _NAME_KINDS = ("name", "prime", "accent", "_")
+_FUNCTIONS, _PERHAPS_FUNCTIONS = {"f", "g"}, {"h", "p", "q", "u", "v", "F", "G", "phi", "psi", "rho"}
 _FROM = {r"\downarrow": ONE, r"\uparrow": num(-1), "+": ONE, "-": num(-1)}
 
 
@@ -340,6 +341,9 @@ def _integral(row: Row, below: Node, upper: Node | None) -> Term:
     low, high = (span.low, span.high) if span else (limit(below, scope), limit(upper or below, scope))
     with scope.binding([index]):
         body = scope.term(row_of(integrand)) if integrand else ONE
+    doubted = body.free & (_FUNCTIONS if index in body.free else _FUNCTIONS | _PERHAPS_FUNCTIONS)
+    for name in sorted(doubted - scope.defined - {*scope.bound, index}) if not scope.paper else ():
+        raise first.error(f"ambiguous: {name} may be a function; write {name}({index}), or rename a constant")
     row.move_to(end)
     return bound_term("integral", body, index, low, high, first, scope)
 

@@ -186,6 +186,18 @@ def refuse_loose_indices(claim: Claim) -> None:
                     )
 
 
+def refuse_equations_in_an_index(statement: Term, hypotheses: Iterable[Term]) -> None:
+    """`eta == 1/t` under a sum over t would say that one eta equals every 1/t."""
+    bound = {n.args[1].value for n in subterms(statement, inside_binders=True) if n.op in BINDERS}
+    for part in (part for hypothesis in hypotheses for part in conjuncts(hypothesis) if part.op == "=="):
+        for name, value in (part.args, part.args[::-1]):
+            if name.op == "var" and name.value in statement.free and value.free & bound - statement.free:
+                raise InputError(
+                    f"ambiguous: {plain(part)[:80]} changes with an index, but {name.value} is one number;"
+                    " define it with `let`, or give it a subscript"
+                )
+
+
 def _is_bare(name: str, term: Term) -> bool:
     """Whether it occurs other than in a subscript."""
     if name not in term.free or (term.op == "apply" and term.args[0].value.endswith("]")):

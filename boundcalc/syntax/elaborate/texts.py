@@ -244,6 +244,7 @@ def _learn(texts: Texts) -> set[str]:
         varying |= dependents(texts.lets, varying) - texts.sequences.keys()
     notation.sequences |= _coinciding(texts)
     learn(scope, terms, varying)
+    notation.sequences.update(stem for stem, inside in evidence.members.items() if inside & notation.random)
     if texts.lets and evidence.multiplied:  # N(t - 1) has proved to be no product, and `let` may name it
         hypotheses = frozenset().union(*(c.term.free for c in texts.where)) - evidence.multiplied.keys()
         named = set().union(*(one.symbols for one in texts.lets))
