@@ -88,6 +88,7 @@ d \log^{-1/4}(n) \lesssim_d 1  ->  d/log(n)^(1/4) <~ 1 ¦ constants: d
 ∑ₜ₌₁ᵀ aₜ ≥ a_1*-bⁿᵏ  ->  sum(a[t], t, 1, T) >= -a[1]*b^(n*k)
 x \textcolor{red}{-1} \le {\color{red} y +} \exp{-x} \eqno(1)  ->  x - 1 <= y + exp(-x)
 \mathbb E[a_I] \le a_I ¦ I \ge 1 ¦ random: I  ->  E[a[I]] <= a[I] ¦ I >= 1 ¦ random: I
+\max_{x \in \{0, 1\}} x^2 \le \sum_{k \in \{-1, 5, 5\}} 2^k  ->  max(0^2, 1^2) <= 1/2 + 2^5
 x_{0.5} \le 1  ->  x[1/2] <= 1
 n^2 >= n for all integers n  ->  n^2 >= n ¦ integers: n
 \text{for all integers } n \ge 0: n^2 \ge n  ->  n^2 >= n ¦ n >= 0 ¦ integers: n
@@ -164,6 +165,10 @@ x^2 <= x, 0 <= x <= 1  ->  a condition or a second claim
 \sum_{t=1}^T \eta \le 1 ¦ \eta = 1/t^2  ->  eta is one number
 \lim_{n \to \infty} a/n = 0 ¦ a = n  ->  a is one number
 \mathbb E[I a_I] = a_I \mathbb E[I]  ->  a_I has the random subscript I
+\int_0^1 x\,d\mu \le 1  ->  against a measure or a process
+\int_0^T W_t\,dW_t = T^2/2  ->  against a measure or a process
+\max_{x : x^2 \le 1} x = 1  ->  write an interval
+\sum_{i \ne j} x_i x_j \ge 0  ->  one index, or both
 |||A||| \le \|A\|  ->  triple bars
 x > 0 ¦ x in Reel  ->  expected an interval
 """

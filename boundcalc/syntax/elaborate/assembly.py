@@ -116,11 +116,14 @@ def _is_idle(equation: Term) -> bool:
 
 
 def _inhabited(terms: list[Term]) -> list[Condition]:
-    r"""Whoever writes `\max_i a_i`, and names no set, means one that is not empty."""
+    r"""Whoever writes `\max_i a_i`, with no set or an opaque one, means that it is not empty."""
     nodes = subterms(make("and", *terms), inside_binders=True)
     sets = (n.args[2] for n in nodes if n.op in _EXTREMA and n.args[2].op == "set")
-    unnamed = dict.fromkeys(one for one in sets if one.args[0].value.startswith(UNNAMED))
-    return [Condition(rel(make("size", one), ">=", 1)) for one in unnamed]
+    unnamed = dict.fromkeys(one for one in sets if one.args[0].value.startswith((UNNAMED, "`")))
+    return [
+        Condition(rel(make("size", one), ">=", 1), "added", "for an extremum to have a value")
+        for one in unnamed
+    ]
 
 
 def _restated(condition: Condition, term: Term) -> Condition:

@@ -2,7 +2,8 @@ r"""Sums, products, extrema, limits and integrals as typeset, and how far the bo
 
 from __future__ import annotations
 
-from ...kernel.terms import INF, ONE, ZERO, Term, application, make, num, total
+from ...kernel.terms import INF, ONE, ZERO, Term, application, make, num, product, substitute, total
+from ..read.calls import extremum
 from ..read.tree import (
     Node,
     cells_of,
@@ -18,7 +19,7 @@ from ..read.tree import (
 )
 from .names import indices
 from .opaque import template_of
-from .ranges import Range, Ranges, limits_of, read_ranges
+from .ranges import Range, Ranges, is_counted, limits_of, read_ranges
 from .scope import NotUnderstood, Row, Scope, not_understood
 from .sets import UNNAMED, Span, interval_of, limit, named_set
 from .symbols import index_name, name_of, variable_named
@@ -31,6 +32,7 @@ OPERATORS = {
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 _NAME_KINDS = ("name", "prime", "accent", "_")
 _FUNCTIONS, _PERHAPS_FUNCTIONS = {"f", "g"}, {"h", "p", "q", "u", "v", "F", "G", "phi", "psi", "rho"}
+_MEASURES = {"mu", "nu", "lambda", "rho", "P", "Q", "F"}
 _FROM = {r"\downarrow": ONE, r"\uparrow": num(-1), "+": ONE, "-": num(-1)}
 
 
@@ -92,6 +94,10 @@ def _ranged(row: Row, op: str, below: Node, upper: Node | None) -> Term:
     with scope.binding(ranges.names):
         body = _body(row, ranges.names) if op == "sum" else _own_factors(row, op, ranges.names)
         condition = ranges.condition(scope) if op in ("sum", "prod") else None
+    if not scope.paper:
+        if (listed := _over_a_list(op, body, ranges, scope)) is not None:
+            return listed
+        _refuse_doubtful_conditions(op, body, ranges, below, scope)
     if condition is not None:
         body = make("piecewise", condition, body, ZERO if op == "sum" else ONE)
     elif ranges.conditions:
@@ -99,6 +105,41 @@ def _ranged(row: Row, op: str, below: Node, upper: Node | None) -> Term:
             raise not_understood(below, f"unsupported: a {op} over several indices with a condition")
         ranges = Ranges([_in_its_own_set(ranges.names[0], below, scope)], [])
     return bind(op, body, ranges, scope)
+
+
+def _over_a_list(op: str, body: Term, ranges: Ranges, scope: Scope) -> Term | None:
+    r"""`\max_{x \in \{0, 1\}}`, written out."""
+    first, *others = ranges.ranges
+    if (
+        others
+        or ranges.conditions
+        or not isinstance(first.over, Term)
+        or not is_group(first.place.parts[-1], "\\{\\}")
+    ):
+        return None
+    cells = cells_of(first.place.parts[-1].children[0])
+    if not all(node.kind in ("row", "number", "-") for cell in cells for node in walk(cell)):
+        return None
+    if scope.defined:  # a definition may hold the index, and is put in only later
+        return None
+    members = dict.fromkeys(map(scope.term, cells))
+    values = [substitute(body, {first.name: member}) for member in members]
+    if op in ("sum", "prod"):
+        return total(values) if op == "sum" else product(values)
+    return extremum("max" if op in ("maximum", "supremum") else "min", values)
+
+
+def _refuse_doubtful_conditions(op: str, body: Term, ranges: Ranges, below: Node, scope: Scope) -> None:
+    if ranges.conditions and op not in ("sum", "prod") and not is_counted(ranges.names[0], body):
+        raise not_understood(below, f"unsupported: a {op} over numbers with a condition; write an interval")
+    for condition in ranges.conditions:
+        if condition.kind == "chain" and condition.joints[0].text == "!=":
+            other = condition.parts[1].text
+            is_fixed = other in (*scope.bound, *ranges.names, *scope.defined, *scope.notation.integers)
+            if other in ("i", "j", "k") and not is_fixed and is_counted(other, body):
+                raise condition.error(
+                    f"ambiguous: one index, or both; write two sums, or list {other} in `integers`"
+                )
 
 
 def _up_to(ranges: Ranges, below: Node, upper: Node, scope: Scope) -> Ranges:
@@ -341,6 +382,9 @@ def _integral(row: Row, below: Node, upper: Node | None) -> Term:
     low, high = (span.low, span.high) if span else (limit(below, scope), limit(upper or below, scope))
     with scope.binding([index]):
         body = scope.term(row_of(integrand)) if integrand else ONE
+    is_measure = index in _MEASURES and body.free and index not in body.free
+    if not scope.paper and (is_measure or (index[0] in "WB" and not indices(index).isdisjoint("st"))):
+        raise variable.error("unsupported: an integral against a measure or a process; end it with dx")
     doubted = body.free & (_FUNCTIONS if index in body.free else _FUNCTIONS | _PERHAPS_FUNCTIONS)
     for name in sorted(doubted - scope.defined - {*scope.bound, index}) if not scope.paper else ():
         raise first.error(f"ambiguous: {name} may be a function; write {name}({index}), or rename a constant")
