@@ -106,9 +106,9 @@ def _repairs(
     """The edits that seem to mend the step, and that would be evidence of a slip if they do."""
     trials = [_Trial(choice, budget) for choice in choices if not choice.typical.seems]
     step = choices[0].step
-    for edit in (
-        edits(step, [fact for choice in choices for fact in choice.unfolded])[:MAX_EDITS] if trials else ()
-    ):
+    context, claim = [fact for choice in choices for fact in choice.unfolded], choices[-1].typical.unflattened
+    numbers = frozenset(claim.variables) - claim.random - claim.vectors
+    for edit in edits(step, context, numbers)[:MAX_EDITS] if trials else ():
         if budget.exhausted:
             return
         if not is_evident and not _may_tell(edit, question):

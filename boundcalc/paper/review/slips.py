@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from flint import fmpq
@@ -28,14 +28,15 @@ class Edit(NamedTuple):
     step: Term  # with `new` at one place where `old` stood
 
 
-def edits(step: Term, context: Sequence[Term] = ()) -> list[Edit]:
+def edits(step: Term, context: Sequence[Term], numbers: Set[str]) -> list[Edit]:
     """Every step that differs from this one by one slip. Those of the right side come first.
 
     A factor that was lost, or a member of a sequence that was meant, stands in the step or its `context`.
+    Of the variables, only plain `numbers` can be such a factor.
     """
     if step.op not in RELATIONS:
         return []
-    editor, found = _Editor(step, context), dict[Term, Edit]()
+    editor, found = _Editor(step, context, numbers), dict[Term, Edit]()
     for place in (1, 0):
         for edit in editor.within(step.args[place], (), is_summand=True):
             whole = _with_argument(step, place, edit.step)
@@ -49,9 +50,9 @@ def edits(step: Term, context: Sequence[Term] = ()) -> list[Edit]:
 
 
 class _Editor:
-    def __init__(self, step: Term, context: Sequence[Term]) -> None:
+    def __init__(self, step: Term, context: Sequence[Term], numbers: Set[str]) -> None:
         whole = make("and", step, *context)
-        plain = sorted(magnitudes(whole) & whole.free, key=lambda name: (name not in step.free, name))
+        plain = sorted(magnitudes(whole) & numbers, key=lambda name: (name not in step.free, name))
         own = (part for side in step.args for _, term in summands(side) for _, part in factors(term))
         lost = [*map(var, plain[:_MOST_FACTORS]), *(part for part in own if part.op in ("apply", "prob"))]
         self.lost = list(dict.fromkeys(lost))[: 2 * _MOST_FACTORS]
