@@ -56,6 +56,7 @@ def test_a_proof_names_the_line_that_it_used(text, line):
         r"\begin{lemma} We have \[ u \le v. \] \end{lemma}" + proof(r"\[ 2u \le 2v \]"),
         proof(r"If $u \le v$, we are done. Otherwise \[ 2u \le 2v \]"),
         proof(r"We want to show that $u \le v$. We have \[ 2u \le 2v \]"),
+        proof(r"Otherwise we are done, as $u \le v$. In all cases \[ 2u \le 2v \]"),
         r"\section{A} Let $u \le v$. \section{B} We have \[ 2u \le 2v \]",
         "% Let $u \\le v$.\n\\iffalse Let $u \\le v$. \\fi We have \\[ 2u \\le 2v \\]",
     ],
@@ -75,6 +76,25 @@ def test_a_supremum_is_proved_only_for_finite_sets():
         r"We have \[ \sup_{x \in X} (f(x) + g(x)) \le \sup_{x \in X} f(x) + \sup_{x \in X} g(x). \]"
     )
     assert (step.finding.standing, "finite" in step.finding.reason) == ("conditional", True)
+
+
+@pytest.mark.parametrize(
+    "display",
+    [
+        r"\sup_{w \in W} \langle w, a + b\rangle = \sup_{w \in W} (\langle w, a\rangle + \langle w, b\rangle)",
+        r"\sup_{f \in F} (f(x) - f(y)) \le \sup_{f \in F} f(x) + \sup_{f \in F} (-f(y))",
+    ],
+)
+def test_a_supremum_over_vectors_or_functions(display):
+    assert standings(rf"We have \[ {display}. \]") == ["conditional"]
+
+
+def test_a_function_that_is_bound_is_no_factor():
+    assert standings(r"So \[ \sup_{f \in F} (f(x) + f(y)) = \sup_{f \in F} (x + y) f. \]") != ["conditional"]
+
+
+def test_an_operator_that_is_not_understood_introduces_no_name():
+    assert standings(r"So \[ \operatorname{tr}(A B) = c. \] \[ L(w) = d + 1. \]") == ["relies", "assumed"]
 
 
 def test_an_outside_fact_is_shown_without_what_the_sides_share():
@@ -119,6 +139,8 @@ def test_a_slip_comes_with_a_counterexample_and_a_proved_repair(display, repaire
         r"Note that $\mathbb E[-X] = \mathbb E[X]$.",
         r"Hence \[ \log n + 5 \le \sqrt n. \]",
         r"Up to constants, \[ (a + b)^2 \le a^2 + b^2. \]",
+        r"The diameter is \[ |C| = 2C. \]",
+        r"Hence \[ \|y\|^2 \le \|y + \epsilon (x - y)\|^2. \]",
         r"Suppose that \[ 2x \le x. \]",
         r"We solve \[ x^2 + x = 2 x. \]",
         r"Hence \[ \log(1 + x)^2 = 2 \log(1 + x). \]",

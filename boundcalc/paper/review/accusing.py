@@ -25,7 +25,7 @@ from .facts import instances
 from .findings import Finding, Question
 from .ordinary import EXTREME, NEEDED, SIGN, at_most_one
 from .premises import Premises
-from .quantities import MIRRORED, atoms, residual, shape, symbols, unmatched
+from .quantities import MIRRORED, atoms, residual, shape, summands, symbols, unmatched
 from .sampling import by_quadrature, portion
 from .slips import Edit, edits
 
@@ -162,13 +162,19 @@ def _excess(step: Term) -> Term:
 
 def _may_tell(edit: Edit, question: Question) -> bool:
     left, right = edit.step.args
-    is_rearranged = edit.step.op == "==" and edit.kind != "variable" and left is not right
+    is_rearranged = (
+        edit.step.op == "==" and edit.kind != "variable" and (left is not right or question.is_reworded)
+    )
     if shape(left) is shape(right) and not is_rearranged:
         return False  # nobody meant to write that a term equals itself
     if edit.new in (left, right) and edit.new.op == "num":
         return False  # a value that is stated outright comes from somewhere
     if edit.step.op == "==":
         return not (edit.kind in _WEAK and (question.cites or question.is_inline))
+    if edit.kind == "variable" and all(
+        edit.new is not part for side in (left, right) for _, part in summands(side)
+    ):
+        return False  # deep inside an inequality, some factor will always do
     return edit.kind not in _WEAK and not question.is_inline
 
 
@@ -185,11 +191,7 @@ def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
     is_short = question.is_inline or any(side.op == "num" for side in choice.step.args)
     if is_short and not (choice.definitions or scalar_sort(choice.step)):
         return False
-    return (
-        edit.kind != "sign"
-        or not _has_kinks(edit.step)
-        or bool(replace(choice, step=edit.step).up_to(NEEDED).seems)
-    )
+    return not _has_kinks(edit.step) or bool(replace(choice, step=edit.step).up_to(NEEDED).seems)
 
 
 def _has_kinks(step: Term) -> bool:

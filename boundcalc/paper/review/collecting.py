@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 from typing import Any
 
 from ...kernel.errors import InputError
@@ -24,7 +26,9 @@ from .rounds import Entry, ends_of
 from .surroundings import Surroundings, condition_facts, remarked
 from .wording import Role, cites_a_reason, ends_a_case, explanation, follows_a_noun, is_loose, restricts
 
+_SLIP_LENGTH = 16  # characters
 MAX_CHAIN = 40  # of a longer chain, the last links count as one
+_OPERATOR = re.compile(r"\\(?:operatorname|nabla|dots|frac|int|sum|prod|partial|det|lVert|lvert)|^`[#(]")
 _DECLARATIONS = ("in", "to", r"\sim", r"\mapsto", r"\gets", r"\leftarrow")
 _APPROXIMATIONS = (r"\approx", r"\simeq")
 _ASSUMING = (Role.DEFINITION, Role.HYPOTHESIS, Role.CASE, Role.RANGE)
@@ -56,6 +60,7 @@ class _Collector:
         self.surroundings = Surroundings(passages, self.ledger)
         self.notation = Notation()
         self.unread: dict[Scope, set[str]] = {}  # the names in hypotheses that were not read
+        self.displayed: set[str] = set()  # the quantities in this chapter's proofs so far
         self.chain: list[int] = []
 
     def visit(self, passage: Passage) -> None:
@@ -63,6 +68,7 @@ class _Collector:
         if passage.notation is not self.notation:
             self.notation = passage.notation
             self.ledger.start_chapter()
+            self.displayed.clear()
         self.ledger.reach(mention, ends_a_case(mention))
         is_step = mention.scope.kind == "proof" and passage.role in (Role.ASSERTION, Role.REASON)
         if mention.maths.environment or is_step:
@@ -106,6 +112,8 @@ class _Collector:
                 self.paper.inline_unread += entry.step.finding.standing == "unread"
                 continue
             entries.append(entry)
+            if entry.question and entry.question.is_claimed and passage.mention.scope.kind == "proof":
+                self.displayed |= magnitudes(entry.question.readings[0])
             if link.role == "step":
                 self.chain = [*self.chain, number][-MAX_CHAIN:] if link.continues else [number]
                 for member in self.chain:
@@ -162,13 +170,17 @@ class _Collector:
             tuple(around.nearby(passage)),
             is_stated=is_stated,
             is_claimed=is_asserted and scope.kind not in ("definition", "assumption"),
-            may_define=not link.continues and step.op == "==" and step.args[0].op in ("var", "apply"),
+            may_define=not link.continues and step.op == "==" and self._is_new_name(step.args[0]),
             continues=link.continues,
             is_inline=not passage.mention.maths.environment or link.role == "reason",
+            is_reworded=_is_reworded(link),
             cites=cites_a_reason(words)
             or bool(link.remarks and cites_a_reason(" ".join(["by", *link.remarks]))),
             is_guarded=is_partly_read or has_unread_hypothesis or is_qualified,
         )
+
+    def _is_new_name(self, side: Term) -> bool:
+        return _is_name(side) and self.displayed.isdisjoint(magnitudes(side))
 
     def _remember(self, link: Link, number: int, passage: Passage) -> None:
         """A step is a fact for those after it, and so is the relation between the ends of its chain."""
@@ -198,10 +210,24 @@ class _Collector:
         return [] if ends is None else [Fact(ends, place, Role.ASSERTION, steps=frozenset(self.chain))]
 
 
+def _is_name(side: Term) -> bool:
+    """A letter with its scripts and arguments, rather than an operator that is not understood."""
+    if side.op != "apply":
+        return side.op == "var"
+    return not _OPERATOR.search(side.args[0].value) and all(arg.size <= 5 for arg in side.args[1:])
+
+
 def _declares(fact: Fact, passage: Passage) -> bool:
     """A definition by `:=`, or a range after a noun, as in "a gap $d > 0$", needs no other cue."""
     is_bound = fact.head is None and is_range(fact) and len(magnitudes(fact.formula)) == 1
     return fact.role is Role.DEFINITION or (is_bound and follows_a_noun(passage.mention))
+
+
+def _is_reworded(link: Link) -> bool:
+    """Whether the two sides are written so differently that the step may only change the notation."""
+    left, right = (side.spelt[:1000] if side else "" for side in (link.left, link.right))
+    matcher = SequenceMatcher(None, left, right, autojunk=False)
+    return (1 - matcher.quick_ratio()) * (len(left) + len(right)) > _SLIP_LENGTH
 
 
 def _assumption(link: Link, passage: Passage) -> str:

@@ -28,6 +28,7 @@ class Question:
     may_define: bool = False  # its left side is a name, which it may be introducing
     continues: bool = False  # a chain
     is_inline: bool = False
+    is_reworded: bool = False  # its sides differ in notation
     cites: bool = False  # a reason that is no fact of ours
     is_guarded: bool = False  # the text says that it is loose, or has a hypothesis that was not read
 

@@ -17,6 +17,9 @@ from .wording import Role
 # How far back a step looks, which keeps the time linear in the length of a paper.
 MAX_IN_SCOPE, MAX_NEARBY, MAX_HANDED = 150, 12, 40
 
+_NEW_CASE = re.compile(
+    r"\W*(?:otherwise|if not|in the (?:other|first|second|latter|former) case|case \w)", re.I
+)
 _SAME_CASE = re.compile(
     r"\W*(?:then|thus|hence|so|therefore|in th(?:is|at) case|it follows|we (?:then|thus))\b", re.I
 )
@@ -31,6 +34,7 @@ class Ledger:
         self.labels: dict[str, list[Fact]] = defaultdict(list)
         self.cases: dict[Scope, list[Fact]] = defaultdict(list)  # each ends with all that was added since
         self.ranges: dict[Scope, list[Fact]] = defaultdict(list)  # each ends with what speaks of its variable
+        self.opening: set[Scope] = set()  # where a case has begun with no formula, as by "otherwise"
         self.last: dict[Scope, Sentence] = {}
 
     def reach(self, mention: Mention, otherwise: bool) -> None:
@@ -42,12 +46,16 @@ class Ledger:
         goes_on = is_new and sentence.previous is last and _SAME_CASE.match(sentence.words)
         if otherwise or (is_new and not goes_on):
             self._end_cases(scope)
+        if last is not sentence and _NEW_CASE.match(sentence.words):
+            self._end_cases(scope)
+            self.opening.add(scope)
         if is_new and last and last.paragraph != sentence.paragraph and scope.kind == "section":
             for fact in self.ranges.pop(scope, []):
                 self._withdraw(scope, fact)
 
     def _end_cases(self, scope: Scope) -> None:
         facts, cases = self.facts[scope], self.cases.pop(scope, [])
+        self.opening.discard(scope)
         start = next(
             (n for n in range(max(len(facts) - MAX_IN_SCOPE, 0), len(facts)) if facts[n] in cases), None
         )
@@ -76,7 +84,8 @@ class Ledger:
         if fact.head is not None and any(c.free & fact.general and not _is_domain(c) for c in on_indices):
             fact = replace(fact, general=frozenset())  # it defines only some members
         self.facts[scope].append(fact)
-        if fact.role is Role.CASE:
+        if fact.role is Role.CASE or scope in self.opening:
+            self.opening.discard(scope)
             self.cases[scope].append(fact)
         elif fact.role is Role.RANGE:
             self.ranges[scope].append(fact)

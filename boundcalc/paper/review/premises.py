@@ -8,13 +8,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
 from ...kernel.claim import Claim
-from ...kernel.terms import BINDERS, RELATIONS, Term, application, make, subterms
+from ...kernel.terms import BINDERS, RELATIONS, Term, application, fresh, make, substitute, subterms
 from ...kernel.terms import replace as put
 from ...syntax import latex
+from ...syntax.elaborate.kinds import vectors_in
 from ...syntax.elaborate.paper import Notation, claim_of, flatten
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions, restricted
-from .quantities import arithmetic_parts, has_analysis, is_analytic, magnitudes, members, symbols, unmatched
+from .quantities import arithmetic_parts, has_analysis, magnitudes, members, symbols, unmatched
 from .sampling import Sampler
 from .wording import Role
 
@@ -116,11 +117,20 @@ def _put_in(definitions: tuple[Fact, ...], formula: Term) -> Term:
 
 
 def _over_finite_sets(node: Term) -> Term:
-    """A supremum over a named set as a maximum. The report then says that the set was taken to be finite."""
-    if all(part.op not in _ATTAINED for part in subterms(node, inside_binders=True)):
+    """A supremum over a named set as a maximum, and a set of vectors as a list of them.
+
+    The report then says that the set was taken to be finite.
+    """
+    if all(part.op != "set" for part in subterms(node, inside_binders=True)):
         return node
-    op = _ATTAINED[node.op] if node.op in _ATTAINED and not is_analytic(node) else node.op
-    return make(op, *map(_over_finite_sets, node.args))
+    args = list(map(_over_finite_sets, node.args))
+    if node.op not in BINDERS or args[2].op != "set":
+        return make(node.op, *args)
+    body, name = args[0], args[1].value
+    if name in vectors_in([body], frozenset(), declared=False, lenient=True):
+        index = fresh("i", (part.value for part in subterms(body, inside_binders=True) if part.op == "var"))
+        args[:2] = substitute(body, {name: application(f"{name}[#]", index)}), index
+    return make(_ATTAINED.get(node.op, node.op), *args)
 
 
 def _with_shared_parts_named(step: Term) -> Term:
@@ -241,5 +251,10 @@ def _with_relations(premises: Premises, facts: tuple[Fact, ...]) -> Premises:
 def _binding(facts: list[Fact], own: frozenset[str]) -> list[Fact]:
     """Without the facts that some quantity of theirs can always meet, since nothing else speaks of it."""
     counts = Counter(name for fact in facts for name in magnitudes(fact.formula))
-    kept = [fact for fact in facts if all(counts[name] > 1 for name in unmatched(fact.formula) - own)]
+
+    def binds(fact: Fact) -> bool:
+        ranged = fact.formula.free if fact.formula.op != "==" else ()  # ordinary conditions may bound these
+        return all(counts[name] > 1 or name in ranged for name in unmatched(fact.formula) - own)
+
+    kept = list(filter(binds, facts))
     return kept if len(kept) == len(facts) else _binding(kept, own)

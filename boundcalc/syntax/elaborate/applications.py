@@ -142,6 +142,9 @@ def _before_bracket(row: Row, symbol: Symbol, bracket: Node) -> Term | None:
             )
             scope.evidence.applied.setdefault(name, lambda: first.error(message, bracket))
         return raised(row, applied(function, args, first, row), marks)
+    is_applied = needs_no_bracket(bracket) or family_of(symbol, scope) in scope.notation.functions
+    if scope.paper and name in scope.bound and is_applied and row.item is bracket:  # sup over f of f(x)
+        return opaque(row_of([first, row.advance()]), scope)
     if is_surely_called(symbol, bracket, scope):
         scope.evidence.called.add(family_of(symbol, scope))
     if is_called(symbol, bracket, scope, raised=row.item is not bracket):
