@@ -81,7 +81,7 @@ def test_a_supremum_is_proved_only_for_finite_sets():
 @pytest.mark.parametrize(
     "display",
     [
-        r"\sup_{w \in W} \langle w, a + b\rangle = \sup_{w \in W} (\langle w, a\rangle + \langle w, b\rangle)",
+        r"\sup_{w \in W} \langle w, a + b\rangle = \sup_{w \in W} \langle w, b + a\rangle",
         r"\sup_{f \in F} (f(x) - f(y)) \le \sup_{f \in F} f(x) + \sup_{f \in F} (-f(y))",
     ],
 )
