@@ -63,6 +63,20 @@ class Normaliser:
         self._forms: dict[Term, Polynomial] = {}
         self._formulas: dict[Term, Term] = {}
         self._inner: dict[tuple[Term, ...], Normaliser] = {}
+        self._next: dict[object, Normaliser] = {}  # a search comes back to a scope, and finds its forms again
+
+    def under(self, order: Order) -> Normaliser:
+        if order is self.order:
+            return self
+        return self._next.setdefault(order, Normaliser(order, self.values, self.definitions))
+
+    def with_value(self, atom: Term, value: Term) -> Normaliser:
+        grown = Normaliser(self.order, {**self.values, atom: value}, self.definitions)
+        return self._next.setdefault((atom, value), grown)
+
+    def with_definition(self, definition: Definition) -> Normaliser:
+        grown = Normaliser(self.order, self.values, (*self.definitions, definition))
+        return self._next.setdefault(definition, grown)
 
     def normal(self, term: Term) -> Polynomial:
         if term not in self._forms:

@@ -20,15 +20,20 @@ class Order:
         self.integers, self.sequences = integers, sequences
         self.bounds = bounds  # each is positive if marked strict, and otherwise not negative
         self._shown: dict[tuple[Polynomial, bool, int], bool] = {}
+        self._next: dict[object, Order] = {}  # the same addition gives the same order, with all it has shown
 
     def with_integer(self, name: str) -> Order:
-        return self if name in self.integers else Order(self.integers | {name}, self.sequences, self.bounds)
+        if name in self.integers:
+            return self
+        return self._next.setdefault(name, Order(self.integers | {name}, self.sequences, self.bounds))
 
     def with_bound(self, poly: Polynomial, strict: bool = False) -> Order:
         if poly.constant is not None or not is_linear(poly):
             return self
         bound = (poly - UNIT, False) if strict and self.is_whole(poly) else (poly, strict)
-        return self if bound in self.bounds else Order(self.integers, self.sequences, (*self.bounds, bound))
+        if bound in self.bounds:
+            return self
+        return self._next.setdefault(bound, Order(self.integers, self.sequences, (*self.bounds, bound)))
 
     def is_whole(self, poly: Polynomial) -> bool:
         """Whether it is a whole number wherever it is defined."""

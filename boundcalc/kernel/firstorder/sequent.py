@@ -60,9 +60,7 @@ class Scope:
                     poly = algebra.normal(gap(formula))
                     order = order.with_bound(poly, upright(formula) == ">")
                     order = order.with_bound(-poly) if formula.op == "==" else order
-        if order is not algebra.order:
-            algebra = Normaliser(order, algebra.values, algebra.definitions)
-        return Scope(algebra, self.names.union(*(formula.free for formula in new)), facts, notes)
+        return Scope(algebra.under(order), self.names.union(*(formula.free for formula in new)), facts, notes)
 
     def rewriting(self, left: Term, right: Term) -> Scope:
         """Given that left == right, the normal form puts the second for the first from now on."""
@@ -72,14 +70,10 @@ class Scope:
             return self
         value = algebra.normal(right).scaled(1 / poly.content).term
         require(poly.atoms[0] not in subterms(value, inside_binders=True), "the equation is circular")
-        values = {**algebra.values, poly.atoms[0]: value}
-        return replace(self, algebra=Normaliser(algebra.order, values, algebra.definitions))
+        return replace(self, algebra=algebra.with_value(poly.atoms[0], value))
 
     def defining(self, definition: Definition) -> Scope:
-        algebra = self.algebra
-        return replace(
-            self, algebra=Normaliser(algebra.order, algebra.values, (*algebra.definitions, definition))
-        )
+        return replace(self, algebra=self.algebra.with_definition(definition))
 
     def entering(self, binder: Term, index: Term) -> Scope:
         """With a new variable that is somewhere in a binder's range."""

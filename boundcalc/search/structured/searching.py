@@ -60,7 +60,6 @@ class Search:
     def begin(self, this_round: Round) -> None:
         self.round = this_round
         self._failed.clear()
-        self._views.clear()
         self.unsigned.clear()
 
     def spend(self, units: float) -> None:

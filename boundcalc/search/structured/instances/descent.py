@@ -50,7 +50,8 @@ def descending(space: Space, start: Scored, steps: int, random: np.random.Genera
     best, score = start.values[:, distinct], start.scores[distinct]
     size, count = best.shape
     for _ in range(steps if size else 0):
-        trials = np.concatenate([_downhill(space, best, score), _mutated(space, best, random)], axis=2)
+        fresh = start.values[:, random.integers(len(start.scores), size=(count, _MUTATIONS))]
+        trials = np.concatenate([_downhill(space, best, score), _mutated(best, fresh, random)], axis=2)
         tried = scored(space, trials.reshape(size, -1))
         yield tried
         table = tried.scores.reshape(count, -1)
@@ -76,11 +77,9 @@ def _downhill(space: Space, best: Floats, score: Floats) -> Floats:
     return np.concatenate([plain, best[:, :, None] * np.exp(-unit(slope * best))], axis=2)
 
 
-def _mutated(space: Space, best: Floats, random: np.random.Generator) -> Floats:
-    shape = (*best.shape, _MUTATIONS)
-    fresh = draw([space.unknowns[name] for name in space.free], shape[1] * _MUTATIONS, random)[0].reshape(
-        shape
-    )
+def _mutated(best: Floats, fresh: Floats, random: np.random.Generator) -> Floats:
+    """With some values nudged, and a few taken from `fresh` instances."""
+    shape = fresh.shape
     width = 10 ** random.uniform(-2, 0.3, shape[1:]) * random.standard_normal(shape)
     near = np.where(
         random.random(shape[1:]) < 0.6, best[:, :, None] * np.exp(width), best[:, :, None] + width
