@@ -150,6 +150,8 @@ class Normaliser:
         inners = [self.normal(arg).term for arg in args]
         if (op, *inners) in _EXACT:
             return _EXACT[op, inners[0]]
+        if op in ("exp", "log") and {op, inners[0].op} == {"exp", "log"}:
+            return self.normal(inners[0].args[0])
         inners = sorted(inners, key=lambda inner: inner.rank) if op in ("min", "max") else inners
         return self._atom(make(op, *inners) if args else term)
 
@@ -220,7 +222,8 @@ class Normaliser:
                 members.append(make(_EXTREMA[node.op], members.pop(), members.pop()))
             return self.normal(members[0])
         if node.op != "sum":
-            return self._atom(self._renamed(node))
+            atom = self._renamed(node)
+            return UNIT if atom.args[0] is ONE else self._atom(atom)
         return self._sum(make("sum", *node.args[:2], first.term, last.term))
 
     def _within(self, binder: Term, index: Term) -> Normaliser:

@@ -61,7 +61,12 @@ def _chosen(hypothesis: Term, claim: Claim, rest: Term) -> list[tuple[Term, list
     body, indices = _opened(hypothesis)
     points = [index for index in indices if kinds.is_vector(index)]
     matches = list(_matches(body, indices, rest if points else claim.statement, ()))
-    matches += [Match({point: end}, ranges) for end, ranges in _defined(rest, ()) for point in points]
+    ends = [
+        (value, ranges) for values, ranges in matches for index, value in values.items() if index in points
+    ]
+    matches += [
+        Match({point: end}, ranges) for end, ranges in (*ends, *_defined(rest, ())) for point in points
+    ]
     found = {}
     for values, ranges in islice(_joined(indices, matches, Match({}, ())), _MOST_CANDIDATES):
         is_typed = all(kinds.is_vector(index) == kinds.is_vector(value) for index, value in values.items())

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from ...kernel.certificate import Step
+from ...kernel.firstorder import apply
 from ...kernel.firstorder.leaves import leaf
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import FALSE, RELATIONS, Term
+from ...kernel.terms import FALSE, RELATIONS, Term, negate
 from .lemmas import with_bounds, with_congruences, with_first_members, with_signs, with_single_terms
 from .paths import LEMMA, Path
 from .premises import FAR, NEAR, premises_of
@@ -51,7 +52,22 @@ def _from(path: Path, premises: list[Term]) -> Step | None:
             return path.closed(Step(rule, tuple(premises), (proof,)))
     if cases:
         return path.branch("evaluate", cases[0], allowance=path.allowance.after(cases[0], cost=0))
-    return None
+    return _absurd(path, premises) if any(mark.op in _CASES for mark in used) else None
+
+
+def _absurd(path: Path, premises: list[Term]) -> Step | None:
+    """The case cannot occur, since the other premises deny its latest test. No sample would show that."""
+    tests = (mark.args[0] for mark in path.allowance.used if mark.op in _CASES)
+    supposed = {form for test in tests for form in (test, negate(test)) if form in premises}
+    if len(supposed) < 2 or path.goal is FALSE or path.allowance.depth == LEMMA:
+        return None
+    last = next(fact for fact in reversed(path.scope.facts) if fact in supposed)
+    others = [premise for premise in premises if premise is not last]
+    *_, wanted, _ = apply("have", path.sequent, [negate(last)])
+    proof = path.search.scalar(leaf("scalar", wanted, others)[0])
+    denied = proof and path.then("have", negate(last), main=Step("scalar", tuple(others), (proof,)))
+    clash = denied and path.search.scalar(leaf("scalar", denied.sequent, [last, negate(last)])[0])
+    return denied and clash and denied.closed(Step("scalar", (last, negate(last)), (clash,)))
 
 
 def _is_unbounded(path: Path, premises: list[Term]) -> bool:

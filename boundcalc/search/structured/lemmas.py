@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from ...kernel.firstorder.formulas import body_at, in_range
-from ...kernel.terms import ZERO, Term, rel, var
+from ...kernel.terms import ONE, ZERO, Term, rel, var
 from .matching import instantiated
 from .paths import DIRECT, LEMMA, Allowance, Path
 from .premises import NEAR, in_view, linked
-from .preparing import unfolded
-from .shapes import applications, factors, finite_sums, outer_variables, range_of, totals
+from .preparing import ground_facts, unfolded
+from .shapes import applications, factors, finite_sums, outer_variables, range_of, symbols, totals
 
 
 def with_bounds(path: Path, reach: int) -> Path:
@@ -57,6 +57,20 @@ def with_signs_of(path: Path, candidates: list[Term]) -> Path:
     return path
 
 
+def with_signs_of_bounds(path: Path) -> Path:
+    """If terms that are not negative add up to T, or to less, then T >= 0."""
+    values = path.algebra.values.items()
+    path = with_signs_of(
+        path, [total for total, value in values if outer_variables(value) and not totals(value)]
+    )
+    for fact in (fact for fact in ground_facts(path) if fact.op in ("<=", ">=")):
+        total, bound = fact.args if fact.op == "<=" else fact.args[::-1]
+        if total.op == "sum" and bound.op == "var" and not path.algebra.shows(sign := rel(bound, ">=", 0)):
+            path = _with_sign(path, total)
+            path = path.then("have", sign, main=Allowance(LEMMA)) or path
+    return path
+
+
 def _with_sign(path: Path, total: Term) -> Path:
     index = path.search.index(path.scope, total)
     body, span = body_at(total, index), range_of(total)
@@ -69,7 +83,8 @@ def _with_sign(path: Path, total: Term) -> Path:
     )
     guarded, found = path._replace(allowance=path.allowance.after(total, cost=0)), None
     if total.op == "prod":
-        found = guarded.then("multiply_up", span.over("forall", rel(body, "<=", body), index))
+        for ceiling in (ONE, body):
+            found = found or guarded.then("multiply_up", span.over("forall", rel(body, "<=", ceiling), index))
     else:
         may_be_strict = span.high.op != "inf" and span.has_terms(path.algebra) and not _may_vanish(body)
         for op in ("<", "<=") if may_be_strict else ("<=",):
@@ -96,7 +111,8 @@ def with_single_terms(path: Path) -> Path:
         for place in member.args[1:]
         if place.free <= path.scope.names
     ]
-    for total in finite_sums(in_view(path, NEAR)):
+    spoken_of = (t for fact in ground_facts(path) for t in totals(fact) if symbols(t) & symbols(path.goal))
+    for total in finite_sums(dict.fromkeys([*in_view(path, NEAR), *spoken_of])):
         for place in dict.fromkeys(places) if total not in path.allowance.used | path.search.unsigned else ():
             if all(map(path.algebra.shows, in_range(total, place))):
                 index = path.search.index(path.scope, total)

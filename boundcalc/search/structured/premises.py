@@ -19,7 +19,12 @@ def premises_of(path: Path, reach: int) -> list[Term]:
     found = linked(path, reach)
     if path.goal is not FALSE:
         found = _without_idle(path, _with_tests(path), {fact: _seen(path, fact) for fact in found})
-    return found[:MAX_PREMISES]
+    return [fact for fact in found if not _is_opposite(path, fact)][:MAX_PREMISES]
+
+
+def _is_opposite(path: Path, fact: Term) -> bool:
+    """a <= b is no help to a >= b. With the facts that do prove that, it leaves no room for samples."""
+    return {fact.op, path.goal.op} <= {"<=", ">="} and path.algebra.normal(gap(fact)) == -path.gap
 
 
 def linked(path: Path, reach: int) -> list[Term]:

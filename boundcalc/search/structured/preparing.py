@@ -165,7 +165,7 @@ def rewritten(path: Path, law: str, *args: Term) -> Path | None:
 def _picked(path: Path) -> Path:
     """sum(indicator(k == A)*f(k), k, 1, K) is f(A), if A is in the range."""
     for total in finite_sums(totals(normal_goal(path))) if path.allowance.depth > LEMMA else ():
-        for place in picked_places(total):
+        for place in picked_places(total, path.scope.facts):
             others = make("forall", rel(total.args[0], "==", ZERO), *total.args[1:])
             path = rewritten(path, "single_out", others, place) or path
     return path

@@ -163,11 +163,18 @@ def is_linear_in(poly: Polynomial, unknown: Term) -> bool:
     )
 
 
-def picked_places(total: Term) -> Iterator[Term]:
-    """The A of sum(indicator(k == A)*f(k), k, 1, K)."""
+def picked_places(total: Term, facts: Iterable[Term] = ()) -> Iterator[Term]:
+    """The A of sum(indicator(k == A)*f(k), k, 1, K); for S[k] == A, what a fact gives as the place of A."""
     index = total.args[1]
     for factor in factors(total.args[0]):
         if factor.op == "indicator" and (test := factor.args[0]).op == "==":
             for side, other in (test.args, test.args[::-1]):
-                if side is index and index.value not in other.free:
-                    yield other
+                if index.value not in other.free:
+                    yield from [other] if side is index else _inverses(side, other, index, facts)
+
+
+def _inverses(member: Term, value: Term, index: Term, facts: Iterable[Term]) -> Iterator[Term]:
+    """place[value], if place[member] is the index all over its range."""
+    for equation in (body_at(fact, index) for fact in facts if fact.op == "forall"):
+        if equation.op == "==" and equation.args[1] is index and equation.args[0].args[1:] == (member,):
+            yield replace(equation.args[0], {member: value})

@@ -10,7 +10,7 @@ from ....kernel.terms import FALSE
 from ..leaves import by_wider_scalars
 from ..paths import DIRECT, TERMWISE, Path
 from ..shapes import totals
-from . import cases, chaining, classical, induction, norms, series, termwise
+from . import cases, chaining, classical, envelopes, induction, norms, series, termwise
 from .series import convergence as convergence
 
 Tactic = Callable[[Path], Step | None]
@@ -24,6 +24,7 @@ _TACTICS: tuple[tuple[Tactic, int], ...] = (
     (induction.if_sequential, 1),
     (induction.below_an_integral, 1),
     (chaining.cleared, 1),
+    (envelopes.bounded, TERMWISE),
     (termwise.merged, TERMWISE),
     (by_wider_scalars, DIRECT),
     (cases.by_sign, TERMWISE),
@@ -33,6 +34,7 @@ _TACTICS: tuple[tuple[Tactic, int], ...] = (
     (termwise.realigned, TERMWISE),
     (cases.by_positive_weight, TERMWISE),
     (cases.by_choice, TERMWISE),
+    (cases.by_vanishing, 1),
     (classical.through_logarithms, 1),
     (termwise.over_a_maximum, 1),
     (classical.holder, 1),
@@ -49,5 +51,5 @@ def suited_to(path: Path) -> list[Tactic]:
     if path.goal is FALSE:
         return [chaining.contradiction]
     if scalar_sort(path.gap.term) and totals(path.gap.term):  # the scalar search knows more of such sums
-        return [by_wider_scalars]
+        return [by_wider_scalars, chaining.subtracted][: 1 + (path.allowance.depth > 0)]
     return [tactic for tactic, least in _TACTICS if path.allowance.depth >= least]

@@ -91,3 +91,14 @@ def by_positive_weight(path: Path) -> Step | None:
             proofs = [absurd and absurd.finish(Allowance(LEMMA)), path.search.prove(some, Allowance(DIRECT))]
             return _by_cases(path, test, needs, proofs)
     return None
+
+
+def by_vanishing(path: Path) -> Step | None:
+    """If terms that are not negative add up to 0, each of them is 0."""
+    for fact in path.search.hypotheses:
+        if fact.op in ("==", "<=") and fact.args[0].op == "sum" and fact.args[1] is ZERO:
+            index = path.search.index(path.scope, fact.args[0])
+            each = range_of(fact.args[0]).over("forall", rel(body_at(fact.args[0], index), "==", ZERO), index)
+            if fact not in path.allowance.used and (known := path.then("have", each, main=Allowance(DIRECT))):
+                return known.finish(path.allowance.after(fact, cost=0))
+    return None

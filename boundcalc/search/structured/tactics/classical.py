@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations, islice
+from itertools import combinations, islice, product
 from typing import NamedTuple
 
 from ....kernel.certificate import Step
-from ....kernel.firstorder import Sequent
-from ....kernel.firstorder.formulas import body_at, gap, upright
+from ....kernel.firstorder.formulas import body_at, upright
 from ....kernel.firstorder.normal import Normaliser
 from ....kernel.firstorder.polynomials import Polynomial, of_atom
 from ....kernel.terms import HALF, ONE, ZERO, Term, all_of, make, num, rel, replace
-from ..matching import instantiated
 from ..paths import DIRECT, Path
-from ..preparing import ground_facts, rewritten
+from ..preparing import rewritten
 from ..shapes import Range, applications, finite_sums, range_of, totals, unknowns
 from .chaining import via
+from .envelopes import bounds_on
 from .multipliers import Merger
 from .norms import squares, weighted
 
@@ -101,6 +100,9 @@ def _means(merger: Merger) -> Iterator[tuple[Term, Term, Term, Term]]:
     path, algebra = merger.path, merger.inside.algebra
     own = [term for total in unknowns(path.gap.term) if (term := merger.term_of(total))]
     others = [c.merged.term for c in merger.constraints if len(c.merged.term) == 1]
+    weights = [
+        c.merged.term for c in merger.constraints if c.is_equation and applications(c.merged.term.term)
+    ]
     terms = {term.scaled(1 / term.content).term: None for term in own + others if len(term) == 1}
     for total in finite_sums(totals(path.goal)):  # as written, if the normal form has multiplied it out
         body = body_at(total, merger.index)
@@ -117,6 +119,9 @@ def _means(merger: Merger) -> Iterator[tuple[Term, Term, Term, Term]]:
             rest = algebra.normal(c**2 / a).term
             if not applications(rest) and rest is not ONE:
                 yield c, a, rest, HALF
+    if any(atom.op == "sqrt" for atom in path.gap.atoms):  # a mean is below the root of the mean square
+        for c, a in product((term.term for term in own), (weight.term for weight in weights)):
+            yield c, a, algebra.normal(c**2 / a).term, HALF
 
 
 def _from_squares(merger: Merger) -> Iterator[tuple[Term, Term, Term, Term]]:
@@ -171,24 +176,14 @@ def chord(path: Path) -> Step | None:
             moving = [part for part in unknowns(curve.term) if merger.index.value in part.free]
             if len(moving) != 1 or moving[0].op != "apply" or curve == of_atom(moving[0]):
                 continue
-            for low, high in _bounds(merger, moving[0]):
+            lows, highs = (
+                [edge for edge in edges if merger.index.value not in edge.free]
+                for edges in bounds_on(path, merger.inside, moving[0])
+            )
+            for low, high in zip(lows, highs, strict=False):
                 if proof := _below_chord(merger, total, weights.term, curve, moving[0], Range(low, high)):
                     return proof
     return None
-
-
-def _bounds(merger: Merger, x: Term) -> Iterator[tuple[Term, Term]]:
-    path = merger.path
-    inside = instantiated(path._replace(sequent=Sequent(merger.inside, path.goal)), [x], closed=True)
-    lows, highs = [], []
-    for fact in (f for f in ground_facts(inside) if f.op in ("<", "<=", ">", ">=")):
-        poly = inside.algebra.normal(gap(fact))
-        for atom, sign in ((x, 1), (x, -1), (make("abs", x), -1)):
-            edge = (poly - of_atom(atom).scaled(sign)).scaled(-sign)
-            if merger.index.value not in edge.term.free:
-                lows += [edge.term] if sign > 0 else [(-edge).term] if atom is not x else []
-                highs += [edge.term] if sign < 0 else []
-    return zip(lows, highs, strict=False)
 
 
 def _below_chord(

@@ -9,9 +9,10 @@ from ....kernel.firstorder.formulas import body_at, is_series
 from ....kernel.firstorder.leaves import leaf
 from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom
 from ....kernel.sorts import scalar_sort
-from ....kernel.terms import ZERO, Term, conjuncts, make, rel
+from ....kernel.terms import ZERO, Term, conjuncts, make, rel, replace
 from ..paths import DIRECT, PLAIN, Path
 from ..shapes import combinations_of, range_of
+from .envelopes import envelopes
 
 
 def convergence(path: Path) -> Step | None:
@@ -25,9 +26,11 @@ def convergence(path: Path) -> Step | None:
     if (combined := _taken_apart(path, series)).sequent.plain:
         return combined.closed(PLAIN)
     bounds = (side for fact in _pointwise_facts(path, series) for side in body_at(fact, index).args)
-    for body in [*_convergent_terms(path, series), *filter(scalar_sort, bounds)]:
+    named = path.search.index(path.scope, series)
+    enveloped = (replace(term, {named: index}) for term in envelopes(path, series, named))
+    for body in dict.fromkeys([*_convergent_terms(path, series), *enveloped, *filter(scalar_sort, bounds)]):
         larger = span.over("sum", body, index)
-        if index.value in body.free and (
+        if (index.value in body.free or body is ZERO) and (
             proof := path.branch("dominated", larger, allowance=path.allowance.at_most(DIRECT))
         ):
             return proof

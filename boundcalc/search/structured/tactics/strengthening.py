@@ -99,5 +99,5 @@ def recurrences(path: Path) -> Iterator[tuple[Term, int]]:
                 for k, pair in enumerate(zip(member.args, other.args, strict=True))
                 if pair[0] is not pair[1]
             ]
-            if len(places) == 1:
+            if len(places) == 1 and member.free == other.free:
                 yield member.args[0], places[0]

@@ -10,7 +10,7 @@ from ....kernel.firstorder.formulas import body_at, upright
 from ....kernel.firstorder.polynomials import UNIT, Polynomial, added, of_atom
 from ....kernel.sorts import scalar_sort
 from ....kernel.terms import ONE, ZERO, Term, make, replace, subterms, var
-from ..lemmas import with_signs_of
+from ..lemmas import with_signs_of_bounds
 from ..paths import Path
 from ..preparing import rewritten
 from ..shapes import (
@@ -18,7 +18,6 @@ from ..shapes import (
     factors,
     finite_sums,
     has_running_total,
-    outer_variables,
     range_of,
     ranges,
     slope,
@@ -63,14 +62,7 @@ def merged(path: Path) -> Step | None:
     """
     if path.goal.op == "!=" or not (spans := _spans(path)):
         return None
-    path = with_signs_of(
-        path,
-        [
-            total
-            for total, value in path.algebra.values.items()
-            if value.free and not totals(value) and outer_variables(value)
-        ],
-    )
+    path = with_signs_of_bounds(path)
     for span in spans:
         merger = Merger(path, span)
         for goal in _linearisations(merger):
@@ -107,6 +99,7 @@ def _linearisations(merger: Merger) -> Iterator[Merged]:
         and path.search.models
         and path.goal.op != "=="
         and not any(_is_partial(path, total) for total in sums)
+        and not any(atom.op == "abs" and totals(atom) for atom in poly.atoms)  # it has no tangent at 0
     ):
         slopes = {total: slope(path.algebra, poly.term, total) for total in sums}
         term = added(rate * (merger.term_of(total) or UNIT) for total, rate in slopes.items())
