@@ -28,6 +28,7 @@ class Witness:
     def __init__(self, judgement: Judgement) -> None:
         self.kinds = Kinds(opened(judgement.claim))
         self.instance = Instance.read(judgement.evidence)
+        self.lengths = self.kinds.integers.intersection(judgement.point)  # a[T] is no typical member
         whole_first = sorted(judgement.point, key=lambda name: name not in self.kinds.integers)
         self.entries = [Entry(_math(var(name)), judgement.point[name]) for name in whole_first]
         self.measures: list[Entry] = []  # the probabilities under each labelled expectation
@@ -68,7 +69,8 @@ class Witness:
             return
         names: list[Term] = []
         for arg in written.args[1:]:
-            names.append(fresh(arg.value if arg.op == "var" else "t", (name.value for name in names)))
+            wish = arg.value if arg.op == "var" and arg.value not in self.lengths else "t"
+            names.append(fresh(wish, self.lengths.union(name.value for name in names)))
         rule = simplify(rule) if rule.free and scalar_sort(rule) else rule
         rule = substitute(rule, {parameter(place).value: name for place, name in enumerate(names)})
         is_listed = any(

@@ -14,6 +14,7 @@ from boundcalc.report.model import parts
 from boundcalc.report.verdicts import proof_outline
 from boundcalc.search import Budget, decide
 from boundcalc.search.structured import valid
+from boundcalc.search.structured.repairs import proposals
 from boundcalc.search.structured.searching import Search
 from boundcalc.syntax import plain
 
@@ -44,6 +45,10 @@ HARDER = [
     "value-difference-recursion",
     "max-is-nonexpansive",
     "self-normalised-square",
+    "discounted-return-infinite",
+    "split-a-deviation",
+    "small-loss-jensen",
+    "weierstrass-product",
 ]
 EACH = "for t in [T]"
 RECURRENCE = f"Q[t+1] <= Q[t] - 2*eta[t]*r[t] + eta[t]^2*G^2 {EACH}"
@@ -60,6 +65,21 @@ STEPS = [
     ("sum(a[t] + 2*b[t], t, 1, inf) <= 3", ["sum(a[t], t, 1, inf) <= 1", "sum(b[t], t, 1, inf) <= 1"]),
     ("sum(a[t], t, 1, inf) <= 2", ["0 <= a[t] <= 1/t^2"]),
     ("sum(a[t], t, 1, T) <= 1", ["T >= 1", "sum(a[t], t, 1, inf) <= 1", "forall(a[t] >= 0, t, 1, inf)"]),
+    ("sum(indicator(K == i)*a[i], i in S) == a[K]", ["K in S"]),
+    ("maximum(a[t], t, 1, T) == exp(maximum(log(a[t]), t, 1, T))", ["T >= 1", "a[t] > 0"]),
+    ("P[X == Y] == 1", ["E[(X - Y)^2] == 0"]),
+    (
+        r"\sum_{t=K+1}^T (\mathbb E_t[X] - \mathbb E_{t-1}[X]) = \mathbb E_T[X] - \mathbb E_K[X]",
+        ["K <= T"],
+    ),
+    (
+        r"\frac\eta2 \sum_{t=1}^T \|\nabla f(x_t)\|^2 \le f(x_1) - f(x_{T+1})",
+        [
+            r"x_{t+1} = x_t - \eta \nabla f(x_t)",
+            r"f(z) \le f(y) + \langle \nabla f(y), z - y\rangle + \frac L2 \|z - y\|^2 \text{ for all } y, z",
+            r"T \ge 1, 0 < \eta \le 1/L",
+        ],
+    ),
     ("prod(1 - 1/t^2, t, 2, T) >= 1/2", ["T >= 2"]),
     ("prod(1 + 1/t^2, t, 1, T) <= 4", ["T >= 1"]),
     ("prod((2*t - 1)/(2*t), t, 1, T) <= 1/sqrt(3*T + 1)", ["T >= 1"]),
@@ -153,3 +173,13 @@ def test_what_a_random_name_defines_is_random():
 
 def test_a_test_over_all_reals_is_no_crash():
     assert bc.check(r"\forall x > 0 \exists y: y > x", work=50).verdict in ("proved", "unknown")
+
+
+def test_a_refutation_shows_the_range_that_a_hypothesis_was_given():
+    result = bc.check("sum(a[t] - a[t + 1], t, 1, T) <= a[1]", where="T >= 1, a[t] >= 0", integers="T")
+    assert "assuming   forall(a[t] >= 0, t, 1, T)" in str(result)
+
+
+def test_a_limit_that_is_not_whole_is_mended():
+    claim = problem("sum(a[t], t, 1, T) >= 0", "a[t] >= 0").claim
+    assert next(proposals(claim, Budget(600, WORK))).claim.integers == {"T"}

@@ -2,6 +2,5 @@
 
 from .kinds import Kinds as Kinds
 from .kinds import Meaningless as Meaningless
-from .lifting import lift as lift
 from .lowering import Lowered as Lowered
 from .lowering import lower as lower

@@ -42,9 +42,9 @@ class Lowered:
     """`claim` implies the claim that it came from. The rest is for wording a proof."""
 
     claim: Claim
-    originals: dict[Term, Term]  # what each expectation, norm and inner product of `claim` stands for
+    originals: dict[Term, Term]  # what each expectation, norm, inner product and new function stands for
     outcomes: tuple[Term, Term, Term] | None  # the index, how many there are, and the probability of one
-    coordinates: tuple[Term, Term] | None  # the index, and the dimension
+    coordinates: tuple[Term, Term, str | None] | None  # the index, the dimension, and the code's template
     dropped: tuple[tuple[Term, str], ...]  # hypotheses that have no form here, and why
 
 
@@ -90,7 +90,9 @@ class _Lowering:
             Claim(statement, tuple(hypotheses), integers | self.whole_sequences),
             self.originals,
             (self.omega, self.count, self._weight()) if self.count in sizes else None,
-            (self.j, self.dimension) if self.dimension in sizes else None,
+            (self.j, self.dimension, self.names.functions.get(("code", 2)))
+            if self.dimension in sizes
+            else None,
             tuple(dropped),
         )
 
@@ -177,6 +179,8 @@ class _Lowering:
             lowered = make("apply", node.args[0], *args)
         else:
             lowered = self.names.member(key, name, *args, own=True)
+        if is_opaque(node) and lowered.args[0] is not node.args[0]:
+            self.originals.setdefault(lowered.args[0], node)
         if self.kinds.is_whole(node) and node.op == "apply" and name_of(lowered) == name:
             self.whole_sequences.add(name)
         elif self.kinds.is_whole(node):

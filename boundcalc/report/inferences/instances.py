@@ -11,8 +11,8 @@ from ...kernel.instances.evaluation import Evaluation
 from ...kernel.instances.instance import Instance
 from ...kernel.instances.opening import opened
 from ...kernel.instances.unrolling import Place
-from ...kernel.terms import RELATIONS, Term
-from ..claims import labelled
+from ...kernel.terms import RELATIONS, Term, all_of, conjuncts
+from ..claims import labelled, listing
 from ..model import Items, Line, joined
 from ..verdicts import Rows, both_sides, does_not_follow, proof_outline, undefined_rows
 from ..witnesses import Witness
@@ -31,7 +31,14 @@ def evidence(problem: Problem, outcome: Outcome) -> Rows:
     rows = labelled("at", Witness(outcome.judgement).lines())
     if outcome.verdict == "undefined":
         return rows + undefined_rows(outcome)
-    return rows + _sides(outcome.judgement) + does_not_follow(problem)
+    return rows + _sides(outcome.judgement) + _supplied_ranges(problem) + does_not_follow(problem)
+
+
+def _supplied_ranges(problem: Problem) -> Rows:
+    """A hypothesis with no range holds only over its index's, so the witness may seem to break it."""
+    read, typed = (conjuncts(all_of(parts)) for parts in (problem.claim.hypotheses, problem.where))
+    supplied = [part for part in read if part.op == "forall" and part not in typed]
+    return [("assuming", listing(supplied))] if supplied else []
 
 
 def outline(judgement: Judgement) -> Items:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...kernel.meaning import Kinds, lower
-from ...kernel.terms import rel
+from ...kernel.terms import rel, stem
 from ..model import Items, Line
 from ..verdicts import Rows, preceded, proof_outline
 from . import firstorder
@@ -40,10 +40,13 @@ def outline(judgement: Judgement) -> Items:
             ],
         ]
     if lowered.coordinates:
-        index, dimension = lowered.coordinates
+        index, dimension, _ = lowered.coordinates
         key.append(["Let ", index, " run over the ", dimension, " coordinates. "])
     if any(node.op == "set" for node in Kinds(judgement.claim).nodes):
         key.append("List the elements of each set as a sequence. ")
+    for new, old in lowered.originals.items():
+        if new.op == "symbol":
+            key.append([f"Write {stem(new)}[...] for ", old, ", with the outcome or the coordinate last. "])
     (cited,) = judgement.cites
     is_derived = cited.inference == "firstorder.derived"
     steps = firstorder.outline(cited, lowered) if is_derived else proof_outline(cited)

@@ -43,6 +43,8 @@ def _steps(judgement: Judgement) -> list[Line]:
         return [line for cited in judgement.cites for line in _steps(cited)]
     if judgement.inference == "vectors.abstracted":
         return [_abstracted(judgement)]
+    if judgement.inference == "meaning.instance":
+        return [["As a case of a hypothesis, ", statement, "."]]
     return [["We show ", statement, ". ", _inline(judgement)]]
 
 
@@ -81,7 +83,7 @@ def _combination(args: tuple[Term, ...], found: Abstracted) -> Line:
 def _inline(judgement: Judgement) -> Line:
     """Its lines cite one another by number, so they keep their own labels."""
     proof = proof_outline(judgement)
-    if len(proof.lines) == 1 or not proof.labels:
+    if all(label in ("0.", "1.") for label in proof.labels or ()):  # then none is cited
         return joined(proof.lines, " ")
     return joined(
         (["(", label.rstrip("."), ") ", line] for label, line in zip(proof.labels, proof.lines, strict=True)),

@@ -73,16 +73,16 @@ def _chosen(hypothesis: Term, claim: Claim, rest: Term) -> list[tuple[Term, list
         if is_typed and len({values[point] for point in points}) == len(points):
             case = substitute(body, {index.value: value for index, value in values.items()})
             found[for_each(case, needed(ranges, all_of(values.values())))] = [values[i] for i in indices]
-    known = set(map(_outline, applications(rest)))
-    news = {case: len(set(map(_outline, applications(case))) - known) * bool(points) for case in found}
-    return [pair for pair in found.items() if news[pair[0]] == min(news.values())][:_MOST_CASES]
+    known = set(applications(rest))
 
+    def strangeness(case: Term) -> tuple[int, bool, bool]:
+        """A new gradient is worse than a new value, and x[t] goes with x[t + 1] rather than with x[1]."""
+        new = [member for member in applications(case) if member not in known]
+        moving = {bool(value.free - rest.free) for value in found[case] if kinds.is_vector(value)}
+        return sum(map(kinds.is_vector, new)), bool(new), bool(new) and len(moving) > 1
 
-def _outline(member: Term) -> tuple[Term, ...]:
-    """f(x[t]) and f(x[t + 1]) are alike, but f(u) is another."""
-    return member.args[0], *(
-        arg.args[0] if arg.op == "apply" else arg for arg in member.args[1:] if "(" in member.args[0].value
-    )
+    least = min(map(strangeness, found), default=None)
+    return [pair for pair in found.items() if not points or strangeness(pair[0]) == least][:_MOST_CASES]
 
 
 def _opened(hypothesis: Term) -> tuple[Term, list[Term]]:

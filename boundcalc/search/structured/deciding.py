@@ -17,6 +17,7 @@ from ...kernel.claim import Claim
 from ...kernel.errors import Rejected
 from ...kernel.inferences.instances import contradiction
 from ...kernel.meaning import Kinds, Meaningless, lower
+from ...kernel.terms import BINDERS
 from ..budget import Budget, OutOfBudget
 from ..inquiry import GRACE, accepted, guarded
 from ..outcome import Outcome
@@ -105,7 +106,7 @@ def _in_turn(claim: Claim, budget: Budget) -> Iterator[Judgement | None]:
     if claim.vectors:
         from .vectors import proofs
 
-        if claim.theories != {"vectors"}:
+        if "probability" in claim.theories or any(node.op in BINDERS for node in Kinds(claim).nodes):
             yield from islice(rounds, 1)
         yield from proofs(claim, budget, as_sums)
     yield from rounds
@@ -178,5 +179,5 @@ class _Contest:
             "methods" if not self.budget.exhausted else "work budget" if self.budget.work <= 0 else "time"
         )
         return f"the {ending} ran out" + (
-            f"; a hypothesis could not be used, since {dropped[0][1]}" if dropped else ""
+            f"; of one hypothesis at most a few cases were used, since {dropped[0][1]}" if dropped else ""
         )

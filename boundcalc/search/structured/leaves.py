@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from ...kernel.certificate import Step
-from ...kernel.firstorder import apply
+from ...kernel.firstorder import Sequent
 from ...kernel.firstorder.leaves import leaf
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import FALSE, RELATIONS, Term, negate
+from ...kernel.terms import FALSE, ONE, RELATIONS, Term, negate, rel
 from .lemmas import with_bounds, with_congruences, with_first_members, with_signs, with_single_terms
-from .paths import LEMMA, Path
+from .paths import LEMMA, PLAIN, Path
 from .premises import FAR, NEAR, premises_of
 from .preparing import normal_goal
-from .shapes import is_linear_in, totals, unknowns
+from .shapes import is_linear_in, totals, unknown_factor, unknowns
 
 MAX_CASES = 4  # indicators whose values are tried, in one goal
 _CASES = ("indicator", "piecewise")
+_ABSURD = rel(0, "<", 0)
 
 
 def by_scalars(path: Path) -> Step | None:
@@ -45,6 +46,7 @@ def _from(path: Path, premises: list[Term]) -> Step | None:
     cases = [part for term in seen for part in unknowns(term) if part.op in _CASES and part not in used]
     cases = cases if sum(mark.op in _CASES for mark in used) < MAX_CASES else []
     has_known_sums = any(scalar_sort(total) for total in totals(normal_goal(path)))
+    has_known_sums = has_known_sums and not (path.goal.op in ("<=", ">=") and unknown_factor(path.gap))
     search.was_false = _is_unbounded(path, seen[1:])
     for rule in ("scalar", "scalar_with_sums") if has_known_sums else () if search.was_false else ("scalar",):
         sequent = leaf(rule, path.sequent, premises)[0]
@@ -63,11 +65,18 @@ def _absurd(path: Path, premises: list[Term]) -> Step | None:
         return None
     last = next(fact for fact in reversed(path.scope.facts) if fact in supposed)
     others = [premise for premise in premises if premise is not last]
-    *_, wanted, _ = apply("have", path.sequent, [negate(last)])
-    proof = path.search.scalar(leaf("scalar", wanted, others)[0])
-    denied = proof and path.then("have", negate(last), main=Step("scalar", tuple(others), (proof,)))
-    clash = denied and path.search.scalar(leaf("scalar", denied.sequent, [last, negate(last)])[0])
-    return denied and clash and denied.closed(Step("scalar", (last, negate(last)), (clash,)))
+    proof = by_premises(Path(path.search, Sequent(path.scope, negate(last)), path.allowance), others)
+    denied = proof and path.then("have", negate(last), main=proof)
+    clash = denied and Path(path.search, Sequent(denied.scope, _ABSURD), path.allowance)
+    for fact in (last, negate(last)):
+        clash = clash and clash.then("subtract", fact, ONE)
+    known = denied and clash and denied.then("have", _ABSURD, main=clash.closed(PLAIN))
+    return known and by_premises(known, [_ABSURD])
+
+
+def by_premises(path: Path, premises: list[Term]) -> Step | None:
+    proof = path.search.scalar(leaf("scalar", path.sequent, premises)[0])
+    return proof and path.closed(Step("scalar", tuple(premises), (proof,)))
 
 
 def _is_unbounded(path: Path, premises: list[Term]) -> bool:

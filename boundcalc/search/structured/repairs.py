@@ -7,10 +7,12 @@ from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from ...kernel.claim import Claim
+from ...kernel.claim import Claim, is_whole
+from ...kernel.firstorder.formulas import TOTALS
 from ...kernel.instances.folding import folded
 from ...kernel.meaning.kinds import Kinds, labels
-from ...kernel.terms import BINDERS, ONE, RELATIONS, Term, all_of, conjuncts, make, num, rel
+from ...kernel.sorts import scalar_sort
+from ...kernel.terms import BINDERS, ONE, RELATIONS, Term, all_of, conjuncts, make, num, rel, subterms, var
 from ...kernel.terms import replace as replaced
 from ..budget import Budget
 from .deciding import refute
@@ -34,7 +36,8 @@ def proposals(claim: Claim, budget: Budget) -> Iterator[Proposal]:
     """Changes after which no counterexample turns up, the mildest first. None of them is proved yet."""
     parts = conjuncts(all_of(claim.hypotheses))
     mended: set[Term] = set()  # one change for each quantity is enough
-    for subject, proposal in chain(_longer_ranges(claim, parts), _additions(claim, parts), _constants(claim)):
+    changes = _whole_limits(claim), _longer_ranges(claim, parts), _additions(claim, parts), _constants(claim)
+    for subject, proposal in chain(*changes):
         if budget.exhausted:
             return
         if subject in mended or not seems_true(proposal.claim):
@@ -42,6 +45,14 @@ def proposals(claim: Claim, budget: Budget) -> Iterator[Proposal]:
         if refute(proposal.claim, Budget(budget.seconds, _SCREENING_WORK, budget)).judgement is None:
             mended.add(subject)
             yield proposal
+
+
+def _whole_limits(claim: Claim) -> Iterator[tuple[Term, Proposal]]:
+    totals = (node for node in subterms(claim.statement, inside_binders=True) if node.op in TOTALS)
+    names = {name for total in totals for end in total.args[2:] if scalar_sort(end) for name in end.free}
+    if names := (names & claim.statement.free) - claim.integers:
+        whole = all_of(is_whole(var(name)) for name in sorted(names))
+        yield whole, Proposal("hypothesis", None, whole, replace(claim, integers=claim.integers | names))
 
 
 def _longer_ranges(claim: Claim, parts: list[Term]) -> Iterator[tuple[Term, Proposal]]:

@@ -10,7 +10,8 @@ from ...kernel.calculus import derivative
 from ...kernel.firstorder.formulas import BEYOND_SCALARS, TOTALS, body_at
 from ...kernel.firstorder.leaves import Abstraction
 from ...kernel.firstorder.normal import Normaliser
-from ...kernel.firstorder.polynomials import UNIT, Monomial, Polynomial, of_atom
+from ...kernel.firstorder.polynomials import UNIT, Monomial, Polynomial, of_atom, of_monomial
+from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, INF, ZERO, Term, make, replace, subterms
 
 MAX_PARTS = 3  # in a linear combination that is sought
@@ -152,6 +153,13 @@ def combinations_of(
             yield from ([(c, written), *rest] for rest in rests)
 
 
+def unknown_factor(poly: Polynomial) -> Polynomial | None:
+    """The D of D*(2 - sum(1/t^2, t, 1, T)), if it holds all the unknowns and leaves a sum of known terms."""
+    factors = {tuple(pair for pair in monomial if not scalar_sort(pair[0])) for monomial in poly.parts}
+    is_shared = len(factors) == 1 and () not in factors and any(map(scalar_sort, totals(poly.term)))
+    return of_monomial(factors.pop()) if is_shared else None
+
+
 def is_linear_in(poly: Polynomial, unknown: Term) -> bool:
     """Whether a sum or an application occurs in one monomial only, to the first power."""
     own = poly.those(lambda monomial: any(unknown in unknowns(atom) for atom, _ in monomial))
@@ -170,11 +178,15 @@ def picked_places(total: Term, facts: Iterable[Term] = ()) -> Iterator[Term]:
         if factor.op == "indicator" and (test := factor.args[0]).op == "==":
             for side, other in (test.args, test.args[::-1]):
                 if index.value not in other.free:
-                    yield from [other] if side is index else _inverses(side, other, index, facts)
+                    yield from [other] if side is index else (at for _, at in inverses(side, other, facts))
 
 
-def _inverses(member: Term, value: Term, index: Term, facts: Iterable[Term]) -> Iterator[Term]:
-    """place[value], if place[member] is the index all over its range."""
-    for equation in (body_at(fact, index) for fact in facts if fact.op == "forall"):
-        if equation.op == "==" and equation.args[1] is index and equation.args[0].args[1:] == (member,):
-            yield replace(equation.args[0], {member: value})
+def inverses(member: Term, value: Term, facts: Iterable[Term]) -> Iterator[tuple[Term, Term]]:
+    """For S[k] and A, each fact that says that place[S[k]] is k all over a range, with place[A]."""
+    for fact in (fact for fact in facts if fact.op == "forall" and member.op == "apply" and member.args[1:]):
+        equation = body_at(fact, member.args[-1])
+        if equation.op == "==" and (equation.args[0].args[1:], equation.args[1]) == (
+            (member,),
+            member.args[-1],
+        ):
+            yield fact, replace(equation.args[0], {member: value})

@@ -61,11 +61,19 @@ def template_of(
     writer = _Writer(scope, binds, own)
     writer.head = node.start if head else None
     writer.start = node.start if core_of(node).kind == "group" else None
-    text = canonical(unbraced(node), writer.spell)
+    is_round = label and _is_shifted_index(unbraced(node), scope)
+    text = writer.part(node) if is_round else canonical(unbraced(node), writer.spell)
     if not text:
         raise node.error("missing operand: something should stand here")
     scope.evidence.inside.setdefault(f"`{text}`", set()).update(writer.stems)
     return text, writer.arguments
+
+
+def _is_shifted_index(node: Node, scope: Scope) -> bool:
+    """As the t - 1 of E_{t-1}, which is then the same operator as E_t one round earlier."""
+    names = {part.text for part in walk(node) if part.kind == "name"}
+    is_index = bool(names) and names <= {*scope.bound, *scope.notation.indices}
+    return is_index and node.kind == "row" and _is_arithmetic(node, only_letters=True)
 
 
 def _may_bind(node: Node, whole_brackets: bool) -> bool:
@@ -125,7 +133,7 @@ class _Writer:
             self._brackets.remove(node.start)
             return f"{node.text[0]}{self._cells(node.children[0])}{node.text[1]}"
         if self.scope.paper and not self.binds and node.start != self.start and _holds_term(node):
-            return f"{node.text[0]}{self._part(node.children[0])}{node.text[1]}"
+            return f"{node.text[0]}{self.part(node.children[0])}{node.text[1]}"
         if (
             node.kind == "^"
             and unbraced(node.children[1]).spelt == "c"
@@ -159,7 +167,7 @@ class _Writer:
         self.arguments.append(value)
         return "#"
 
-    def _part(self, node: Node) -> str:
+    def part(self, node: Node) -> str:
         """One argument for a whole bracket. Each failure reads its parts again, so tries are counted."""
         self.scope.retries += 1
         if self.scope.retries <= _MOST_RETRIES:
@@ -216,7 +224,7 @@ class _Writer:
         if _is_arithmetic(node, self.binds) and not any(part.text in self.own for part in walk(node)):
             symbol = symbol_of(node)
             if symbol is None or symbol.after:
-                return self._part(node)
+                return self.part(node)
         return canonical(node, self.spell)
 
 

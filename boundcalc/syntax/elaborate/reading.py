@@ -42,7 +42,8 @@ def learn(scope: Scope, terms: Iterable[Term], indices: Set[str] = frozenset()) 
         varying = evidence.ranges.keys() | indices
         notation.sequences.update(name for name, inside in evidence.members.items() if inside & varying)
         if evidence.inside:
-            notation.indices |= varying
+            ends = (end for spans in evidence.ranges.values() for span in spans for end in span)
+            notation.indices |= varying.union(*(end.free for end in ends))  # F_t ends at F_T
     learn_ranges(scope)
     if evidence.members:
         symbols = (n for t in terms for n in subterms(t, inside_binders=True) if n.op == "symbol")

@@ -86,6 +86,10 @@ class Spelling:
         if node.op == "sum" and lowered.outcomes and node.args[2:] == (ONE, lowered.outcomes[1]):
             return _expectation(node, lowered.outcomes[2].args[0]) or node
         if node.op == "sum" and lowered.coordinates and node.args[2:] == (ONE, lowered.coordinates[1]):
+            if (body := node.args[0]).op == "apply" and body.args[0].value == lowered.coordinates[2]:
+                return (
+                    _without_index(body.args[2], node.args[1], ("norm", "inner")) or node
+                )  # the code of a vector
             return _inner_product(node) or node
         return node
 

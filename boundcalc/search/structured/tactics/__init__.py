@@ -17,7 +17,9 @@ Tactic = Callable[[Path], Step | None]
 
 # In the order in which they are tried, each with the least depth that allows it.
 _TACTICS: tuple[tuple[Tactic, int], ...] = (
+    (chaining.factored, TERMWISE),
     (termwise.as_written, DIRECT),
+    (cases.by_place, TERMWISE),
     (norms.triangle, TERMWISE),
     (chaining.eliminated, TERMWISE),
     (chaining.separated, TERMWISE),
@@ -51,5 +53,5 @@ def suited_to(path: Path) -> list[Tactic]:
     if path.goal is FALSE:
         return [chaining.contradiction]
     if scalar_sort(path.gap.term) and totals(path.gap.term):  # the scalar search knows more of such sums
-        return [by_wider_scalars, chaining.subtracted][: 1 + (path.allowance.depth > 0)]
+        return [by_wider_scalars, chaining.subtracted] if path.allowance.depth > 0 else [by_wider_scalars]
     return [tactic for tactic, least in _TACTICS if path.allowance.depth >= least]

@@ -6,8 +6,9 @@ from ....kernel.certificate import Step
 from ....kernel.firstorder import Sequent, apply
 from ....kernel.firstorder.formulas import body_at, gap, in_range, is_quantified
 from ....kernel.terms import ZERO, Term, all_of, rel, subterms
+from ..leaves import by_premises
 from ..paths import DIRECT, LEMMA, TERMWISE, Allowance, Path
-from ..shapes import applications, finite_sums, picked_places, range_of, totals
+from ..shapes import applications, finite_sums, inverses, picked_places, range_of, totals
 
 
 def by_sign(path: Path) -> Step | None:
@@ -101,4 +102,18 @@ def by_vanishing(path: Path) -> Step | None:
             each = range_of(fact.args[0]).over("forall", rel(body_at(fact.args[0], index), "==", ZERO), index)
             if fact not in path.allowance.used and (known := path.then("have", each, main=Allowance(DIRECT))):
                 return known.finish(path.allowance.after(fact, cost=0))
+    return None
+
+
+def by_place(path: Path) -> Step | None:
+    """A set lists each element once, so S[k] == A cannot be unless k is the place of A."""
+    facts = path.scope.facts
+    for equation in (fact for fact in facts if fact.op == "==" and fact not in path.search.hypotheses):
+        for member, value in (equation.args, equation.args[::-1]):
+            for law, place in inverses(member, value, facts):
+                if (denial := rel(k := member.args[-1], "!=", place)) in facts:
+                    own = body_at(law, k)
+                    known = path.then("instance", law, k)
+                    known = known and known.then("congruence", own.args[0], place)
+                    return known and by_premises(known, [own, rel(own.args[0], "==", place), denial])
     return None

@@ -13,7 +13,7 @@ from ....kernel.sorts import scalar_sort
 from ....kernel.terms import ONE, RELATIONS, Term, make, negate, rel, var
 from ..paths import DIRECT, LEMMA, Allowance, Path
 from ..preparing import ground_facts
-from ..shapes import finite_sums, symbols, totals, unknowns
+from ..shapes import finite_sums, symbols, totals, unknown_factor, unknowns
 from .summing import Lemma, summable_facts, sums_of
 
 MAX_TRIES = 5  # facts subtracted from one goal, of those that the samples allow
@@ -157,4 +157,15 @@ def separated(path: Path) -> Step | None:
         return None
     signed = path.then("have", rest, main=path.allowance)
     left = signed and signed.then("subtract", rest, ONE)
+    return left and left.finish()
+
+
+def factored(path: Path) -> Step | None:
+    """Likewise where the unknown sequences are a factor of the whole goal."""
+    if path.goal.op not in ("<=", ">=") or not (factor := unknown_factor(path.gap)):
+        return None
+    rest = path.gap / factor
+    known = rest.scaled(1 / abs(rest.content)).compared(">=")
+    signed = path.then("have", known, main=path.allowance.at_most(DIRECT))
+    left = signed and signed.then("subtract", known, factor.scaled(abs(rest.content)).term)
     return left and left.finish()

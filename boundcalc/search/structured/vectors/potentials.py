@@ -15,7 +15,7 @@ from ....kernel.instances.folding import folded
 from ....kernel.meaning.kinds import Kinds, label_of
 from ....kernel.poly import quotient
 from ....kernel.terms import ONE, RELATIONS, Term, all_of, conjuncts, make, num, rel, replace, subterms, total
-from ....kernel.vectors.combinations import Combination, combination, spelled
+from ....kernel.vectors.combinations import Combination, combination, scaled, spelled
 from ..ranges import Ranges
 from .norms import Linear, Use, occurrences
 
@@ -104,6 +104,15 @@ def step(potential: Term, iteration: Iteration, kinds: Kinds) -> Term | None:
         (c, part), *_ = change
         square = folded("mul", [_squared(c), make("norm", part) ** 2])
     return rel(after**2, "==" if iteration.is_exact else "<=", potential**2 + cross + square)
+
+
+def increments(claim: Claim, iteration: Iteration) -> list[Term]:
+    """Each product that holds x[t + 1] - x[t], as a smoothness bound does, with the step put for that."""
+    before, after, change = iteration.before, iteration.after, iteration.change
+    steps = {after - before: spelled(change), before - after: spelled(scaled(num(-1), change))}
+    nodes = (node for node, _ in occurrences(make("and", claim.statement, *claim.hypotheses)))
+    found = (rel(node, "==", replace(node, steps)) for node in nodes if iteration.is_exact)
+    return list(dict.fromkeys(lemma for lemma in found if lemma.args[0] is not lemma.args[1]))
 
 
 def triangle(potential: Term, iteration: Iteration, kinds: Kinds) -> Use | None:

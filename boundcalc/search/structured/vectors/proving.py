@@ -123,14 +123,15 @@ class _Methods:
         lemmas: list[Judgement | None] = []
         used = []
         for iteration in potentials.iterations(self.claim):
+            steps = potentials.increments(self.claim, iteration)
             for potential in potentials.potentials(self.claim, iteration):
                 if wants_lengths and (use := potentials.triangle(potential, iteration, self.kinds)):
                     lemmas += self.laws([use, *_at_start(potential, iteration)])
                 elif step := potentials.step(potential, iteration, self.kinds):
-                    stated = lemma(
-                        self.claim, for_each(step, iteration.ranges), [*plain, iteration.hypothesis]
-                    )
-                    lemmas.append(self.numbers(stated))
+                    steps.append(step)
+            for step in steps:
+                stated = lemma(self.claim, for_each(step, iteration.ranges), [*plain, iteration.hypothesis])
+                lemmas.append(self.numbers(stated))
             used.append(iteration.hypothesis)
         if not (found := list(filter(None, lemmas))):
             return None
