@@ -7,6 +7,7 @@ A block whose first line is a comment with a file name is saved under that name 
 import doctest
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,7 @@ def run_commands(source, capsys):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples", "examples")
     names = {"bc": boundcalc}
     for language, source in blocks(page):
         if language == "pycon":
