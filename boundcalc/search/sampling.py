@@ -24,7 +24,10 @@ _STEP = 1 / 24
 _NODES = np.arange(-100, 101) * _STEP  # of the double exponential rule: its distances reach e^50 each way
 _LONGEST_SUM, _FIRST_TERMS = 5000, 150
 _TINY = 1e-280
-_SHORT = [num(*pair) for pair in ((1, 1), (2, 1), (1, 2), (0, 1), (3, 1), (-1, 1), (1, 4), (10, 1), (1, 10))]
+_SHORT = [
+    num(*pair)
+    for pair in ((1, 1), (2, 1), (1, 2), (0, 1), (3, 1), (-1, 1), (-2, 1), (1, 4), (10, 1), (1, 10))
+]
 
 
 class Samples(Noisy):

@@ -23,8 +23,9 @@ ENTRIES = {
     for entry in tomllib.loads(path.read_text("utf-8"))["claim"]
     if "product" not in entry.get("tags", ())
 }
-# True, but their explicit forms are beyond the scalar search. They must not get a wrong verdict.
+# True, but their explicit forms take the scalar search seconds, or are beyond it. The benchmark scores them.
 OPEN = {"constant-may-depend", "sum-of-logs-over-t", "central-binomial-order"}
+OPEN |= {"order-in-a-sum", "harmonic-expansion", "bernstein-expectation"}
 
 
 def check(statement, where=None, work=3000, **keywords):
@@ -112,8 +113,9 @@ def test_an_order_that_says_nothing_is_not_called_proved(statement, where, cause
     assert result.verdict == "unknown" and cause in shown(result)
 
 
-def test_an_order_with_two_readings_is_not_refuted():
-    assert check("x + O(1) <= 2*x", "x >= 1", work=200).verdict == "unknown"
+@pytest.mark.parametrize("statement", ["x + O(1) <= 2*x", "O(x) - O(x) = 0", "x + O(1) = x"])
+def test_an_order_with_two_readings_is_neither_proved_nor_refuted(statement):
+    assert check(statement, "x >= 1", work=200).verdict == "unknown"
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ MINIMA = [
     entry
     for path in sorted(CORPUS.glob("minima*.toml"))
     for entry in tomllib.loads(path.read_text("utf-8"))["minimum"]
+    if entry["name"] != "discounted-window"  # it takes seconds, and is left to the benchmark
 ]
 BUDGET = {"timeout": 300, "work": 8000}
 

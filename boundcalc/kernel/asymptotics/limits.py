@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from ..claim import Claim
 from ..context import Context
@@ -14,6 +15,7 @@ from .approach import sides_of
 from .germs import Germs, approaching
 from .orders import BOTH, UPPER, uses
 from .setting import restated
+from .totals import converges
 
 LIMITS = ("lim", "limsup", "liminf")
 _INFINITIES = {INF: 1, -INF: -1}
@@ -68,9 +70,20 @@ def views(context: Context, node: Term, integers: frozenset[str]) -> list[tuple[
     return found
 
 
+def _limit(germs: Germs, there: Term) -> Term:
+    """The expansion of a sum or an integral up to s does not know its constant term, which is the whole."""
+    if there.op in ("sum", "integral") and there.args[3] is germs.s:
+        body, index, low, _ = there.args
+        if germs.name not in body.free | low.free and index.value not in germs.context.variables:
+            with suppress(Undecided):
+                if converges(germs.another(index.value, there.op == "sum"), body, there.op):
+                    return make(there.op, body, index, low, INF)
+    return germs.limit(there)
+
+
 def value_of(context: Context, node: Term, integers: frozenset[str] = frozenset()) -> Term:
     """A term, `INF` or `-INF`, at each point of the context. Raises `Undefined` if there is none at any."""
-    first, *others = dict.fromkeys(germs.limit(there) for germs, there in views(context, node, integers))
+    first, *others = dict.fromkeys(_limit(*view) for view in views(context, node, integers))
     if not others:
         return first
     ranks = [_INFINITIES.get(value, 0) for value in (first, others[0])]

@@ -84,7 +84,13 @@ class Writer:
         return _times(big, term)
 
     def _relation(self, left: Term, op: str, right: Term) -> Term:
-        if not uses(right) and (op == "==" or _bounds_from(left, 1 if op[0] == ">" else -1)):
+        # An equation that is claimed goes one way: O(n) - O(n) = 0 does not say that 0 = O(n) - O(n).
+        is_backwards = (
+            left.op in ORDERS or self.given is None
+            if op == "=="
+            else _bounds_from(left, 1 if op[0] == ">" else -1)
+        )
+        if is_backwards and not uses(right):
             left, op, right = right, _MIRRORED[op], left
         if op != "==" and _is_multiple(right, UPPER if op[0] == ">" else LOWER):
             raise Undecided("read as written it says nothing: O bounds from above, and Omega from below")
@@ -140,6 +146,8 @@ class Writer:
             return exp(self._finite(args[1] * log(args[0]), side, constants))
         if op == "exp" or (op == "sum" and self._binds_plainly(term)):
             return make(op, self._finite(args[0], side, constants), *args[1:])
+        if op in ("min", "max"):
+            return make(op, *(self._finite(arg, side, constants) for arg in args))
         if op in ("log", "sqrt", "pow") and not any(map(uses, args[1:])):
             return self._monotone(term, side, constants)
         raise Undecided("an order in that position is not supported")

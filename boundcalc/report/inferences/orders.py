@@ -13,7 +13,19 @@ from ...kernel.asymptotics.special import INDEX, symbols_of
 from ...kernel.certificate import Judgement
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.inferences.orders import Choice, proved_constant
-from ...kernel.terms import INF, ONE, RELATIONS, ZERO, Term, all_of, conjuncts, make, substitute, var
+from ...kernel.terms import (
+    INF,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    all_of,
+    conjuncts,
+    make,
+    substitute,
+    subterms,
+    var,
+)
 from ...syntax.write.tidy import tidied
 from ..arguments import Argument, added, evidence_of, shortest, substance
 from ..claims import equation, listing, point
@@ -55,6 +67,13 @@ def _assumes(judgement: Judgement, operators: frozenset[str] = _WITH_CONSTANTS) 
     return uses(all_of(judgement.claim.hypotheses), operators)
 
 
+def _given(judgement: Judgement) -> str:
+    """The orders whose constant the proof may not choose."""
+    relations = (part for part in subterms(judgement.claim.statement) if part.op in RELATIONS)
+    on_left = any(uses(relation.args[0]) for relation in relations)
+    return "each order " + " or ".join(["that is assumed"] * _assumes(judgement) + ["on the left"] * on_left)
+
+
 def _proof_rows(judgement: Judgement) -> Rows:
     reading = _reading(judgement)
     explicit = Choice.of(judgement).explicit(reading)
@@ -64,7 +83,9 @@ def _proof_rows(judgement: Judgement) -> Rows:
     if explicit.statement is not judgement.claim.statement:
         rows.append(("that is", [tidied(explicit.statement), _quantifiers(reading, explicit.statement)]))
     if reading.K.value in explicit.variables:
-        rows.append(("where", [reading.K, " is at least 1, and serves as the constant in each hypothesis"]))
+        rows.append(
+            ("where", [reading.K, " is at least 1, and serves as the constant of ", _given(judgement)])
+        )
     if reading.approach.moving:
         rows.append(("when", _near(reading, explicit.statement)))
     return rows
@@ -213,9 +234,7 @@ def _proof(argument: Argument, judgement: Judgement) -> None:
     explicit = choice.explicit(reading)
     argument.lemmas(reading.setting.lemmas)
     if reading.K.value in explicit.variables:
-        argument.say(
-            "Let ", make(">=", reading.K, ONE), " serve as the constant of each order that is assumed."
-        )
+        argument.say("Let ", make(">=", reading.K, ONE), " serve as the constant of ", _given(judgement), ".")
     if reading.eps.value in explicit.variables:
         argument.say("Fix ", make(">", reading.eps, ZERO), ", which may be taken to be at most 1/2.")
     if facts := added(explicit, judgement.claim):

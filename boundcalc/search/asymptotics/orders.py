@@ -38,6 +38,8 @@ def decide_orders(claim: Claim, budget: Budget) -> Judgement | str:
         return found
     if refuted := paths.refutation(promising=False):
         return _with_corner(refuted, reading, budget)
+    if paths.is_ambiguous:
+        return "an order on the left only has two readings, and the claim was not proved for its every value"
     return "no constant was proved, and no path was found on which every constant fails"
 
 

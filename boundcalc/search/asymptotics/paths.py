@@ -47,7 +47,8 @@ class Paths:
         # A soft order is followed with no logarithms, since the checker soon rejects a path that they absorb.
         sought = Constants(reading.C, _EPS, widest=True)
         given = Constants(_GIVEN, reading.eta, logarithms(reading.setting, reading.scalars, ONE))
-        self.statement, hypotheses, _ = reading.written(sought, given)
+        self.statement, hypotheses, writer = reading.written(sought, given)
+        self.is_ambiguous = writer.is_ambiguous
         self.hypotheses = [h for h in hypotheses if scalar_sort(h)]
         self.tried: set[int] = set()
 
@@ -138,7 +139,7 @@ class Paths:
 
     def refutation(self, promising: bool) -> Judgement | None:
         """Doubles are blind to a ratio of numbers that underflow, so simple paths are tried anyway."""
-        if not self.reading.is_scalar:
+        if not self.reading.is_scalar or (self.is_ambiguous and not self.reading.approach.moving):
             return None
         blind = self.admitted[: _CHECKED_BLIND if not promising else _CHECKED if len(self.axes) < 2 else 0]
         for place in (*(self._promising() if promising else ()), *blind):

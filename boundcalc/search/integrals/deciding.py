@@ -13,13 +13,15 @@ from ...kernel.asymptotics.setting import Setting
 from ...kernel.calculus import derivative
 from ...kernel.certificate import Judgement
 from ...kernel.claim import Claim
+from ...kernel.errors import Undefined
 from ...kernel.functions import log
+from ...kernel.ground import holds
 from ...kernel.inferences import integrals as rules
 from ...kernel.inferences.reductions import is_closed
 from ...kernel.integration.ranges import Range
 from ...kernel.interval import NIL
 from ...kernel.poly import NOUGHT, from_powers
-from ...kernel.terms import HALF, INF, ONE, ZERO, Term, make, num, rel, substitute, subterms, var
+from ...kernel.terms import HALF, INF, ONE, ZERO, Term, make, num, rel, replace, substitute, subterms, var
 from .. import routing
 from ..budget import Budget, OutOfBudget
 from ..reducing import FAILURES, LEMMA_WORK, by_cases, failing_at, limited, proof
@@ -94,11 +96,21 @@ def _suspects(claim: Claim) -> Iterator[dict[str, Term]]:
             worst = [place for place in np.argsort(margin + noise)[:2] if margin[place] < -noise[place]]
             yield from islice(exact_points(claim, samples, worst), 6)
     nodes = totals(Claim(claim.statement))
+    outer = replace(claim.statement, dict.fromkeys(nodes, HALF))
+    yield from (point for point in points[:_DIVERGENCE_POINTS] if _has_no_value(substitute(outer, point)))
     if any(node.op == "sum" for node in nodes):  # doubles do not reach the sum of a very slow series
         yield from points[:2]
     for point in points[:_DIVERGENCE_POINTS]:
         if any(find_fault(substitute(node, point)) for node in nodes):
             yield point
+
+
+def _has_no_value(formula: Term) -> bool:
+    try:
+        holds(formula)
+    except FAILURES as error:
+        return isinstance(error, Undefined)
+    return False
 
 
 def solved(claim: Claim, budget: Budget, depth: int = _DEPTH) -> Judgement | None:
