@@ -18,7 +18,7 @@ from ..kernel.sorts import scalar_sort
 from ..kernel.terms import INF, Term, replace, subterms
 from ..syntax import plain
 
-_GUARD_BITS = 14
+_GUARD_BITS = 4
 _CANCELLATIONS = (1, 2, 5)  # multiples of the precision to try, for a value far smaller than its parts
 
 
@@ -65,6 +65,6 @@ def _narrow(term: Term, bits: int) -> Any:
     for multiple in _CANCELLATIONS:
         number = enclosure(term, multiple * bits + _GUARD_BITS)
         # `bits` has 24 to spare, and the last of them cost an integral dearly.
-        if type(number) is fmpq or number.rel_accuracy_bits() >= bits - 12:
+        if type(number) is fmpq or number.rel_accuracy_bits() >= bits - 16:
             return number
     raise Undecided("it cannot be told from 0")

@@ -92,6 +92,9 @@ def _compiled(node: Term, x: Term, number: Callable[[Term], Number]) -> Function
     if op in ("add", "mul", "div"):
         second = _compiled(args[1] if len(args) == 2 else make(op, *args[1:]), x, number)
         combine = {"add": operator.add, "mul": operator.mul, "div": operator.truediv}[op]
+        if not args[0].free:  # the commonest case, with one call fewer
+            fixed = first(None, False)
+            return lambda z, flag: combine(fixed, second(z, flag))
         return lambda z, flag: combine(first(z, flag), second(z, flag))
     if op == "neg":
         return lambda z, flag: -first(z, flag)
