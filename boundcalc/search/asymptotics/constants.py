@@ -28,7 +28,7 @@ from .measuring import DRIFT, LEAST, MOST, clouds_of, measure, scaled, within
 from .termwise import term_by_term
 
 _MOST_SHAPES = 120
-_QUICK_WORK, _QUICK_TRIES = 320, 3  # most explicit claims take less, and a fourth constant seldom helps
+_QUICK_WORK, _QUICK_TRIES = 320, 2  # most explicit claims take less, and a third constant seldom helps
 _LOG_POWERS = (0, 1, 2, 3, 4, 6, 10)
 
 PLAIN = Choice(ONE, ONE, ZERO)
@@ -114,7 +114,7 @@ def with_constant(
         choices = [scaled(base, num(1, m)) for m in (1, 2, 4, 100)]
     # The loosest constant within the factor 2 has the best chance among those that are worth having.
     wanted = [scaled(shape, num(m)) for shape, most in measured[:1] if most for m in within(most)[-1:]]
-    is_tight = budget.work < _QUICK_TRIES * _QUICK_WORK  # then one long try is worth more than several short
+    is_tight = budget.work < 3 * _QUICK_WORK  # then one long try is worth more than several short
     for place, choice in enumerate(choices):
         if found := trials.attempt(choice, limited(budget, _QUICK_WORK, 0.2)):
             for tighter in trials.undecided(c for c in wanted if c in choices[:place]):
@@ -128,7 +128,7 @@ def with_constant(
             if parts := term_by_term(reading, shape, limited(budget, np.inf)):
                 return trials.concluded(*parts)
     for choice in trials.undecided([*wanted, *choices[1:], *choices])[:3]:
-        if found := trials.attempt(choice, limited(budget, np.inf, 0.9 if is_tight else 0.6)):
+        if found := trials.attempt(choice, limited(budget, np.inf, 0.9 if is_tight else 0.7)):
             return found
     return None
 
