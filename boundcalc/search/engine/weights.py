@@ -221,6 +221,8 @@ class Weights(NamedTuple):
     induct_on_factorial: float = 0.9
     induct_otherwise: float = 2.0
     induct_penalty: float = 0.8
+    geometric: float = 0.15
+    geometric_penalty: float = 0.3
     both_for_sums: float = 0.6  # a sum that telescopes exactly is bounded from each side
     integral_test_from: float = 3  # the difficulty above which it is worth trying
     integral_test: float = 0.5

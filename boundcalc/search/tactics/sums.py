@@ -11,7 +11,7 @@ import numpy as np
 from ...kernel.calculus import derivative
 from ...kernel.errors import Undecided
 from ...kernel.interval import NEGATIVE, NIL, NONZERO, POSITIVE
-from ...kernel.poly import Poly
+from ...kernel.poly import UNIT, Poly, quotient
 from ...kernel.sequent import Sequent
 from ...kernel.terms import (
     INF,
@@ -103,7 +103,25 @@ def tactics(goal: Goal) -> Iterator[Tactic | Deferred]:
         yield tactic(goal.size * WEIGHTS.both_for_sums, "both", penalty=WEIGHTS.both_for_sums)
     if sums:
         yield Deferred(partial(series, goal, sums[-1]), goal.size * WEIGHTS.series)
+        yield goal.deferred(_geometric, goal.size * WEIGHTS.geometric)
         yield goal.deferred(_comparisons, goal.size * WEIGHTS.telescoping)
+
+
+def _geometric(goal: Goal) -> Iterator[Tactic]:
+    """A finite sum with a constant ratio telescopes exactly, so its value can stand for it anywhere."""
+    context = goal.context
+    for total in (total for total in _sums(goal.poly) if total.args[3] is not INF):
+        body, _, low, high = total.args
+        inside, term, k = context.within(total)
+        ratio = quotient(inside.normal(substitute(term, {k.value: k + 1})), inside.normal(term))
+        if k.value not in ratio.free and ratio != UNIT:
+            needs = rel(ratio.term, "!=", 1), rel(high, ">=", low - 1)
+            cases = [step("cases", negate(need)) for need in needs if not context.plainly_true(need)]
+            one_side = goal.signs != NIL and total in goal.poly.atoms
+            rules = _HELPS[_direction(goal, total) if one_side else 0]
+            bounds = [step(rule, total, body / (1 - ratio.term)) for rule in rules]
+            yield Tactic(chain(*cases, *bounds), goal.size * WEIGHTS.geometric, WEIGHTS.geometric_penalty)
+            return
 
 
 def _is_weighty(poly: Poly) -> bool:
