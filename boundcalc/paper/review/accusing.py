@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import RELATIONS, Term, make, num, rel, subterms
@@ -26,12 +26,11 @@ from .findings import Finding, Question
 from .ordinary import EXTREME, NEEDED, SIGN, at_most_one
 from .premises import Premises
 from .quantities import MIRRORED, atoms, residual, shape, summands, symbols, unmatched
+from .refuting import counterexample
 from .sampling import by_quadrature, portion
 from .slips import Edit, edits
 
-MAX_EDITS, MAX_SLOW_TESTS, MAX_PROOFS = 400, 12, 2
-# A fact from outside can look like these slips: a monotone sequence, or two names for one thing.
-_WEAK = frozenset({"index", "name", "direction"})
+MAX_EDITS, MAX_SLOW_TESTS, MAX_PROOFS = 400, 12, 4
 _SHARP = num(1, 20)
 
 
@@ -42,16 +41,17 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     if step.op not in RELATIONS or step.op == "!=" or not close:
         return None
     reason = _evident_failure(close, question)
-    repairs = list(islice(_repairs(close, question, bool(reason), budget), MAX_PROOFS))
-    if not (reason or repairs) or _is_excused(close[-1], question):
+    repairs = islice(_repairs(close, question, bool(reason), budget), MAX_PROOFS)
+    first = list(islice(repairs, 1))
+    if not (reason or first) or _is_excused(close[-1], question, budget):
         return None
-    for edit, premises in repairs:
+    for edit, premises in chain(first, repairs):
         if repair := confirmation([premises], portion(budget, 0.5)):
             return Finding("suspect", reason or "one small edit makes it provable", slip=edit, repair=repair)
     return Finding("suspect", reason) if reason and not question.is_inline else None
 
 
-def _is_excused(premises: Premises, question: Question) -> bool:
+def _is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
     """Whether a condition nearby, or a size that is taken for granted, would make it true but for ties."""
     known = symbols(premises.unfolded[0]) | symbols(premises.step)
     for fact in question.nearby:
@@ -62,12 +62,14 @@ def _is_excused(premises: Premises, question: Question) -> bool:
     op, sides = premises.step.op, premises.step.args
     if op in ("<", ">") and replace(premises.typical, step=make(op + "=", *sides)).seems:
         return True
-    if op == "==" or question.is_stated:
+    if op == "==" or question.is_stated or (question.is_classical and not question.cites):
         return False
-    bounded = replace(
-        premises.typical, added=(*premises.typical.added, *at_most_one(premises.typical.unflattened))
+    typical = premises.typical
+    bounded = replace(typical, added=(*typical.added, *at_most_one(typical.unflattened)))
+    return any(
+        sized.seems and not counterexample(sized, portion(budget, 0.2))
+        for sized in (premises.up_to(EXTREME), bounded)
     )
-    return bool(premises.up_to(EXTREME).seems or bounded.seems)
 
 
 def _evident_failure(choices: list[Premises], question: Question) -> str:
@@ -108,19 +110,22 @@ def _repairs(
     step = choices[0].step
     context, claim = [fact for choice in choices for fact in choice.unfolded], choices[-1].typical.unflattened
     numbers = frozenset(claim.variables) - claim.random - claim.vectors
+    loose: list[tuple[Edit, _Trial]] = []  # these may do, but a sharp repair is likelier to be what was meant
     for edit in edits(step, context, numbers)[:MAX_EDITS] if trials else ():
         if budget.exhausted:
-            return
-        if not is_evident and not _may_tell(edit, question):
-            continue
-        for trial in trials:
-            if (
-                trial.passes(edit.step)
-                and (is_evident or _tells(edit, question, trial))
-                and trial.holds(edit.step)
+            break
+        for trial in trials if is_evident or _may_tell(edit, question) else ():
+            if not trial.passes(edit.step):
+                continue
+            if _tells(edit, question, trial):
+                if trial.holds(edit.step):
+                    yield edit, replace(trial.choice, step=edit.step)
+                    break
+            elif is_evident or (
+                step.op != "==" and edit.kind in ("constant", "factor") and not question.cites
             ):
-                yield edit, replace(trial.choice, step=edit.step)
-                break
+                loose.append((edit, trial))
+    yield from ((edit, replace(t.choice, step=edit.step)) for edit, t in loose if t.holds(edit.step))
 
 
 class _Trial:
@@ -140,7 +145,7 @@ class _Trial:
         return by_quadrature(self.failing.put_into(step))
 
     def passes(self, step: Term) -> bool:
-        if unmatched(self.failing.put_into(step)) - self.choice.tied:
+        if step.op != "==" and unmatched(self.failing.put_into(step)) - self.choice.tied:
             return False
         return not self.screen.is_ready or self.screen.least_gap(self._rough(step)) >= 0
 
@@ -170,28 +175,37 @@ def _may_tell(edit: Edit, question: Question) -> bool:
     if edit.new in (left, right) and edit.new.op == "num":
         return False  # a value that is stated outright comes from somewhere
     if edit.step.op == "==":
-        return not (edit.kind in _WEAK and (question.cites or question.is_inline))
+        return not (edit.kind == "index" and (question.cites or question.is_inline))
     if edit.kind == "variable" and all(
         edit.new is not part for side in (left, right) for _, part in summands(side)
     ):
         return False  # deep inside an inequality, some factor will always do
-    return edit.kind not in _WEAK and not question.is_inline
+    if edit.kind in ("direction", "operator") and _has_extremum(left) != _has_extremum(right):
+        return False  # "max f <= f(x)" is how one says that x is best
+    if edit.kind == "direction":
+        return not (question.cites or question.is_inline)
+    return edit.kind != "index" and not question.is_inline  # the sequence may be monotone
 
 
 def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
     """Whether an edit that mends the step is evidence of a slip.
 
-    Many edits weaken an inequality until it holds. So there an edit must leave it sharp, or else change
-    only a number in a step that cites nothing. A short equation between unknown things, as `E[-X] == E[X]`,
-    more often states a fact about them than a calculation.
+    Many edits weaken an inequality until it holds. So there an edit must leave it sharp. A short equation
+    between unknown things, as `E[-X] == E[X]`, more often states a fact about them than a calculation.
     """
+    if edit.kind == "direction":
+        return bool(replace(trial.choice, step=edit.step, facts=()).up_to(NEEDED).seems)
     if edit.step.op != "==":
-        return (edit.kind in ("constant", "factor") and not question.cites) or trial.is_sharp(edit.step)
+        return trial.is_sharp(edit.step)
     choice = trial.choice
     is_short = question.is_inline or any(side.op == "num" for side in choice.step.args)
     if is_short and not (choice.definitions or scalar_sort(choice.step)):
         return False
     return not _has_kinks(edit.step) or bool(replace(choice, step=edit.step).up_to(NEEDED).seems)
+
+
+def _has_extremum(side: Term) -> bool:
+    return any(node.op[:3] in ("max", "min", "sup", "inf") for node in subterms(side, inside_binders=True))
 
 
 def _has_kinks(step: Term) -> bool:

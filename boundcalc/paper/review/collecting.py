@@ -24,7 +24,16 @@ from .quantities import magnitudes, symbols
 from .reading import Passage, facts_in, parameters, read_passages
 from .rounds import Entry, ends_of
 from .surroundings import Surroundings, condition_facts, remarked
-from .wording import Role, cites_a_reason, ends_a_case, explanation, follows_a_noun, is_loose, restricts
+from .wording import (
+    Role,
+    cites_a_reason,
+    ends_a_case,
+    explanation,
+    follows_a_noun,
+    is_loose,
+    names_an_inequality,
+    restricts,
+)
 
 _SLIP_LENGTH = 16  # characters
 MAX_CHAIN = 40  # of a longer chain, the last links count as one
@@ -174,6 +183,7 @@ class _Collector:
             continues=link.continues,
             is_inline=not passage.mention.maths.environment or link.role == "reason",
             is_reworded=_is_reworded(link),
+            is_classical=names_an_inequality(words),
             cites=cites_a_reason(words)
             or bool(link.remarks and cites_a_reason(" ".join(["by", *link.remarks]))),
             is_guarded=is_partly_read or has_unread_hypothesis or is_qualified,

@@ -22,8 +22,11 @@ _WITH_RANGES, _WITH_FACTS = 0.8, 0.3
 
 
 def confirmation(choices: list[Premises], budget: Budget) -> Finding | None:
-    attempts = islice(_plausible(choices), ATTEMPTS)
-    return next(filter(None, (_proof(premises, budget) for premises in attempts)), None)
+    tried: set[Claim] = set()
+    for premises in islice(_plausible(choices), ATTEMPTS):
+        if not budget.exhausted and (finding := _proof(premises, tried, budget)):
+            return finding
+    return None
 
 
 def _plausible(choices: list[Premises]) -> Iterator[Premises]:
@@ -41,20 +44,19 @@ def _plausible(choices: list[Premises]) -> Iterator[Premises]:
         yield from [choice.up_to(RANGE) for choice in choices if len(choice.loose) <= 1][:1]
 
 
-def _proof(premises: Premises, budget: Budget) -> Finding | None:
+def _proof(premises: Premises, tried: set[Claim], budget: Budget) -> Finding | None:
     """From the part of the premises that the samples say is needed, or else from all of them."""
-    if budget.exhausted:
-        return None
-    least = _least(premises)
-    for tried in (least, premises) if least.claim != premises.claim else (least,):
-        share = portion(budget, _WITH_RANGES if all(map(is_range, tried.facts)) else _WITH_FACTS)
-        outcome = prove(tried.claim, share)
+    for chosen in (_least(premises), premises):
+        if chosen.claim in tried:
+            continue
+        tried.add(chosen.claim)
+        share = portion(budget, _WITH_RANGES if all(map(is_range, chosen.facts)) else _WITH_FACTS)
+        outcome = prove(chosen.claim, share)
         if outcome.verdict == "proved":
-            added = strongest(tried.added)
-            used = (*tried.definitions, *tried.facts)
-            caveat = "for finite sets in the place of infinite ones" if _has_infinite_set(tried) else ""
+            added, used = strongest(chosen.added), (*chosen.definitions, *chosen.facts)
+            caveat = "for finite sets in the place of infinite ones" if _has_infinite_set(chosen) else ""
             return Finding(
-                "conditional" if added or caveat else "proved", caveat, tried.step, outcome, used, added
+                "conditional" if added or caveat else "proved", caveat, chosen.step, outcome, used, added
             )
         if outcome.verdict == "unknown" and share.exhausted:
             return None  # more hypotheses that the samples find idle would not help

@@ -29,6 +29,7 @@ class Question:
     continues: bool = False  # a chain
     is_inline: bool = False
     is_reworded: bool = False  # its sides differ in notation
+    is_classical: bool = False  # the text names a classical inequality
     cites: bool = False  # a reason that is no fact of ours
     is_guarded: bool = False  # the text says that it is loose, or has a hypothesis that was not read
 

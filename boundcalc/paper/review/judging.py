@@ -5,15 +5,14 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...kernel.terms import Term
-from ...search import Budget, refute, structured
+from ...search import Budget
 from .accusing import accusation
 from .confirming import confirmation
 from .findings import Finding, Question
-from .ordinary import strongest
 from .premises import Premises, choices
-from .quantities import has_analysis, residual
+from .quantities import residual
+from .refuting import refutation
 from .sampling import Sampler, nonsense, portion
-from .wording import Role
 
 MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
 _FOR_SAMPLES, _FOR_PROVING = 0.6, 0.4  # shares of the work
@@ -55,9 +54,9 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
         return _relying(step, "it relates quantities of which nothing is known")
     for reading in () if question.is_guarded else close:
         if charge := accusation(reading, question, portion(budget, 0.5)):
-            found = _refutation(reading, portion(budget, 0.6))
+            found = refutation(reading, portion(budget, 0.6))
             others = (other for other in readings if other is not reading and not _is_unrelated(other))
-            is_certain = found and all(_refutation(other, portion(budget, 0.5)) for other in others)
+            is_certain = found and all(refutation(other, portion(budget, 0.5)) for other in others)
             if found and is_certain and not first[0].sampler.budget.exhausted:
                 return replace(found, reason=charge.reason, slip=charge.slip, repair=charge.repair)
             return Finding("unknown", "it seems false, but no counterexample was certified", step)
@@ -77,31 +76,3 @@ def _is_unrelated(reading: list[Premises]) -> bool:
 
 def _relying(step: Term, reason: str) -> Finding:
     return Finding("relies", reason, step, needs=residual(step))
-
-
-def _refutation(reading: list[Premises], budget: Budget) -> Finding | None:
-    """A counterexample under the facts that bear on the step, and the ordinary conditions.
-
-    Each choice of facts under which the step seemed true needs one of its own. The equations that earlier
-    steps assert can seldom be met exactly, so it is enough that the samples which break the step meet them.
-    """
-    usable = [choice.workable.typical for choice in reading]
-    if not all(_counterexample(premises, budget) for premises in usable if premises.seems):
-        return None
-    sampled = [choice for choice in usable if choice.seems is not None] or usable[:1]
-    widest = max(sampled, key=lambda choice: (len(choice.facts) + len(choice.definitions), len(choice.facts)))
-    facts = tuple(f for f in widest.facts if f.role is not Role.ASSERTION or f.formula.op != "==")
-    if facts == widest.facts:
-        return _counterexample(widest, budget)
-    return _counterexample(widest, portion(budget, 0.3)) or _counterexample(
-        replace(widest, facts=facts), budget
-    )
-
-
-def _counterexample(premises: Premises, budget: Budget) -> Finding | None:
-    is_structured = premises.claim.theories and not has_analysis(premises.claim.statement)
-    outcome = (structured.refute if is_structured else refute)(premises.claim, budget)
-    if outcome.verdict != "refuted":
-        return None
-    used = (*premises.definitions, *premises.facts)
-    return Finding("suspect", "", premises.step, outcome, used, strongest(premises.added))

@@ -20,7 +20,7 @@ NEEDED, SIGN, RANGE, TYPICAL, EXTREME = range(5)
 
 _COUNT = re.compile(r"[nmdkNMKTH](_.*)?")
 _SMALL = re.compile(r"(delta|gamma|(var)?epsilon|eps|eta|rho|alpha|beta|p|q)(_.*)?")
-_NEVER_NEGATIVE = ("norm", "variance", "prob", "indicator", "size")
+_NEVER_NEGATIVE = ("norm", "variance", "prob", "indicator", "size", "abs", "exp", "sqrt")
 
 Binders = tuple[Term, ...]
 
@@ -56,10 +56,14 @@ def at_most_one(claim: Claim) -> list[Ordinary]:
     """Rewards, losses and probabilities often are, though only the words say so."""
     kinds, scalars = Kinds(claim), _Scalars(claim.hypotheses)
     parts = _parts(claim.statement, ())
-    bounds = ((rel(n, "<=", 1), b) for n, b in parts if _is_quantity(n, b) and not kinds.is_vector(n))
+    bounds = ((rel(n, "<=", 1), b) for n, b in parts if _is_quantity(n, b) and _is_varying(n, kinds))
     return [
         Ordinary(EXTREME, _for_all(c, binders)) for c, binders in bounds if scalars.admit(c, binders, False)
     ]
+
+
+def _is_varying(node: Term, kinds: Kinds) -> bool:
+    return (node.op == "apply" or kinds.is_random(node)) and not kinds.is_vector(node)
 
 
 def restricted(formula: Term) -> frozenset[str]:
@@ -81,6 +85,14 @@ def _parts(node: Term, binders: Binders) -> Iterator[tuple[Term, Binders]]:
         for argument in operands(node):
             yield from _parts(argument, binders)
     yield node, binders
+
+
+def _is_nonnegative(node: Term) -> bool:
+    if node.op in ("sum", "prod", "maximum", "minimum", "expect"):
+        return _is_nonnegative(node.args[0])
+    if node.op in ("add", "mul", "div"):
+        return all(map(_is_nonnegative, node.args))
+    return node.op in _NEVER_NEGATIVE or (node.op == "pow" and node.args[1] is num(2))
 
 
 def _is_test(node: Term) -> bool:
@@ -224,6 +236,6 @@ class _Scalars:
             return make(node.op, *map(self._scalar, node.args))
         if (key := shape(node)) not in self.names:
             self.names[key] = name = var(f"_atom{len(self.names)}")
-            if node.op in _NEVER_NEGATIVE:
+            if _is_nonnegative(node):
                 self.context = self.context.assume(rel(name, ">=", 0))
         return self.names[key]

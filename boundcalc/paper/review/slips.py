@@ -11,14 +11,14 @@ from flint import fmpq
 from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, make, num, product, subterms, total, var
 from .quantities import MIRRORED, factors, magnitudes, members, operands, product_of, summands
 
-# From the slips that say most about the step to those that say least.
-KINDS = ("constant", "factor", "sign", "exponent", "limit", "operator", "variable", "index", "direction")
+# In the order in which they are tried.
+KINDS = ("direction", "constant", "factor", "sign", "exponent", "limit", "operator", "variable", "index")
 
 _OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _FACTORS = (num(2), num(4))
 _MOST_FACTORS, _LEAST_SHARED = 4, 5
-_SQUARED = frozenset({"norm", "abs", "var", "apply"})
+_SQUARED = frozenset({"norm", "abs", "var", "apply", "expect", "sum"})
 
 
 class Edit(NamedTuple):
@@ -57,6 +57,7 @@ class _Editor:
         lost = [*map(var, plain[:_MOST_FACTORS]), *(part for part in own if part.op in ("apply", "prob"))]
         self.lost = list(dict.fromkeys(lost))[: 2 * _MOST_FACTORS]
         self.members = members(whole)
+        self.closed = () if step.op == "==" else ("prob", "indicator")  # any event can be made less likely
         binders = (node for node in subterms(whole, inside_binders=True) if node.op in BINDERS)
         self.summed = {member.args[0] for binder in binders for member in members(binder)}
         left, right = (Counter(_compounds(side)) for side in step.args)
@@ -68,7 +69,7 @@ class _Editor:
         """`indices` are bound around the node. A summand, or a side, may have lost a sign or a factor."""
         for kind, new in _at(node, self.lost, is_summand, is_base):
             yield Edit(kind, node, new, new)
-        if node in self.shared or node.op in ("size", "member", "occurs", "fails"):
+        if node in self.shared or node.op in ("size", "member", "occurs", "fails", *self.closed):
             return
         if node.op == "apply":
             yield from self._other_members(node, indices)
@@ -117,7 +118,7 @@ def _at(node: Term, names: list[Term], is_summand: bool, is_base: bool) -> Itera
         if op != "num":
             yield from (("factor", _times(node, factor, power)) for factor in _FACTORS for power in (1, -1))
             for name in names:
-                yield from (("variable", _times(node, name, power)) for power in (1, -1))
+                yield from (("variable", _times(node, name, power)) for power in _lost_powers(node, name))
     if op in _SQUARED and not is_base:
         yield from (("exponent", node**2), ("exponent", make("sqrt", node)))
     if op == "sqrt":
@@ -138,6 +139,14 @@ def _at(node: Term, names: list[Term], is_summand: bool, is_base: bool) -> Itera
     if op in ("sum", "prod") and args[2].op != "set":
         for place in (2, 3):
             yield from (("limit", _with_argument(node, place, limit)) for limit in _neighbours(args[place]))
+
+
+def _lost_powers(node: Term, factor: Term) -> list[int]:
+    """Whether it may be multiplied or divided by the factor. A change of its power is an exponent's slip."""
+    parts = list(factors(node.args[0] if node.op == "neg" else node))
+    if any(part.op == "pow" and part.args[0] is factor for _, part in parts):
+        return []
+    return [power for power in (1, -1) if (power, factor) not in parts]
 
 
 def _times(node: Term, factor: Term, power: int) -> Term:

@@ -56,11 +56,17 @@ _REASONS = re.compile(
     r"|plugging|substituting|inserting|recall\w*|symmetry|convexity|optimality|unbiased\w*|orthogonal\w*)\b",
     re.IGNORECASE,
 )
+_CLASSICAL = (
+    r"(?:triangle|triangular|cauchy\W+schwart?z|young|am\W+gm|jensen|markov"
+    r"|chebyshev|h\S{1,4}lder|union\s+bound)"
+    r"(?:['’]s)?\b(?:\s+inequality)?"
+)
 # A reason of this kind brings in nothing from outside.
 _ROUTINE = re.compile(
-    r"\b(?:by|using|from|follows\s+from)?\s*(?:the\s+)?(?:(?:simple|some|direct|basic|elementary)\s+)?"
-    r"(?:algebra|rearrang\w+|simplif\w+|expand\w+|telescop\w+|linearity|calculations?|computations?"
-    r"|(?:triangle|triangular|cauchy\W+schwart?z|young|am\W+gm)(?:'s)?(?:\s+inequality)?)",
+    r"\b(?:by|using|from|follows\s+from|apply(?:ing)?)?\s*"
+    r"(?:the\s+|a\s+)?(?:(?:simple|some|direct|basic|elementary)\s+)?"
+    rf"(?:algebra|rearrang\w+|simplif\w+|expand\w+|telescop\w+|linearity"
+    rf"|calculations?|computations?|{_CLASSICAL})",
     re.IGNORECASE,
 )
 _VAGUE = re.compile(
@@ -168,6 +174,10 @@ def explanation(mention: Mention) -> str:
 
 def cites_a_reason(words: str) -> bool:
     return bool(_REASONS.search(_ROUTINE.sub(" ", words)))
+
+
+def names_an_inequality(words: str) -> bool:
+    return re.search(rf"\b{_CLASSICAL}", words, re.IGNORECASE) is not None
 
 
 def is_loose(words: str) -> bool:

@@ -22,6 +22,7 @@ _TRACE = r"`\operatorname{tr} (#)`"
 _POWER = "`(#)^{#}`"
 _CHAIN = re.compile("`#( #)+`")
 _VECTOR_LETTERS = frozenset("buvwxyz")  # after a matrix
+_IDENTITIES = ("I", "I_bf")
 _MOST_MONOMIALS = 64  # a longer expansion would help no prover
 _MOST_COPIES = 4  # of a matrix that a power is written out as
 
@@ -233,7 +234,8 @@ def _monomials(term: Term, scope: Scope) -> list[Monomial]:
 
 
 def _cancelled(arrays: list[Term]) -> list[Term]:
-    """Without each matrix that stands next to its inverse, unless that would leave nothing."""
+    """Without the identity, and each matrix that stands next to its inverse, unless that leaves nothing."""
+    arrays = [array for array in arrays if key_of(array) not in _IDENTITIES] or arrays[:1]
     for place, array in enumerate(arrays):
         if array.op != "apply" or array.args[0].value != _POWER or array.args[2] is not num(-1):
             continue

@@ -1,0 +1,41 @@
+"""The certified counterexample that a suspect needs."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...search import Budget, refute, structured
+from .findings import Finding
+from .ordinary import strongest
+from .premises import Premises
+from .quantities import has_analysis
+from .sampling import portion
+from .wording import Role
+
+
+def refutation(reading: list[Premises], budget: Budget) -> Finding | None:
+    """A counterexample under the facts that bear on the step, and the ordinary conditions.
+
+    Each choice of facts under which the step seemed true needs one of its own. The equations that earlier
+    steps assert can seldom be met exactly, so it is enough that the samples which break the step meet them.
+    """
+    usable = [choice.workable.typical for choice in reading]
+    if not all(counterexample(premises, budget) for premises in usable if premises.seems):
+        return None
+    sampled = [choice for choice in usable if choice.seems is not None] or usable[:1]
+    widest = max(sampled, key=lambda choice: (len(choice.facts) + len(choice.definitions), len(choice.facts)))
+    facts = tuple(f for f in widest.facts if f.role is not Role.ASSERTION or f.formula.op != "==")
+    if facts == widest.facts:
+        return counterexample(widest, budget)
+    return counterexample(widest, portion(budget, 0.3)) or counterexample(
+        replace(widest, facts=facts), budget
+    )
+
+
+def counterexample(premises: Premises, budget: Budget) -> Finding | None:
+    is_structured = premises.claim.theories and not has_analysis(premises.claim.statement)
+    outcome = (structured.refute if is_structured else refute)(premises.claim, budget)
+    if outcome.verdict != "refuted":
+        return None
+    used = (*premises.definitions, *premises.facts)
+    return Finding("suspect", "", premises.step, outcome, used, strongest(premises.added))
