@@ -156,7 +156,8 @@ class ReviewedStep(Result):
             ],
             "added": finding.added,
             "needs": finding.needs,
-            "witness": self.result.record()["witness"] if self.result else None,
+            "witness": self.result.record()["witness"] if self.result is not None else None,
+            "names": {name.value: term for name, term in finding.names},
             "repair": finding.repair and finding.repair.statement,
             "conclusion": finding.conclusion and finding.conclusion.standing,
         }

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from ..kernel.terms import Term, application, fold, make
 from ..paper.review.findings import CONFIRMED, STANDINGS
+from ..syntax import latex, plain
+from ..syntax.write.templates import filled_in, is_opaque
 from .claims import as_problem, kinds, labelled, listing
-from .model import Block, Fields, Line, Paragraph, Report, Section, Styled, Tone, joined
+from .model import Block, Fields, Line, Math, Paragraph, Report, Section, Styled, Tone, joined, parts
 from .verdicts import evidence as verdict_evidence
 
 if TYPE_CHECKING:
@@ -56,16 +60,16 @@ def for_referee(steps: Sequence[Step], notices: Sequence[Notice], summary: Line)
 
 def counts(steps: Sequence[Step], inline_unread: int, interrupted: bool) -> Line:
     tally = Counter(step.finding.standing for step in steps)
-    parts = [
+    tallies = [
         Styled(
             f"{tally[name]} {_COUNTED.get(name, name) if tally[name] > 1 else name}", TONES.get(name, "plain")
         )
         for name in STANDINGS
         if tally[name]
     ]
-    line: list[Line] = [f"{len(steps)} step{'s' * (len(steps) != 1)}", ": " * bool(parts), joined(parts)]
+    line: list[Line] = [f"{len(steps)} step{'s' * (len(steps) != 1)}", ": " * bool(tallies), joined(tallies)]
     if inline_unread:
-        line.append(f"; {inline_unread} inline formula{'s' * (inline_unread > 1)} in proofs not read")
+        line.append(f"; {inline_unread} inline formula{'s' * (inline_unread > 1)} not read")
     return [*line, Styled("; interrupted", "warn") if interrupted else ""]
 
 
@@ -75,7 +79,9 @@ def heading(step: Step) -> Line:
 
 
 def stated(step: Step) -> Line:
-    return step.finding.statement or Styled(" ".join(step.written.split())[:200], "code")
+    if step.finding.statement:
+        return _legible(step.finding.statement)
+    return Styled(" ".join(step.written.split())[:200], "code")
 
 
 def evidence(step: Step) -> Rows:
@@ -84,9 +90,14 @@ def evidence(step: Step) -> Rows:
     if finding.standing == "suspect" and finding.outcome:
         found = verdict_evidence(as_problem(finding.outcome.claim), finding.outcome)
         rows += [("fails at" if label == "at" else label, line) for label, line in found if label != "note"]
+        unclear = (pair for pair in finding.names if re.search(r"^opaque|_value", pair[0].value))
+        rows += labelled("where", [[name, " is ", term] for name, term in unclear])
     rows += _premises(finding, step.place, "from" if finding.standing in CONFIRMED else "under")
     if finding.outcome:
-        read = kinds(finding.outcome.claim)
+        meant = dict(finding.names)
+        read = {
+            kind: [meant.get(n, n) for n in names] for kind, names in kinds(finding.outcome.claim).items()
+        }
         rows += [
             (kind, joined(read[kind])) for kind in ("finite sets", "random", "vectors") if read.get(kind)
         ]
@@ -105,7 +116,27 @@ def evidence(step: Step) -> Rows:
             ["still follows (proved", condition, ")"] if ends.outcome else "is not shown to follow"
         )
         rows.append(("the chain", [ends.statement, " ", verdict]))
-    return rows
+    return [(label, _legible(line)) for label, line in rows]
+
+
+def _legible(line: Line) -> Line:
+    """In plain text an opaque term is shown as it was written, rather than in the form that reads back."""
+    return [
+        Math(plain(filled), latex(part))
+        if isinstance(part, Term) and (filled := fold(part, _filled)) is not part
+        else part
+        for part in parts(line)
+    ]
+
+
+def _filled(node: Term, args: list[Term]) -> Term:
+    if node.op != "apply" or not is_opaque(template := node.args[0].value) or not args[1:]:
+        return make(node.op, *args) if args else node
+    texts = [(plain(arg).replace("`", ""), arg.op in ("add", "neg", "mul", "div")) for arg in args[1:]]
+    written = filled_in(
+        template[1:-1], [(text, f"({text})" if is_loose else text) for text, is_loose in texts]
+    )
+    return application(f"`{written}`")
 
 
 def _premises(finding: Finding, place: Place, label: str) -> Rows:

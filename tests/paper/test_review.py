@@ -40,6 +40,15 @@ def test_markdown_for_a_referee_and_a_notebook(sample):
     assert "suspect" in sample._repr_markdown_()
 
 
+def test_a_counterexample_names_the_terms_as_they_were_written(tmp_path):
+    (tmp_path / "main.tex").write_text(
+        r"So \[ 1 = (\det(A + B) + 1)^2 = \det(A + B)^2 + 1 + \det(A + B) \]", "utf-8"
+    )
+    (suspect,) = bc.review(tmp_path / "main.tex", timeout=30).suspects
+    ((name, _),) = json.loads(suspect.json())["witness"].items()
+    assert f"{name} is `\\det (A + B)`" in str(suspect)
+
+
 def test_json_gives_each_step_at_its_file_and_line(tmp_path, monkeypatch, capsys):
     (tmp_path / "parts").mkdir()
     (tmp_path / "main.tex").write_text("\\input{parts/a}\n\\input{gone}\n\\[ 1 < 2 \\]", "utf-8")

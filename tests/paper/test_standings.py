@@ -57,6 +57,9 @@ def test_a_proof_names_the_line_that_it_used(text, line):
         proof(r"If $u \le v$, we are done. Otherwise \[ 2u \le 2v \]"),
         proof(r"We want to show that $u \le v$. We have \[ 2u \le 2v \]"),
         proof(r"Otherwise we are done, as $u \le v$. In all cases \[ 2u \le 2v \]"),
+        r"Summing from $u = 1$ to $u = v$, we have \[ 2u \le 2v \]",
+        "Taking $u = v - 1$ ends that.\n\nNext we have \\[ 2u \\le 2v \\]",
+        r"Define $u = v - 1$. \begin{lemma} Fix $u > 0$. \end{lemma}" + proof(r"\[ 2u \le 2v \]"),
         r"\section{A} Let $u \le v$. \section{B} We have \[ 2u \le 2v \]",
         "% Let $u \\le v$.\n\\iffalse Let $u \\le v$. \\fi We have \\[ 2u \\le 2v \\]",
     ],
@@ -143,6 +146,7 @@ def test_a_slip_comes_with_a_counterexample_and_a_proved_repair(display, repaire
         r"The diameter is \[ |C| = 2C. \]",
         r"Hence \[ \|y\|^2 \le \|y + \epsilon (x - y)\|^2. \]",
         r"Hence \[ \max_{a \in A} f_a \le f_b \quad \text{for } b \in A. \]",
+        r"So \[ F(w) + f(w) - (F(v) + f(v)) \ge \frac{c}{2} \|w - v\|^2 + F(w) - F(v). \]",
         r"Suppose that \[ 2x \le x. \]",
         r"We solve \[ x^2 + x = 2 x. \]",
         r"Hence \[ \log(1 + x)^2 = 2 \log(1 + x). \]",
@@ -171,8 +175,9 @@ def test_whether_the_conclusion_of_a_chain_survives(end, survives):
     assert (found[0].finding.conclusion.standing in CONFIRMED) == survives
 
 
-def test_a_lemma_about_numbers_is_checked_as_stated():
-    lemma = r"\begin{lemma} For all $x > 0$, \[ \log(1 + x) RELATION x. \] \end{lemma}"
+@pytest.mark.parametrize("formula", [r"\[ \log(1 + x) RELATION x. \]", r"$\log(1 + x) RELATION x$."])
+def test_a_lemma_about_numbers_is_checked_as_stated(formula):
+    lemma = rf"\begin{{lemma}} For all $x > 0$ we have {formula} \end{{lemma}}"
     assert standings(lemma.replace("RELATION", r"\le")) == ["proved"]
     assert standings(lemma.replace("RELATION", r"\ge")) == ["suspect"]
 

@@ -25,7 +25,7 @@ from .facts import instances
 from .findings import Finding, Question
 from .ordinary import EXTREME, NEEDED, SIGN, at_most_one
 from .premises import Premises
-from .quantities import MIRRORED, atoms, residual, shape, summands, symbols, unmatched
+from .quantities import MIRRORED, atoms, members, residual, shape, summands, symbols, unmatched
 from .refuting import counterexample
 from .sampling import by_quadrature, portion
 from .slips import Edit, edits
@@ -196,7 +196,10 @@ def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
     if edit.kind == "direction":
         return bool(replace(trial.choice, step=edit.step, facts=()).up_to(NEEDED).seems)
     if edit.step.op != "==":
-        return trial.is_sharp(edit.step)
+        # That a function is positive is only a guess, and a sign that is mended by it is no evidence.
+        added = tuple(c for c in trial.failing.added if c.level == NEEDED or not members(c.formula))
+        unsigned = replace(trial.failing, step=edit.step, added=added)
+        return trial.is_sharp(edit.step) and (edit.kind != "sign" or bool(unsigned.seems))
     choice = trial.choice
     is_short = question.is_inline or any(side.op == "num" for side in choice.step.args)
     if is_short and not (choice.definitions or scalar_sort(choice.step)):

@@ -30,6 +30,7 @@ from .wording import (
     ends_a_case,
     explanation,
     follows_a_noun,
+    is_choice,
     is_loose,
     names_an_inequality,
     restricts,
@@ -80,6 +81,7 @@ class _Collector:
             self.displayed.clear()
         self.ledger.reach(mention, ends_a_case(mention))
         is_step = mention.scope.kind == "proof" and passage.role in (Role.ASSERTION, Role.REASON)
+        is_step |= mention.scope.kind == "theorem" and passage.role is Role.ASSERTION and passage.is_clear
         if mention.maths.environment or is_step:
             self._steps(passage)
         if not mention.maths.environment:
@@ -108,6 +110,8 @@ class _Collector:
             self.ledger.add(replace(fact, role=Role.HYPOTHESIS), scope.parent)
         elif scope.kind == "definition":
             self.ledger.add(replace(fact, is_lasting=is_named), scope, lasting=is_named)
+        elif fact.head is not None and fact.head.op == "var" and is_choice(passage.mention):
+            self.ledger.add(fact, scope, passing=True)
         else:
             self.ledger.add(fact, scope, lasting=is_named and scope.kind == "section")
 

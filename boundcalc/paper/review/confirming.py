@@ -56,7 +56,13 @@ def _proof(premises: Premises, tried: set[Claim], budget: Budget) -> Finding | N
             added, used = strongest(chosen.added), (*chosen.definitions, *chosen.facts)
             caveat = "for finite sets in the place of infinite ones" if _has_infinite_set(chosen) else ""
             return Finding(
-                "conditional" if added or caveat else "proved", caveat, chosen.step, outcome, used, added
+                "conditional" if added or caveat else "proved",
+                caveat,
+                chosen.step,
+                outcome,
+                used,
+                added,
+                chosen.names,
             )
         if outcome.verdict == "unknown" and share.exhausted:
             return None  # more hypotheses that the samples find idle would not help

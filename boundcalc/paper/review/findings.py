@@ -42,6 +42,7 @@ class Finding:
     outcome: Outcome | None = None  # its proof or its counterexample
     used: tuple[Fact, ...] = ()  # hypotheses and definitions
     added: tuple[Term, ...] = ()  # ordinary conditions that were not found
+    names: tuple[tuple[Term, Term], ...] = ()  # the outcome's variables that stand for terms of the paper
     needs: Term | None = None  # the fact that it relies on
     slip: Edit | None = None
     repair: Finding | None = None  # of the step with that slip undone

@@ -74,7 +74,8 @@ class Ledger:
         facts[start:] = kept
         self.lapsed[scope].append(old)
 
-    def add(self, fact: Fact, scope: Scope, lasting: bool = False) -> None:
+    def add(self, fact: Fact, scope: Scope, lasting: bool = False, passing: bool = False) -> None:
+        """A `lasting` fact outlives its section. Outside a proof, a `passing` one ends with its paragraph."""
         for old in self.facts[scope][-MAX_IN_SCOPE:]:
             if _replaces(fact, old):
                 self._withdraw(scope, old)
@@ -87,7 +88,7 @@ class Ledger:
         if fact.role is Role.CASE or scope in self.opening:
             self.opening.discard(scope)
             self.cases[scope].append(fact)
-        elif fact.role is Role.RANGE:
+        elif fact.role is Role.RANGE or passing:
             self.ranges[scope].append(fact)
         if lasting and (head := fact.head) is not None and not self.cases[scope]:
             key = head.args[0] if fact.general and head.args else head
@@ -117,7 +118,19 @@ class Ledger:
             candidates += reversed([self.definitions[key] for key in keys if key in self.definitions])
             found |= {fact: None for fact in candidates if symbols(fact.formula) & known}
             known = known.union(*(symbols(fact.formula) for fact in found))
-        kept = [fact for fact in dict.fromkeys(candidates) if fact in found]
+        inner = [
+            f
+            for around in scope.chain()
+            if around.kind != "section"
+            for f in self.facts[around][-MAX_IN_SCOPE:]
+        ]
+        fresh = {f.subject for f in inner if f.role in (Role.RANGE, Role.HYPOTHESIS) and is_range(f)} - {None}
+        # A lemma that says "fix t > 0" does not mean the t that was defined before it.
+        kept = [
+            f
+            for f in dict.fromkeys(candidates)
+            if f in found and (f.head not in fresh or f in inner or f in first)
+        ]
         return tuple(f for n, f in enumerate(kept) if not any(_shadows(new, f) for new in kept[:n]))[
             :MAX_HANDED
         ]

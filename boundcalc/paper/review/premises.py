@@ -12,7 +12,7 @@ from ...kernel.terms import BINDERS, RELATIONS, Term, application, fresh, make, 
 from ...kernel.terms import replace as put
 from ...syntax import latex
 from ...syntax.elaborate.kinds import vectors_in
-from ...syntax.elaborate.paper import Notation, claim_of, flatten
+from ...syntax.elaborate.paper import Notation, claim_of, flat_names, flatten
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions, restricted
 from .quantities import arithmetic_parts, has_analysis, magnitudes, members, symbols, unmatched
@@ -49,6 +49,10 @@ class Premises:
     @property
     def unflattened(self) -> Claim:
         return self._pooled(*(condition.formula for condition in self.added))
+
+    @property
+    def names(self) -> tuple[tuple[Term, Term], ...]:
+        return tuple((name, term) for term, name in flat_names(self.unflattened).items())
 
     def _pooled(self, *more: Term) -> Claim:
         return claim_of(self.unfolded[0], [*self.unfolded[1:], *more], self.notation)

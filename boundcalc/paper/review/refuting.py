@@ -38,4 +38,4 @@ def counterexample(premises: Premises, budget: Budget) -> Finding | None:
     if outcome.verdict != "refuted":
         return None
     used = (*premises.definitions, *premises.facts)
-    return Finding("suspect", "", premises.step, outcome, used, strongest(premises.added))
+    return Finding("suspect", "", premises.step, outcome, used, strongest(premises.added), premises.names)

@@ -49,6 +49,10 @@ _CUE = re.compile(
     ),
     re.IGNORECASE,
 )
+_NAMES_A_PLACE = re.compile(
+    r"\b(?:from|to|over|at|through|until)\s*$", re.IGNORECASE
+)  # "from t = 1 to t = T"
+_CHOICE = re.compile(r"set|cho|tak|pick|plug|subst|put", re.IGNORECASE)
 _EXISTENCE = re.compile(r"\bthere(?:\s+\w+)?\s+(?:is|are|exists?)\b", re.IGNORECASE)
 _REASONS = re.compile(
     r"\\(?:eq|c|auto)?ref|\\cite|\b(?:by|since|because|using|use[sd]?|from|follows|due|thanks|apply(?:ing)?"
@@ -94,6 +98,8 @@ def role_of(mention: Mention) -> Role:
     unless the sentence goes on to its main clause.
     """
     before = mention.before[-400:]
+    if _NAMES_A_PLACE.search(before) and re.fullmatch(r"\s*\\?\w+\s*=[^=<>]*", mention.maths.text):
+        return Role.GOAL
     cues = list(_CUE.finditer(before))
     if not cues:
         return Role.DEFINITION if mention.scope.kind == "definition" else Role.ASSERTION
@@ -140,6 +146,12 @@ def has_cue(mention: Mention) -> bool:
     cues = list(_CUE.finditer(mention.before[-100:]))
     rest = cues[-1].string[cues[-1].end() :] if cues else "none"
     return re.fullmatch(r"(?:\W|that|also|and)*", rest) is not None
+
+
+def is_choice(mention: Mention) -> bool:
+    """Whether it gives a parameter a value for the argument at hand, as "taking" does."""
+    cues = list(_CUE.finditer(mention.before[-400:]))
+    return bool(cues and _CHOICE.match(cues[-1][0]))
 
 
 def follows_a_noun(mention: Mention) -> bool:

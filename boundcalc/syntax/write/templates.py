@@ -90,6 +90,15 @@ def opaque_latex(source: str, arguments: list[Argument]) -> str:
     return "".join(pieces)
 
 
+def filled_in(source: str, arguments: list[Argument]) -> str:
+    """The same for a terminal, where no command is run."""
+    tokens, left = _TOKEN.findall(source), iter(arguments)
+    spelt = (
+        next(left, ("", ""))[not _stands_alone(tokens, n)] if t == "#" else t for n, t in enumerate(tokens)
+    )
+    return "".join(spelt)
+
+
 def _drawn(token: str) -> str:
     token = _STAND_INS.get(token, token)
     if token in ("{", "}", "_", "^") or (token[0] == "\\" and token[1:] in _ALLOWED):
