@@ -42,6 +42,7 @@ x^{{}^{1}{/}_{2}}  ->  sqrt(x)
 \mathbb E^p[\sum_{i=1}^n x_i]  ->  `\mathbb{E}^{#} [#]`(p, sum(x[i], i, 1, n))
 x^\top G^{-1} y  ->  inner(x, `# #`(`(#)^{#}`(G, -1), y))
 {\lVert v \rVert}_2 + \|x\|_M^2  ->  norm(v) + norm(x; `#`(M))^2 ¦ norm(v) + inner(x, `# #`(M, x))
+\min_{w \in S} g(w) + g(w_t)  ->  minimum(g(w), w in S) + g(w[t]) ¦ minimum(g(w) + g(w[t]), w in S)
 (J^T J)^{-1} J^T J x  ->  x ¦ J^T*J*x/(J^T*J)
 \sup_{\|\tilde y\| \le 1} \tilde y  ->  supremum(y_tilde, y_tilde in `\lVert \tilde{y}\rVert \le 1`)
 (f + g)(x)  ->  `(#) (#)`(f + g, x) ¦ (f + g)*x

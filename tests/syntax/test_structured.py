@@ -89,6 +89,7 @@ d \log^{-1/4}(n) \lesssim_d 1  ->  d/log(n)^(1/4) <~ 1 ¦ constants: d
 x \textcolor{red}{-1} \le {\color{red} y +} \exp{-x} \eqno(1)  ->  x - 1 <= y + exp(-x)
 \mathbb E[a_I] \le a_I ¦ I \ge 1 ¦ random: I  ->  E[a[I]] <= a[I] ¦ I >= 1 ¦ random: I
 \max_{x \in \{0, 1\}} x^2 \le \sum_{k \in \{-1, 5, 5\}} 2^k  ->  max(0^2, 1^2) <= 1/2 + 2^5
+<x, y> \lneq c \xlongequal{\text{def}} 1  ->  inner(x, y) < c == 1 ¦ vectors: x y
 x_{0.5} \le 1  ->  x[1/2] <= 1
 n^2 >= n for all integers n  ->  n^2 >= n ¦ integers: n
 \text{for all integers } n \ge 0: n^2 \ge n  ->  n^2 >= n ¦ n >= 0 ¦ integers: n

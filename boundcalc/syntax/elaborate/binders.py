@@ -260,9 +260,11 @@ def _body(row: Row, names: list[str]) -> Term:
         signs = [node for node in nodes if node.kind == "_" and core_of(node).kind in ("function", "big")]
         if _rebinds(signs, names):
             break
-        if any(name_of(node) in names for node in nodes if node.kind in _NAME_KINDS):
+        uses = [node for node in nodes if node.kind in _NAME_KINDS and name_of(node) in names]
+        stems = {node.children[0].start for node in nodes if node.kind == "_"}  # w_t is seldom a part of w
+        if any(use.kind == "_" or use.start not in stems for use in uses):
             end = following
-        elif row.place == start and row.item.kind == "-" and not signs:
+        elif uses or (row.place == start and row.item.kind == "-" and not signs):
             nearest = following
         row.move_to(following)
     row.move_to(start)

@@ -27,7 +27,7 @@ _ACTIONS = {
     "dd": "addtocounter rule",
     "dg": "textcolor",
     "g": "underbrace overbrace underbracket overbracket",
-    "n": "label tag tag* intertext shortintertext footnote marginnote",
+    "n": "xlongequal xrightarrow label tag tag* intertext shortintertext footnote marginnote",
     "ns": "overset underset stackrel",
     "s": "lefteqn hiderel substack mathclap mathllap mathrlap smash mathrel mathbin mathopen mathclose"
     " mathpunct mathord mathinner mathop operatorname operatorname* mbox",
@@ -40,6 +40,7 @@ _DECORATION = re.compile(
 # Round words, these are fonts. Round anything else they only change the spacing.
 _MAY_BE_FONTS = ("mathop", "operatorname", "operatorname*", "mbox")
 _HOLDS_MATHS = re.compile(r"\s*\{\s*(?:\{\s*\}\s*)?(?:\}|\{?\\(?![,;! ]))")
+_LONG_SIGNS = ("xlongequal", "xrightarrow")  # relations whose argument is a note
 _STACKED = ("overset", "underset", "stackrel")
 # Over or under one of these, what is stacked is a range or an accent, and so part of the meaning.
 _TAKES_SCRIPTS = re.compile(
@@ -120,8 +121,11 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
         if command in _STACKED and _is_script(text, end):
             inside.append(argument_at(text, argument_at(text, end)[1])[1])
             continue
-        blank(*match.span())
-        if command in ("rule", "color", "textcolor", "smash") and (option := _OPTION.match(text, end)):
+        if command not in _LONG_SIGNS:
+            blank(*match.span())
+        if command in ("rule", "color", "textcolor", "smash", *_LONG_SIGNS) and (
+            option := _OPTION.match(text, end)
+        ):
             blank(*option.span())
             end = option.end()
         for action in _DECORATIONS[command]:

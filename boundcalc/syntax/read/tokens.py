@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 
 from ..limits import MAX_NESTING
 from .calls import function_named
@@ -98,6 +99,7 @@ _PHRASES: dict[str, Piece] = {
 _CONCLUSION = re.compile(r"\W*(?:and )?(?:so|hence|thus|therefore|then|whence)\W*", re.IGNORECASE)
 _TRAILING_WORD = re.compile(r"[\s,]*(?:holds?|then)[\s,.:]*")
 _BRACKETED_CONDITION = re.compile(r"\s*\(((?:for|if|when)[a-z ]*\$.*\$)\s*\)[\s.,]*")
+_NO_OPERAND = {"rel", "+", "*", "/", "^", "_", ",", ")", "]", "}"}
 _LOOSE = {
     True: re.compile(r"(?:\s*(?:~|\\[ ;:>])){2}|(?:\s*\\[ ;:>,]){3}"),
     False: re.compile(r"\t| {3}"),
@@ -115,7 +117,7 @@ def tokenize(source: Source) -> tuple[list[Node], list[Note]]:
     tokens = _scan(source, visible, 0, len(visible))
     while tokens and tokens[-1].kind in (",", ";", "."):
         tokens.pop()
-    return _parted(_without_repeats(tokens), visible), notes
+    return _parted(_with_angles(_without_repeats(tokens)), visible), notes
 
 
 def _without_repeats(tokens: list[Node]) -> list[Node]:
@@ -125,6 +127,18 @@ def _without_repeats(tokens: list[Node]) -> list[Node]:
         for token, after in zip(tokens, [*tokens[1:], None], strict=False)
         if not (after and after.gap == NEW_ROW and token[:2] == after[:2] and token.kind in ("-", "*"))
     ]
+
+
+def _with_angles(tokens: list[Node]) -> list[Node]:
+    """`<a, b>` is an inner product where no operand follows, so that its `>` can be no relation."""
+    signs = [place for place, token in enumerate(tokens) if token.kind == "rel"]
+    for opening, closing in pairwise(signs):
+        if tokens[opening].spelt == "<" and tokens[closing].spelt == ">":
+            follower = tokens[closing + 1].kind if closing + 1 < len(tokens) else ","
+            if follower in _NO_OPERAND and any(token.kind == "," for token in tokens[opening:closing]):
+                tokens[opening] = tokens[opening]._replace(kind="⟨", text="⟨")
+                tokens[closing] = tokens[closing]._replace(kind="⟩", text="⟩")
+    return tokens
 
 
 def _parted(tokens: list[Node], visible: str) -> list[Node]:
