@@ -148,7 +148,7 @@ def _for_relation(goal: Goal, last_rule: str) -> Iterator[Tactic | Deferred | At
         yield goal.deferred(rearranging.tactics, size)
         yield tactic(WEIGHTS.both_directions * size, "both")
         return
-    if any(atom.op == "log" for atom in inner_atoms(poly)):
+    if any(atom.op == "log" for atom in inner_atoms(poly)) and not sums.in_goal(goal):
         yield goal.deferred(naming.logarithms, size * WEIGHTS.logarithm_alone)
     yield goal.deferred(slopes.tactics, size * WEIGHTS.slopes)
     powers = any(map(is_power, poly.atoms))
