@@ -99,6 +99,7 @@ FAMILIES = {
         "norm(S(v[t]))^2 <= {T|1}*S(norm(v[t])^2)",
         "norm(v[T + 1] - v[1]) <= {T|1}*c; forall(v[t + 1] == v[t] + w[t], t, {1|2}, T); A(norm(w[t]) <= c)",
         "inner(v[1], v[T]) == inner(v[{T|1}], v[1])",
+        "E[norm(h - E[h])^2] == E[norm(h)^2] - {norm(E[h])^2|E[norm(h)]^2}",
         "norm(E[h]) {<=|>=} E[norm(h)]",
         "E[inner(h, {x|h})] == inner(E[h], {x|E[h]})",
     ],

@@ -278,7 +278,9 @@ class Normaliser:
         if shift and (moved := self._shifted(node)):
             return self._sum(moved, shift=False, exchange=exchange)
         inners = [atom for atom in summand.atoms if atom.op == "sum"]
-        if exchange and len(inners) == 1 and (inners[0], 1) in summand.ordered[0][0]:
+        is_alone = len(inners) == 1 and (inners[0], 1) in summand.ordered[0][0]
+        is_product = all(power > 0 for atom, power in summand.ordered[0][0] if atom in inners)
+        if exchange and inners and is_product and len({inner.args[2:] for inner in inners}) == 1:
             inner_body, inner_index, *ends = inners[0].args
             if not any(end is INF or index.value in end.free for end in ends) and self._are_whole(ends):
                 rest = (summand / of_atom(inners[0])).term
@@ -286,7 +288,7 @@ class Normaliser:
                 outer_place, inner_place = self._place(node), self._place(swapped)
                 if inner_place < outer_place:
                     return self.normal(swapped)
-                if inner_place == outer_place:
+                if inner_place == outer_place and is_alone:
                     both = (self._sum(way, exchange=False) for way in (node, swapped))
                     return min(both, key=lambda poly: poly.term.rank)
         return self._atom(self._renamed(node, tidy=True))

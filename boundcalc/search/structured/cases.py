@@ -67,6 +67,7 @@ def _chosen(hypothesis: Term, claim: Claim, rest: Term) -> list[tuple[Term, list
     matches += [
         Match({point: end}, ranges) for end, ranges in (*ends, *_defined(rest, ())) for point in points
     ]
+    matches = _up_to(hypothesis, matches) or matches
     found = {}
     for values, ranges in islice(_joined(indices, matches, Match({}, ())), _MOST_CANDIDATES):
         is_typed = all(kinds.is_vector(index) == kinds.is_vector(value) for index, value in values.items())
@@ -83,6 +84,16 @@ def _chosen(hypothesis: Term, claim: Claim, rest: Term) -> list[tuple[Term, list
 
     least = min(map(strangeness, found), default=None)
     return [pair for pair in found.items() if not points or strangeness(pair[0]) == least][:_MOST_CASES]
+
+
+def _up_to(hypothesis: Term, matches: list[Match]) -> list[Match]:
+    """A recurrence is needed in every round up to the one that the statement speaks of."""
+    body, index, low, high = hypothesis.args
+    members = [member for member in applications(body) if index.value in member.free]
+    if high is not INF or body.op == "forall" or len({m.args[0] for m in members}) == len(members):
+        return []
+    ends = (values[index] for values, ranges in matches if not needed(ranges, values[index]))
+    return [Match({index: index}, ((index, low, end),)) for end in ends if end.free - index.free]
 
 
 def _opened(hypothesis: Term) -> tuple[Term, list[Term]]:

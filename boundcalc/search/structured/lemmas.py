@@ -111,7 +111,7 @@ def with_single_terms(path: Path) -> Path:
         for place in member.args[1:]
         if place.free <= path.scope.names
     ]
-    spoken_of = (t for fact in ground_facts(path) for t in totals(fact) if symbols(t) & symbols(path.goal))
+    spoken_of = (t for fact in ground_facts(path) for t in totals(fact) if symbols(t) <= symbols(path.goal))
     for total in finite_sums(dict.fromkeys([*in_view(path, NEAR), *spoken_of])):
         for place in dict.fromkeys(places) if total not in path.allowance.used | path.search.unsigned else ():
             if all(map(path.algebra.shows, in_range(total, place))):

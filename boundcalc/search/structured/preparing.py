@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+from ...kernel.certificate import EVIDENT, Step
 from ...kernel.firstorder.formulas import TOTALS, is_quantified
-from ...kernel.terms import INF, ZERO, Term, make, rel
+from ...kernel.terms import INF, ONE, ZERO, Term, make, rel
 from .matching import instantiated
-from .paths import LEMMA, TERMWISE, Path
+from .paths import LEMMA, PLAIN, TERMWISE, Path
 from .shapes import applications, finite_sums, picked_places, range_of, totals, unknowns
 
 ROUNDS = 6  # each may uncover more to do, as when a definition brings in a maximum
 
 
 def prepared(path: Path) -> Path:
-    path = unfolded(path)
+    path = unfolded(_with_terms(path))
     for _ in range(ROUNDS):
         before = path
         for step in (_lined_up_in_goal, _picked, _with_extrema, _with_instances, unfolded, _lined_up):
@@ -30,6 +31,17 @@ def normal_goal(path: Path) -> Term:
 
 def ground_facts(path: Path) -> list[Term]:
     return [fact for fact in path.scope.facts if not is_quantified(fact)]
+
+
+def _with_terms(path: Path) -> Path:
+    """Weights that add up to 1 have a range that is not empty."""
+    for fact in (fact for fact in path.search.hypotheses if fact.op == "==" and fact.args[1] is ONE):
+        total = fact.args[0]
+        is_simple = total.op == "sum" and [end.op for end in total.args[2:]] == ["num", "var"]
+        if is_simple and not range_of(total).has_terms(path.algebra):
+            test, absurd = rel(total.args[2], "<=", total.args[3]), Step("scalar", (fact,), (EVIDENT,))
+            path = path.then("have", test, main=Step("cases", (test,), (PLAIN, absurd))) or path
+    return path
 
 
 def _with_instances(path: Path) -> Path:

@@ -18,6 +18,8 @@ _LONGEST_SUM = 20_000
 class Columns(Batch):
     """Each column of the values is one instance. A variable may be set after others have been used."""
 
+    max_cells = 300_000  # terms of one sum over all instances, which take about ten milliseconds
+
     def __init__(self) -> None:
         super().__init__({}, _LONGEST_SUM)
 
