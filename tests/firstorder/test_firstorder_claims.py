@@ -67,6 +67,10 @@ STEPS = [
     ("sum(a[t], t, 1, T) <= 1", ["T >= 1", "sum(a[t], t, 1, inf) <= 1", "forall(a[t] >= 0, t, 1, inf)"]),
     ("sum(indicator(K == i)*a[i], i in S) == a[K]", ["K in S"]),
     ("maximum(a[t], t, 1, T) == exp(maximum(log(a[t]), t, 1, T))", ["T >= 1", "a[t] > 0"]),
+    ("E[norm(X - E[X])^2] == E[norm(X)^2] - norm(E[X])^2", []),
+    ("-sum(p[t]*log(p[t]), t, 1, T) <= log(T)", ["p[t] > 0", "sum(p[t], t, 1, T) == 1"]),
+    ("E[a[T]] <= c^T*E[a[0]]", ["T >= 0, c >= 0", "forall(E[a[t + 1]] <= c*E[a[t]], t, 0, inf)"]),
+    ("E[X] <= E[Y]", ["E[X | F] <= Y", "E[E[X | F]] == E[X]"]),
     ("P[X == Y] == 1", ["E[(X - Y)^2] == 0"]),
     (
         r"\sum_{t=K+1}^T (\mathbb E_t[X] - \mathbb E_{t-1}[X]) = \mathbb E_T[X] - \mathbb E_K[X]",

@@ -18,6 +18,7 @@ Tactic = Callable[[Path], Step | None]
 # In the order in which they are tried, each with the least depth that allows it.
 _TACTICS: tuple[tuple[Tactic, int], ...] = (
     (chaining.factored, TERMWISE),
+    (chaining.by_an_equal_side, TERMWISE),
     (termwise.as_written, DIRECT),
     (cases.by_place, TERMWISE),
     (norms.triangle, TERMWISE),

@@ -26,7 +26,11 @@ def by_both_directions(path: Path) -> Step | None:
 def by_pieces(path: Path) -> Step | None:
     """abs(S), max(S, a) or min(S, a) around a total S is one thing or the other."""
     for node in subterms(path.gap.term):
-        if node.op in ("abs", "min", "max") and finite_sums(totals(node)) and node not in path.allowance.used:
+        if (
+            node.op in ("abs", "min", "max")
+            and any(t.op == "sum" for t in totals(node))
+            and node not in path.allowance.used
+        ):
             first = node.args[0]
             second = -first if node.op == "abs" else node.args[1]
             test = (

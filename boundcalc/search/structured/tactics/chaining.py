@@ -169,3 +169,16 @@ def factored(path: Path) -> Step | None:
     signed = path.then("have", known, main=path.allowance.at_most(DIRECT))
     left = signed and signed.then("subtract", known, factor.scaled(abs(rest.content)).term)
     return left and left.finish()
+
+
+def by_an_equal_side(path: Path) -> Step | None:
+    """Put for a sum what a hypothesis equates with it, as written. The tower property is used so."""
+    for fact in (
+        fact for fact in path.search.hypotheses if fact.op == "==" and fact not in path.allowance.used
+    ):
+        for old, new in (fact.args, fact.args[::-1]):
+            if old.op == new.op == "sum" and old in path.goal.args:
+                goal = make(path.goal.op, *(new if side is old else side for side in path.goal.args))
+                if proof := via(path, goal, path.allowance.after(fact, cost=0)):
+                    return proof
+    return None

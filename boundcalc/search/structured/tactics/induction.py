@@ -100,7 +100,7 @@ def by_induction(path: Path, lemma: Term, rule: str, allowance: Allowance) -> Pa
     *_, wanted, _ = apply("have", path.sequent, [lemma])
     *needs, first, later = apply(rule, wanted, [index])
     proofs = [search.prove(first, allowance.at_most(TERMWISE))]
-    proofs.append(proofs[0] and _step(Path(search, later, allowance), lemma.args[0]))
+    proofs.append(proofs[0] and _step(Path(search, later, allowance), lemma.args[0], index))
     if not all(proofs):
         return None
     children = [*(search.prove(need, allowance) for need in needs), *proofs]
@@ -111,7 +111,7 @@ def by_induction(path: Path, lemma: Term, rule: str, allowance: Allowance) -> Pa
     )
 
 
-def _step(path: Path, hypothesis: Term) -> Step | None:
+def _step(path: Path, hypothesis: Term, index: Term) -> Step | None:
     """Where a sum of the hypothesis cancels with one of the goal, only its last term is left.
 
     If what is left fails, the statement is too weak for induction, and no other tactic will mend that.
@@ -120,11 +120,11 @@ def _step(path: Path, hypothesis: Term) -> Step | None:
     if path.sequent.plain:
         return path.finish()
     assumed = path.algebra.normal(gap(hypothesis))
+    growing = {total for total in finite_sums(assumed.atoms) if index.value in total.free}
     cancelling = [
         multiplier
         for multiplier in multipliers_for(path, hypothesis)
-        if not unknowns(multiplier.term)
-        and not set(finite_sums(assumed.atoms)) <= set((path.gap - multiplier * assumed).atoms)
+        if not unknowns(multiplier.term) and not growing <= set((path.gap - multiplier * assumed).atoms)
     ]
     for multiplier in (m for m in cancelling if is_promising(path, hypothesis, m)):
         rest = path.then("subtract", hypothesis, multiplier.term)
