@@ -120,7 +120,8 @@ def _means(merger: Merger) -> Iterator[tuple[Term, Term, Term, Term]]:
             if not applications(rest) and rest is not ONE:
                 yield c, a, rest, HALF
     if any(atom.op == "sqrt" for atom in path.gap.atoms):  # a mean is below the root of the mean square
-        for c, a in product((term.term for term in own), (weight.term for weight in weights)):
+        means = (term.term for total in finite_sums(path.gap.atoms) if (term := merger.term_of(total)))
+        for c, a in product(means, (weight.term for weight in weights)):
             yield c, a, algebra.normal(c**2 / a).term, HALF
 
 

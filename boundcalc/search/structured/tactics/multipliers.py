@@ -217,6 +217,8 @@ class _Check:
 
     def completions(self, chosen: Choice, others: list[Constraint]) -> Iterator[Choice]:
         absorbers = [c for c in others if c.merged.rest and not totals(c.merged.rest.term)]
+        if not self.merger.span.has_terms(self.merger.path.algebra):  # nothing is spread over no terms
+            absorbers = [c for c in absorbers if c.merged.term != UNIT]
         if self.models is None:
             rest = _left(self.goal, chosen).rest
             spread = [
