@@ -78,8 +78,9 @@ def test_ties_jumps_and_edges(statement, where, value, attained):
     assert (str(result.value), result.attained) == (value, attained)
 
 
-def test_the_certificate_has_both_halves():
-    holds, fails = bc.solve("n >= 8*log(n)", "n", where="n >= 1", integers="n").certificate.judgements
+def test_the_certificate_has_each_part_that_is_shown():
+    holds, fails, also = bc.solve("n >= 8*log(n)", "n", where="n >= 1", integers="n").certificate.judgements
+    assert (also.verdict, str(bc.Formula(also.claim.hypotheses[-1]))) == ("proved", "n <= 1")
     assert (holds.verdict, str(bc.Formula(holds.claim.hypotheses[-1]))) == ("proved", "n >= 27")
     assert (fails.verdict, bc.Formula(fails.point["n"])) == ("refuted", 26)
 

@@ -194,7 +194,8 @@ def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
     between unknown things, as `E[-X] == E[X]`, more often states a fact about them than a calculation.
     """
     if edit.kind == "direction":
-        return bool(replace(trial.choice, step=edit.step, facts=()).up_to(NEEDED).seems)
+        bare = replace(trial.choice, step=edit.step, facts=()).up_to(NEEDED)
+        return not question.is_in_line and bool(bare.seems)
     if edit.step.op != "==":
         # That a function is positive is only a guess, and a sign that is mended by it is no evidence.
         added = tuple(c for c in trial.failing.added if c.level == NEEDED or not members(c.formula))

@@ -171,6 +171,7 @@ class _Collector:
         ]
         first += remarked(link, place, passage) + around.cited(words, scope)
         own_chain = self.chain if link.continues else []
+        earlier = (self.paper.entries[number].step.finding.statement for number in own_chain)
         is_stated = scope.kind == "theorem"
         is_asserted = passage.role in (Role.ASSERTION, Role.REASON, Role.DEFINITION)
         is_partly_read = bool(link.doubt) or len(terms) >= MAX_READINGS or None in conditions
@@ -185,6 +186,7 @@ class _Collector:
             is_claimed=is_asserted and scope.kind not in ("definition", "assumption"),
             may_define=not link.continues and step.op == "==" and self._is_new_name(step.args[0]),
             continues=link.continues,
+            is_in_line=any(s and s.op[0] == step.op[0] != "=" for s in earlier),
             is_inline=not passage.mention.maths.environment or link.role == "reason",
             is_reworded=_is_reworded(link),
             is_classical=names_an_inequality(words),
