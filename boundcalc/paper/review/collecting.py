@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from functools import partial
 from typing import Any
 
 from ...kernel.errors import InputError
@@ -27,13 +28,19 @@ from .surroundings import Surroundings, condition_facts, remarked
 from .wording import (
     Role,
     cites_a_reason,
-    ends_a_case,
     explanation,
     follows_a_noun,
+    has_generic_constants,
     is_choice,
+    is_described,
+    is_introduced,
     is_loose,
+    is_particular,
+    is_refuted,
+    is_selected,
     names_an_inequality,
     restricts,
+    sorts_of,
 )
 
 _SLIP_LENGTH = 16  # characters
@@ -71,7 +78,11 @@ class _Collector:
         self.notation = Notation()
         self.unread: dict[Scope, set[str]] = {}  # the names in hypotheses that were not read
         self.displayed: set[str] = set()  # the quantities in this chapter's proofs so far
-        self.chain: list[int] = []
+        self.chains: dict[bool, list[int]] = {False: [], True: []}  # in displays, and inline
+        self.special: dict[Scope, set[str]] = {}  # the names that have a property in words, such as "even"
+        self.generic: set[str] = set()  # the constants that may change from line to line
+        self.restricted: set[int] = set()  # the steps that have a condition or a doubt of their own
+        self.justified: dict[Passage, set[int]] = {}  # the steps that a reason in it would be for
 
     def visit(self, passage: Passage) -> None:
         mention = passage.mention
@@ -79,13 +90,37 @@ class _Collector:
             self.notation = passage.notation
             self.ledger.start_chapter()
             self.displayed.clear()
-        self.ledger.reach(mention, ends_a_case(mention))
+        self.ledger.reach(mention)
+        self._note_names(passage)
         is_step = mention.scope.kind == "proof" and passage.role in (Role.ASSERTION, Role.REASON)
         is_step |= mention.scope.kind == "theorem" and passage.role is Role.ASSERTION and passage.is_clear
         if mention.maths.environment or is_step:
             self._steps(passage)
         if not mention.maths.environment:
             self._inline(passage, is_step)
+
+    def _note_names(self, passage: Passage) -> None:
+        """What the words of its sentence say of the indices and constants."""
+        scope, state = passage.mention.scope, self.ledger.open[passage.mention.scope]
+        if has_generic_constants(passage.mention.sentence.words):
+            self.generic |= passage.variables
+        for other in (passage, *self.surroundings.following(passage)):
+            mention = other.mention
+            if other.tree is None:
+                continue
+            if "special" in sorts_of(mention):
+                self.special.setdefault(scope, set()).update(other.variables)
+            if is_particular(mention):
+                state.fixed |= other.variables
+            elif is_selected(mention):
+                state.selected |= other.variables
+            elif mention.is_quantified or is_introduced(mention):
+                state.fixed -= other.variables
+                state.selected -= other.variables
+        is_new = is_introduced(passage.mention) or (passage.mention.is_quantified and scope.kind == "theorem")
+        last = self.surroundings.preceding(passage)
+        for name in passage.variables - (last.names if last else set()) if is_new else ():
+            self.ledger.introduce(name, scope)
 
     def _inline(self, passage: Passage, is_step: bool) -> None:
         scope = passage.mention.scope
@@ -99,21 +134,25 @@ class _Collector:
             elif not is_step or fact.formula.op not in RELATIONS or len(passage.links) == 0:
                 self._record(fact, passage)
 
-    def _record(self, fact: Fact, passage: Passage) -> None:
-        scope = passage.mention.scope
+    def _record(self, fact: Fact, passage: Passage) -> Fact:
+        scope, around = passage.mention.scope, self.surroundings
+        add = partial(self.ledger.add, trailing=around.conditions_on(passage))
+        if passage.is_local or (passage.part and fact.role is Role.ASSERTION):
+            fact = replace(fact, part=passage.part)
+        if (last := around.preceding(passage)) and is_described(last.mention):
+            fact = replace(fact, fixed=last.variables)
         if fact.role is Role.RANGE and fact.head is not None:
             fact = replace(fact, role=Role.CASE)  # "for t = 0"
         is_named = (
             fact.role is Role.DEFINITION and fact.head is not None and bool(symbols(fact.formula.args[1]))
         )
         if scope.kind == "assumption" and fact.role in (Role.ASSERTION, Role.HYPOTHESIS) and scope.parent:
-            self.ledger.add(replace(fact, role=Role.HYPOTHESIS), scope.parent)
-        elif scope.kind == "definition":
-            self.ledger.add(replace(fact, is_lasting=is_named), scope, lasting=is_named)
-        elif fact.head is not None and fact.head.op == "var" and is_choice(passage.mention):
-            self.ledger.add(fact, scope, passing=True)
-        else:
-            self.ledger.add(fact, scope, lasting=is_named and scope.kind == "section")
+            return add(replace(fact, role=Role.HYPOTHESIS), scope, into=scope.parent)
+        if scope.kind == "definition":
+            return add(replace(fact, is_lasting=is_named), scope, lasting=is_named)
+        if fact.head is not None and fact.head.op == "var" and is_choice(passage.mention):
+            return add(fact, scope, passing=True)
+        return add(fact, scope, lasting=is_named and scope.kind == "section")
 
     def _steps(self, passage: Passage) -> None:
         entries, is_inline = self.paper.entries, not passage.mention.maths.environment
@@ -128,9 +167,13 @@ class _Collector:
             if entry.question and entry.question.is_claimed and passage.mention.scope.kind == "proof":
                 self.displayed |= magnitudes(entry.question.readings[0])
             if link.role == "step":
-                self.chain = [*self.chain, number][-MAX_CHAIN:] if link.continues else [number]
-                for member in self.chain:
-                    entries[member] = replace(entries[member], chain=tuple(self.chain))
+                chain = [*self.chains[is_inline], number][-MAX_CHAIN:] if link.continues else [number]
+                self.chains[is_inline] = chain
+                for member in chain:
+                    entries[member] = replace(entries[member], chain=tuple(chain))
+                self.restricted |= {number} if link.conditions or link.doubt else set()
+                for later in (passage, *self.surroundings.following(passage)):
+                    self.justified.setdefault(later, set()).add(number)
                 self._remember(link, number, passage)
 
     def _entry(self, link: Link, passage: Passage, help_: Help) -> Entry:
@@ -169,18 +212,26 @@ class _Collector:
             *(fact for facts in conditions for fact in facts or ()),
             *around.beside(passage),
         ]
-        first += remarked(link, place, passage) + around.cited(words, scope)
-        own_chain = self.chain if link.continues else []
+        first += [fact for fact in remarked(link, place, passage) if fact.formula not in terms]
+        first += around.cited(words, scope)
+        own_chain = self.chains[not passage.mention.maths.environment] if link.continues else []
+        barred = set(own_chain)
+        if link.role != "step" or passage.role is Role.REASON:
+            # A reason is not proved from the step that it is given for.
+            barred |= self.justified.get(passage, set())
+        facts = self.ledger.bearing_on(step, scope, first, passage.part, passage.general)
+        special = self.generic.union(*(self.special.get(each, ()) for each in scope.chain()))
         earlier = (self.paper.entries[number].step.finding.statement for number in own_chain)
         is_stated = scope.kind == "theorem"
         is_asserted = passage.role in (Role.ASSERTION, Role.REASON, Role.DEFINITION)
         is_partly_read = bool(link.doubt) or len(terms) >= MAX_READINGS or None in conditions
         has_unread_hypothesis = is_stated and not step.free.isdisjoint(self.unread.get(scope, ()))
-        is_qualified = is_loose(words) or any(map(restricts, link.remarks))
+        is_qualified = is_loose(words) or any(map(restricts, link.remarks)) or is_refuted(passage.mention)
+        is_qualified |= not step.free.isdisjoint(special)
         return Question(
             tuple(terms),
             self.notation,
-            tuple(f for f in self.ledger.bearing_on(step, scope, first) if f.steps.isdisjoint(own_chain)),
+            tuple(fact for fact in facts if fact.steps.isdisjoint(barred)),
             tuple(around.nearby(passage)),
             is_stated=is_stated,
             is_claimed=is_asserted and scope.kind not in ("definition", "assumption"),
@@ -213,17 +264,17 @@ class _Collector:
         facts = [replace(fact, steps=frozenset({number})) for fact in facts or ()]
         if passage.mention.scope.kind == "section" and role is Role.ASSERTION:
             facts = [replace(f, general=f.general | parameters(f.formula)) if f.head else f for f in facts]
-        if len(self.chain) > 1 and not link.conditions:
-            facts += self._ends(step.place)
-        for fact in facts:
-            self._record(replace(fact, is_lasting=link.sign in DEFINING), passage)
+        chain = entries[number].chain
+        if len(chain) > 1 and self.restricted.isdisjoint(chain):
+            facts += self._ends(chain, step.place)
+        facts = [self._record(replace(fact, is_lasting=link.sign in DEFINING), passage) for fact in facts]
         labels = [link.label] if link.label else []
         for label in labels or [x.label for x in passage.links if x.label][-1:]:
-            self.ledger.labels[label] += facts
+            self.ledger.label(label, facts, passage.mention.scope)
 
-    def _ends(self, place: Place) -> list[Fact]:
-        ends = ends_of([self.paper.entries[number].step.finding.statement for number in self.chain])
-        return [] if ends is None else [Fact(ends, place, Role.ASSERTION, steps=frozenset(self.chain))]
+    def _ends(self, chain: tuple[int, ...], place: Place) -> list[Fact]:
+        ends = ends_of([self.paper.entries[number].step.finding.statement for number in chain])
+        return [] if ends is None else [Fact(ends, place, Role.ASSERTION, steps=frozenset(chain))]
 
 
 def _is_name(side: Term) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ...kernel.claim import is_whole
 from ...kernel.context import assuming
@@ -28,6 +28,12 @@ class Fact:
     steps: frozenset[int] = frozenset()  # those that it comes from, since a suspect one may not be used
     under: tuple[Term, ...] = ()  # the conditions on its indices that were in force
     is_lasting: bool = False  # a definition that holds in later chapters too
+    provisos: tuple[Term, ...] = ()  # the conditions that it was stated under, which may not hold elsewhere
+    fixed: frozenset[str] = frozenset()  # indices with one value, as after "for some i"
+    selected: frozenset[str] = frozenset()  # indices that words restrict, as in "every suboptimal arm i"
+    is_sure: bool = True  # rather than true with some probability
+    part: int = 0  # of a lemma with several, if it holds in that part alone
+    serial: int = field(default=0, compare=False)  # its place among the facts of the paper
 
     @property
     def indices(self) -> frozenset[str]:
@@ -105,13 +111,21 @@ def instances(fact: Fact, step: Term) -> Iterator[Fact]:
             moved = {name for name, value in values.items() if value.value != name}
             names = {b.args[1].value for b in bound}
             captured = names & (fact.formula.free - values.keys())
-            if captured & step.free or (captured and fact.role is Role.CASE):
+            if captured & (step.free | fact.fixed) or (captured and fact.role is Role.CASE):
+                continue
+            if any(b.args[1].value in captured & fact.selected and not _selects(b) for b in bound):
                 continue
             under = (c for c in fact.under if not (fact.role is Role.DEFINITION and c.op == "member"))
             conditions = [substitute(c, values) for c in under if c.free & (moved | names)]
             found[_over(substitute(fact.formula, values), conditions, bound)] = None
     for formula in list(found)[:MAX_INSTANCES] or [fact.formula]:
         yield replace(fact, formula=formula)
+
+
+def _selects(binder: Term) -> bool:
+    """Whether it runs over some of the indices only."""
+    is_named = binder.args[2].op == "set" and not binder.args[2].args[0].value.startswith("all_")
+    return is_named or binder.args[0].op == "piecewise"
 
 
 def _applications(node: Term, binders: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[Term, ...]]]:

@@ -32,6 +32,7 @@ class Question:
     is_reworded: bool = False  # its sides differ in notation
     is_classical: bool = False  # the text names a classical inequality
     cites: bool = False  # a reason that is no fact of ours
+    converse: Question | None = None  # the other direction of an equivalence
     is_guarded: bool = False  # the text says that it is loose, or has a hypothesis that was not read
 
 

@@ -2,27 +2,48 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from dataclasses import replace
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from ...kernel.claim import is_whole
-from ...kernel.terms import ONE, ZERO, Term
+from ...kernel.context import assuming
+from ...kernel.errors import Undecided, Undefined
+from ...kernel.terms import ONE, RELATIONS, ZERO, Term, negate, subterms, var
+from ...kernel.terms import replace as put
 from .facts import Fact
-from .outline import Mention, Scope, Sentence
+from .outline import Mention, Scope
 from .premises import is_range
-from .quantities import magnitudes, symbols
-from .wording import Role
+from .quantities import arithmetic_parts, magnitudes, members, symbols
+from .turns import Turn, turns_before
+from .wording import Role, is_unsure
 
 # How far back a step looks, which keeps the time linear in the length of a paper.
 MAX_IN_SCOPE, MAX_NEARBY, MAX_HANDED = 150, 12, 40
+MAX_COMPARED = 40  # nodes in a fact that is tested for a conflict
 
-_NEW_CASE = re.compile(
-    r"\W*(?:otherwise|if not|in the (?:other|first|second|latter|former) case|case \w)", re.I
-)
-_SAME_CASE = re.compile(
-    r"\W*(?:then|thus|hence|so|therefore|in th(?:is|at) case|it follows|we (?:then|thus))\b", re.I
-)
+_STATED, _CONDITIONS = (Role.ASSERTION, Role.REASON), (Role.RANGE, Role.CASE)
+
+
+@dataclass
+class _Argument:
+    """What is open in one scope. Each number is the serial of the first fact that would end with it."""
+
+    last: Mention | None = None
+    sentence: int = 0
+    case: int | None = None  # an "if" with a formula
+    branch: int | None = None  # any "if", even in words, since the last supposition
+    heading: int | None = None  # "Case 1"
+    item: int | None = None
+    suppositions: list[int] = field(default_factory=list)
+    is_opening: bool = False  # a case has begun with no formula, as by "otherwise"
+    ranges: list[Fact] = field(default_factory=list)  # each ends with what speaks of its variable
+    fixed: set[str] = field(default_factory=set)
+    selected: set[str] = field(default_factory=set)
+    introduced: dict[str, int] = field(default_factory=dict)  # names that mean something new from then on
+    unsure: int | None = None  # the paragraph that argues on an event
 
 
 class Ledger:
@@ -32,36 +53,97 @@ class Ledger:
         self.definitions: dict[Term, Fact] = {}  # those that outlast their section, by `_key`
         self.by_symbol: dict[str, list[Term]] = defaultdict(list)
         self.labels: dict[str, list[Fact]] = defaultdict(list)
-        self.cases: dict[Scope, list[Fact]] = defaultdict(list)  # each ends with all that was added since
-        self.ranges: dict[Scope, list[Fact]] = defaultdict(list)  # each ends with what speaks of its variable
-        self.opening: set[Scope] = set()  # where a case has begun with no formula, as by "otherwise"
-        self.last: dict[Scope, Sentence] = {}
+        self.open: dict[Scope, _Argument] = defaultdict(_Argument)
+        self.serial = 0
 
-    def reach(self, mention: Mention, otherwise: bool) -> None:
+    def reach(self, mention: Mention) -> None:
         """Go on to a formula. A case ends with the sentences that argue from it."""
-        scope, sentence = mention.scope, mention.sentence
-        last = self.last.get(scope)
-        self.last[scope] = sentence
-        is_new = last is not None and last is not sentence
-        goes_on = is_new and sentence.previous is last and _SAME_CASE.match(sentence.words)
-        if otherwise or (is_new and not goes_on):
-            self._end_cases(scope)
-        if last is not sentence and _NEW_CASE.match(sentence.words):
-            self._end_cases(scope)
-            self.opening.add(scope)
-        if is_new and last and last.paragraph != sentence.paragraph and scope.kind == "section":
-            for fact in self.ranges.pop(scope, []):
-                self._withdraw(scope, fact)
+        scope, sentence, state = mention.scope, mention.sentence, self.open[mention.scope]
+        last, state.last = state.last, mention
+        for turn in turns_before(mention, last) if scope.kind != "theorem" else ():
+            self._turn(turn, scope)
+        if last is None or last.sentence is not sentence:
+            state.sentence = self.serial
+        if is_unsure(sentence.words):
+            state.unsure = sentence.paragraph
+        if last and last.sentence.paragraph != sentence.paragraph and scope.kind == "section":
+            while state.ranges:
+                self._withdraw(scope, state.ranges.pop(0))
 
-    def _end_cases(self, scope: Scope) -> None:
-        facts, cases = self.facts[scope], self.cases.pop(scope, [])
-        self.opening.discard(scope)
-        start = next(
-            (n for n in range(max(len(facts) - MAX_IN_SCOPE, 0), len(facts)) if facts[n] in cases), None
-        )
-        if start is not None and scope.kind != "theorem":  # the "if" of a theorem holds all through its proof
-            self.lapsed[scope] += [fact for fact in facts[start:] if fact.role is not Role.ASSERTION]
-            del facts[start:]
+    def _turn(self, turn: Turn, scope: Scope) -> None:
+        state, now = self.open[scope], self.serial
+        if turn is Turn.OTHERWISE and state.branch is not None:
+            cases = [f for f in self._since(scope, state.branch, self.lapsed) if f.role is Role.CASE]
+            cases += [f for f in self._since(scope, state.branch, self.facts) if f.role is Role.CASE]
+            opposite = (f for f in cases[-2:] if f.formula.op in RELATIONS)
+            self._end_case(scope)
+            self.lapsed[scope] += [replace(f, formula=negate(f.formula), serial=-1) for f in opposite]
+        elif turn not in (Turn.IF, Turn.SUPPOSE, Turn.LIST, Turn.ITEM):
+            self._end_case(scope, is_dismissed=turn is Turn.DISMISSED)
+        match turn:
+            case Turn.SENTENCE:
+                state.sentence = now
+            case Turn.IF | Turn.NEXT_IF:
+                state.branch = now
+            case Turn.SUPPOSE if scope.kind == "proof":
+                state.suppositions, state.branch = [*state.suppositions[-5:], now], None
+            case Turn.LIST:
+                state.item = now
+            case Turn.ITEM:
+                self._end_item(scope)
+            case Turn.OTHERWISE | Turn.CONTRADICTION if state.branch is None and state.suppositions:
+                self._end(scope, state.suppositions.pop())
+            case Turn.CASE | Turn.LATER_CASE | Turn.ALL_CASES:
+                if state.heading is not None:
+                    self._end(scope, state.heading)
+                elif turn is not Turn.CASE and scope.kind == "proof" and state.branch is None:
+                    self._end_special_case(scope)
+                state.heading = None if turn is Turn.ALL_CASES else now
+        state.is_opening |= turn in (Turn.OTHERWISE, Turn.ASIDE, Turn.CASE)
+
+    def _since(self, scope: Scope, start: int, among: dict[Scope, list[Fact]]) -> list[Fact]:
+        return [fact for fact in among[scope][-MAX_IN_SCOPE:] if fact.serial >= start]
+
+    def _end_case(self, scope: Scope, is_dismissed: bool = False) -> None:
+        state = self.open[scope]
+        said = self._since(scope, state.sentence, self.facts) if is_dismissed else []
+        if all(fact.role is Role.RANGE for fact in said):  # "for n <= 2 the claim is trivial"
+            for fact in said:
+                self._withdraw(scope, fact)
+        start, state.case, state.is_opening = state.case, None, False
+        if start is not None:
+            self._end(scope, start, keeps_names=False)
+
+    def _end_item(self, scope: Scope) -> None:
+        """What an item of a list supposed is for that item. What it only asserted goes on."""
+        state = self.open[scope]
+        start, state.item = state.item, self.serial
+        starts = [n for n in (state.case, *state.suppositions) if n is not None and n >= (start or 0)]
+        if starts and start is not None:
+            self._end(scope, min(starts))
+
+    def _end_special_case(self, scope: Scope) -> None:
+        """The general case begins, and no heading has said where the special one did."""
+        state = self.open[scope]
+        if state.suppositions:
+            self._end(scope, state.suppositions.pop())
+            return
+        assumed = (f for f in reversed(self.facts[scope][-MAX_NEARBY:]) if f.role not in _STATED)
+        latest = next((fact for fact in assumed if not _is_named(fact)), None)
+        if latest and not self._since(scope, latest.serial, self.lapsed):
+            for fact in [f for f in self.facts[scope][-MAX_NEARBY:] if f.place == latest.place]:
+                if fact.role not in _STATED and not _is_named(fact) and is_range(fact) or fact is latest:
+                    self._withdraw(scope, fact)
+
+    def _end(self, scope: Scope, start: int, keeps_names: bool = True) -> None:
+        """Take back all that was said since then."""
+        facts, state = self.facts[scope], self.open[scope]
+        ended = self._since(scope, start, self.facts)
+        kept = [fact for fact in ended if keeps_names and _is_named(fact)]
+        facts[len(facts) - len(ended) :] = kept
+        self.lapsed[scope] += [f for f in ended if f.role is not Role.ASSERTION and f not in kept]
+        state.suppositions = [n for n in state.suppositions if n < start]
+        state.case = None if state.case is not None and state.case >= start else state.case
 
     def _withdraw(self, scope: Scope, old: Fact) -> None:
         """Take back a fact, and what was said after it of the same names."""
@@ -74,26 +156,91 @@ class Ledger:
         facts[start:] = kept
         self.lapsed[scope].append(old)
 
-    def add(self, fact: Fact, scope: Scope, lasting: bool = False, passing: bool = False) -> None:
-        """A `lasting` fact outlives its section. Outside a proof, a `passing` one ends with its paragraph."""
-        for old in self.facts[scope][-MAX_IN_SCOPE:]:
-            if _replaces(fact, old):
-                self._withdraw(scope, old)
-        conditions = [old for old in self.visible(scope) if _restricts(old, fact)]
-        on_indices = (c.formula for c in conditions if c.role is Role.CASE or not c.indices)
-        fact = replace(fact, under=tuple(old.formula for old in conditions))
-        if fact.head is not None and any(c.free & fact.general and not _is_domain(c) for c in on_indices):
-            fact = replace(fact, general=frozenset())  # it defines only some members
-        self.facts[scope].append(fact)
-        if fact.role is Role.CASE or scope in self.opening:
-            self.opening.discard(scope)
-            self.cases[scope].append(fact)
+    def introduce(self, name: str, scope: Scope) -> None:
+        """From here on it is any value, as after "let x be a real number"."""
+        self.open[scope].introduced[name] = self.serial
+
+    def add(
+        self,
+        fact: Fact,
+        scope: Scope,
+        lasting: bool = False,
+        passing: bool = False,
+        trailing: Sequence[Fact] = (),
+        into: Scope | None = None,
+    ) -> Fact:
+        """A `lasting` fact outlives its section. Outside a proof, a `passing` one ends with its paragraph.
+
+        `trailing` are the conditions that its sentence goes on to put on it.
+        """
+        self._make_room(fact, scope)
+        state = self.open[scope]
+        fact = self._qualified(fact, scope, trailing, is_moved=into is not None)
+        self.facts[into or scope].append(fact)
+        self.serial += 1
+        if (fact.role is Role.CASE or state.is_opening) and scope.kind != "theorem":
+            state.is_opening, state.case = False, fact.serial if state.case is None else state.case
         elif fact.role is Role.RANGE or passing:
-            self.ranges[scope].append(fact)
-        if lasting and (head := fact.head) is not None and not self.cases[scope]:
+            state.ranges = [*state.ranges[-MAX_IN_SCOPE:], fact]
+        if lasting and (head := fact.head) is not None and state.case is None:
             key = head.args[0] if fact.general and head.args else head
             self.definitions[key] = fact
             self.by_symbol[key.value or head.args[0].value].append(key)
+        return fact
+
+    def _make_room(self, fact: Fact, scope: Scope) -> None:
+        suppositions = self.open[scope].suppositions
+        for old in self.facts[scope][-MAX_IN_SCOPE:]:
+            if fact.role not in _STATED and not fact.part and _conflict(fact, old):
+                begun = [start for start in suppositions[:-1] if start <= old.serial < suppositions[-1]]
+                if begun and old.role is Role.HYPOTHESIS:  # "assume first that ...; assume now that ..."
+                    latest = suppositions[-1]
+                    self._end(scope, begun[-1])
+                    self.open[scope].suppositions.append(latest)
+                self._withdraw(scope, old)
+            elif _replaces(fact, old):
+                self._withdraw(scope, old)
+
+    def _qualified(self, fact: Fact, scope: Scope, trailing: Sequence[Fact], is_moved: bool) -> Fact:
+        """With all that limits where it holds."""
+        state, visible = self.open[scope], self.visible(scope)
+        conditions = [old for old in visible if _restricts(old, fact)]
+        provisos = [*trailing, *(c for c in (visible if is_moved else conditions) if c.role in _CONDITIONS)]
+        later = [c for c in trailing if c.formula.free & fact.indices]
+        # A closing "for t = 1, ..., T" says where the name exists, and picks no members out.
+        is_whole_range = any(c.formula.op in (">=", "<=") and _is_domain(c.formula) for c in later)
+        picking = conditions if is_whole_range else conditions + later
+        general = fact.general - state.fixed - state.selected
+        on_indices = (c.formula for c in picking if c.role is Role.CASE or not c.indices)
+        if fact.head is not None and any(c.free & general and not _is_domain(c) for c in on_indices):
+            general = frozenset()  # it defines only some members
+        is_defined = _is_named(fact)
+        return replace(
+            fact,
+            general=fact.general if is_defined and general else general,
+            under=tuple(old.formula for old in conditions + later),
+            provisos=(*fact.provisos, *(c.formula for c in provisos if fact.role not in _CONDITIONS)),
+            fixed=fact.fixed | (state.fixed & fact.formula.free),
+            selected=frozenset(state.selected & fact.formula.free),
+            is_sure=fact.role not in _STATED
+            or not (state.last and state.unsure == state.last.sentence.paragraph),
+            serial=self.serial,
+        )
+
+    def label(self, label: str, facts: Sequence[Fact], scope: Scope) -> None:
+        """Whoever cites a fact from elsewhere has to meet the hypotheses that it was stated under."""
+        local = [
+            f
+            for around in scope.chain()
+            for f in self.facts[around][-MAX_IN_SCOPE:]
+            if f.role not in _STATED
+            and not _is_named(f)
+            and (around.kind != "section" or f.role is Role.CASE)
+        ]
+        for fact in facts:
+            others = (f for f in local if f not in facts and f.part in (0, fact.part))
+            own = (f.formula for f in others if symbols(f.formula) & symbols(fact.formula))
+            self.labels[label].append(replace(fact, part=0, provisos=(*fact.provisos, *own)))
 
     def start_chapter(self) -> None:
         self.definitions = {key: fact for key, fact in self.definitions.items() if fact.is_lasting}
@@ -102,15 +249,26 @@ class Ledger:
         """Nearest first. A proof sees the hypotheses of its theorem, and never the conclusion."""
         found: list[Fact] = []
         for around in scope.chain():
-            facts = reversed(self.facts[around][-MAX_IN_SCOPE:])
-            found += (
-                f for f in facts if around is scope or around.kind == "proof" or f.role is not Role.ASSERTION
+            hidden = (
+                () if around is scope or around.kind == "proof" else _STATED[: 1 + (around.kind == "theorem")]
             )
+            found += (f for f in reversed(self.facts[around][-MAX_IN_SCOPE:]) if f.role not in hidden)
         return found[:MAX_IN_SCOPE]
 
-    def bearing_on(self, step: Term, scope: Scope, first: list[Fact]) -> tuple[Fact, ...]:
-        """The facts that share a name with the step, or with a fact that does."""
-        candidates = [*first, *self.visible(scope)]
+    def bearing_on(
+        self,
+        step: Term,
+        scope: Scope,
+        first: list[Fact],
+        part: int = 0,
+        general: frozenset[str] = frozenset(),
+    ) -> tuple[Fact, ...]:
+        """The facts that share a name with the step, or with a fact that does.
+
+        `part` is that of the lemma which states it, and `general` are the names that it is stated for all of.
+        """
+        visible = [fact for fact in self.visible(scope) if not part or fact.part in (0, part)]
+        candidates = [*first, *visible]
         known, found = set(symbols(step)), dict[Fact, None]()
         for _ in range(3):
             defined = {name for fact in candidates if fact.head is not None for name in magnitudes(fact.head)}
@@ -118,25 +276,93 @@ class Ledger:
             candidates += reversed([self.definitions[key] for key in keys if key in self.definitions])
             found |= {fact: None for fact in candidates if symbols(fact.formula) & known}
             known = known.union(*(symbols(fact.formula) for fact in found))
-        inner = [
-            f
-            for around in scope.chain()
-            if around.kind != "section"
-            for f in self.facts[around][-MAX_IN_SCOPE:]
-        ]
+        kept = self._of_the_same_names(
+            [f for f in dict.fromkeys(candidates) if f in found], step, scope, first, general
+        )
+        kept = [f for n, f in enumerate(kept) if not any(_shadows(new, f) for new in kept[:n])][:MAX_HANDED]
+        kept = [f for f in kept if not (f.part and any(g.part and _conflict(f, g) for g in kept))]
+        if _has_measure(step):
+            kept = [fact for fact in kept if fact.is_sure or _has_measure(fact.formula)]
+        in_force = [f.formula for f in kept if not f.provisos and (part or not f.part)]
+        applied = (_applied(fact, step, in_force, part) for fact in kept)
+        return tuple(filter(None, applied))
+
+    def _of_the_same_names(
+        self, facts: list[Fact], step: Term, scope: Scope, first: list[Fact], general: frozenset[str]
+    ) -> list[Fact]:
+        """A lemma that says "fix t > 0" or "for every t" does not mean the t that was spoken of before it."""
+        scopes = [around for around in scope.chain() if around.kind != "section"]
+        inner = {f for around in scopes for f in self.facts[around][-MAX_IN_SCOPE:]}
         fresh = {f.subject for f in inner if f.role in (Role.RANGE, Role.HYPOTHESIS) and is_range(f)} - {None}
-        # A lemma that says "fix t > 0" does not mean the t that was defined before it.
-        kept = [
-            f
-            for f in dict.fromkeys(candidates)
-            if f in found and (f.head not in fresh or f in inner or f in first)
-        ]
-        return tuple(f for n, f in enumerate(kept) if not any(_shadows(new, f) for new in kept[:n]))[
-            :MAX_HANDED
-        ]
+        since = dict.fromkeys(general, -1)
+        for around in reversed(list(scope.chain())):
+            since |= self.open[around].introduced
+        indices = frozenset().union(*(member.free for member in members(step)))
+
+        def is_outdated(fact: Fact) -> bool:
+            name = fact.head if fact.head is not None else fact.subject if is_range(fact) else None
+            if name is None or name.op != "var" or fact in first:
+                return False
+            if fact.head is not None and (
+                name in fresh and fact not in inner or fact.serial < since.get(name.value, -1)
+            ):
+                return True
+            is_outer = fact not in inner and bool(scopes)
+            return is_outer and name.value in since and name.value not in indices and fact.formula.op != "=="
+
+        return [fact for fact in facts if not is_outdated(fact)]
 
     def nearby(self, scope: Scope) -> list[Fact]:
-        return [fact for around in list(scope.chain())[:2] for fact in self.lapsed[around][-MAX_NEARBY:]]
+        around = list(scope.chain())[:2]
+        parts = [
+            f for each in around for f in self.facts[each][-MAX_NEARBY:] if f.part and f.role not in _STATED
+        ]
+        return [*parts, *(fact for each in around for fact in self.lapsed[each][-MAX_NEARBY:])]
+
+
+def _applied(fact: Fact, step: Term, in_force: list[Term], part: int) -> Fact | None:
+    """With only those provisos that are not known to hold here; None if one is known to fail."""
+    indices, unmet = fact.indices, []
+    for proviso in dict.fromkeys(fact.provisos):
+        on_indices = proviso.free & indices
+        if on_indices and (_is_domain(proviso) or not on_indices & step.free):
+            continue
+        if any(_excludes(known, proviso) for known in in_force) and not on_indices:
+            return None
+        if proviso not in in_force and not any(
+            _excludes(known, negate(proviso)) for known in in_force if proviso.op in RELATIONS
+        ):
+            unmet.append(proviso)
+    is_apart = bool(fact.part and not part and fact.role not in _STATED)
+    return replace(fact, provisos=(*unmet, *[fact.formula] * is_apart))
+
+
+def _has_measure(term: Term) -> bool:
+    return any(node.op in ("expect", "variance", "prob") for node in subterms(term, inside_binders=True))
+
+
+def _is_named(fact: Fact) -> bool:
+    """A definition that only abbreviates, unlike "let n = 1"."""
+    return fact.role is Role.DEFINITION and fact.head is not None and bool(symbols(fact.formula.args[1]))
+
+
+def _conflict(one: Fact, other: Fact) -> bool:
+    return not (one.general or other.general or one.under or other.under) and _excludes(
+        one.formula, other.formula
+    )
+
+
+@lru_cache(maxsize=1 << 13)
+def _excludes(one: Term, other: Term) -> bool:
+    """Whether two relations between the same quantities plainly cannot both hold."""
+    if one.op not in RELATIONS or other.op not in RELATIONS or max(one.size, other.size) > MAX_COMPARED:
+        return False
+    if (parts := arithmetic_parts(one)) != arithmetic_parts(other):
+        return False
+    names = {part: var(f"_{n}") for n, part in enumerate(sorted(parts, key=lambda part: part.rank))}
+    with suppress(Undecided, Undefined):
+        return assuming(put(formula, names) for formula in (one, other)).absurd
+    return False
 
 
 def _replaces(new: Fact, old: Fact) -> bool:
@@ -151,11 +377,15 @@ def _is_domain(condition: Term) -> bool:
     """Whether it only says what kind of thing an index is, as `a in A` and `t >= 1` do."""
     if condition.op == "member" or condition.op == "==" and condition is is_whole(condition.args[1]):
         return True
+    if condition.op == "<=" and condition.args[0] in (ZERO, ONE):
+        return condition.args[1].op == "var"
     return condition.op == ">=" and condition.args[1] in (ZERO, ONE)
 
 
 def _shadows(new: Fact, old: Fact) -> bool:
-    return new.role is old.role is Role.DEFINITION and new.head is not None and new.head is old.head
+    if new.role is old.role is Role.DEFINITION and new.head is not None and new.head is old.head:
+        return True
+    return new.role not in _STATED and not new.part and not new.provisos and _conflict(new, old)
 
 
 def _restricts(condition: Fact, fact: Fact) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from ...syntax.document import Begin, Directive, Document, End, Heading, Maths, Prose
 
 FORMULA = "§"  # stands for a formula among the words of a sentence
+FIRST_ITEM, NEXT_ITEM = "◦", "•"  # likewise for each \item
 
 _KINDS = {
     "proof": r".*proof.*|pf|prf|solution|soln|sol",
@@ -28,6 +29,19 @@ _ENDS_SENTENCE = re.compile(
 )
 _QUANTIFIER = re.compile(rf"\b(?:all|any|every|each)\b[^,.{FORMULA}]*(?:{FORMULA}\s*(?:,|and)\s*)*$")
 _MARKUP = re.compile(r"\[label=[^]]*\]|\\(?!ref\b|cite\b|par\b)[A-Za-z@]+\*?")
+_ITEM = re.compile(r"\\item\b(?:\s*\[[^]]*\])?")
+_RESULT = r"(theorem|lemma|proposition|corollary|claim)"
+# "\textbf{Lemma 2.}" and "{\em Proof.}", where no environment is used.
+_RUN_IN = re.compile(
+    r"(?:\\(?:textbf|textit|textsc|emph|underline|paragraph\*?)\s*\{|\{\s*\\(?:bf|it|em|sc)[a-z]*)\s*"
+    rf"(?:{_RESULT}(?:\s+[A-Z]?[\d.]*\d)?\s*(?:\([^()]*\)\s*)?[.:]\s*\}}"
+    r"|(proof)(?:\s+of\b(?:[^{}]|\{[^{}]*\})*)?[.:]?\s*\})",
+    re.IGNORECASE,
+)
+_ANNOUNCED = re.compile(
+    rf"\b(?:now|ready|turn|position|finally)\b.*\b(?:prove|proof\s+of)\s+(?:\w+\s+){{0,2}}{_RESULT}.*",
+    re.IGNORECASE | re.DOTALL,
+)
 _LABEL, _REFERENCE = re.compile(r"\\label\{([^{}]*)\}"), re.compile(r"\\(?:eq|[cC]|auto)?ref\{([^{}]*)\}")
 
 
@@ -38,6 +52,7 @@ class Scope:
     kind: str  # "section", or one of _KINDS
     parent: Scope | None
     level: int = 99  # of a section's heading
+    word: str = ""  # what a theorem is called, such as "lemma"
 
     def chain(self) -> Iterator[Scope]:
         """Itself, then each scope around it."""
@@ -53,6 +68,7 @@ class Sentence:
     paragraph: int = 0
     previous: Sentence | None = None
     following: Sentence | None = None
+    scope: Scope | None = None
 
 
 @dataclass(eq=False)
@@ -110,19 +126,24 @@ class _Walk:
         self.open: list[tuple[str, Scope]] = []  # each environment, and the scope to go back to
         self.theorem: Scope | None = None  # the one that a proof would belong to
         self.is_title = False  # whether the next words may name the theorem that is proved
+        self.unproved: list[Scope] = []  # the theorems that no proof has belonged to
+        self.is_new_list = False
 
     def over(self, document: Document) -> Outline:
         for piece in document.pieces:
             match piece:
                 case Prose():
-                    self._words(piece.text)
+                    self._prose(piece)
                 case Maths():
                     self._formula(piece)
                 case Begin():
+                    if kind_of(piece) in ("theorem", "proof"):
+                        self._end_run_in()
                     self._begin(piece)
                 case End():
                     self._end(piece.name)
                 case Heading():
+                    self._end_run_in()
                     self._heading(piece.level)
                 case Directive() if re.match(r"throughout\b", piece.text):
                     self.found.entries.append((piece, self.scope))
@@ -132,10 +153,43 @@ class _Walk:
 
     def _break(self, paragraph: bool = False) -> None:
         last = self.sentence
+        last.scope = self.scope
         if not last.words.strip():
             last.paragraph += paragraph
             return
         self.sentence = last.following = Sentence("", last.paragraph + paragraph, last)
+
+    def _prose(self, prose: Prose) -> None:
+        """A theorem with a run-in heading ends with its paragraph, and such a proof at the next heading."""
+        done = 0
+        for heading in _RUN_IN.finditer(prose.text):
+            self._paragraphs(prose.text[done : heading.start()])
+            self._end_run_in()
+            done = heading.start()
+            if self.scope.kind == "section":
+                self._begin(Begin(prose.place, "", heading[1] or heading[2]))
+                self._belong_to(heading[0] * bool(heading[2]))
+                done = heading.end()
+        self._paragraphs(prose.text[done:])
+
+    def _paragraphs(self, text: str) -> None:
+        if self.open and self.open[-1][0] == "":
+            ends = r"[.\s]\s*\\par\b" if self.scope.kind == "theorem" else r"\\(?:qed|(?:black)?square|Box)\b"
+            for end in re.finditer(ends, text):
+                if self.scope.kind == "proof" or "." in end[0] or not self.sentence.words.strip():
+                    self._words(text[: end.end()])
+                    self._end_run_in()
+                    text = text[end.end() :]
+                    break
+        self._words(text)
+
+    def _end_run_in(self) -> None:
+        if self.open and self.open[-1][0] == "":
+            self._end("")
+
+    def _item(self, _: re.Match[str]) -> str:
+        mark, self.is_new_list = FIRST_ITEM if self.is_new_list else NEXT_ITEM, False
+        return f" {mark} "
 
     def _words(self, text: str) -> None:
         if self.scope.kind == "theorem":
@@ -143,7 +197,8 @@ class _Walk:
         if self.is_title and (title := re.match(r"\s*(\[[^]]*\]|\{[^.]*\}|\(?(Proof )?of\b[^.]*)", text)):
             self._belong_to(title[0])
         self.is_title = False
-        done, text = 0, _MARKUP.sub(" ", _LABEL.sub("", text))
+        text = re.sub(f"[{FIRST_ITEM}{NEXT_ITEM}]", " ", _LABEL.sub("", text))
+        done, text = 0, _MARKUP.sub(" ", _ITEM.sub(self._item, text))
         for end in _SENTENCE_END.finditer(text):
             self.sentence.words += " " + text[done : end.start()].replace(FORMULA, "")
             self._break(paragraph=end[0] == r"\par")
@@ -158,6 +213,18 @@ class _Walk:
                     self.theorem = self.found.labels[label]
                     self.scope.kind, self.scope.parent = "proof", self.theorem
                     return
+        named = re.search(rf"\b(?:of|prove)\s+(?:\w+\s+){{0,2}}?{_RESULT}", title, re.IGNORECASE)
+        last = self.scope.parent
+        if not (named and last and self.open and self.scope.level == 99 and self.scope.kind == "proof"):
+            return
+        if self.open[-1][1].kind != "section":
+            return
+        # It names a result by no label that is known, so it need not be of the one just stated.
+        word = named[1].lower()
+        if word[:3] in last.word:
+            return
+        waiting = [theorem for theorem in self.unproved if word[:3] in theorem.word]
+        self.scope.parent = waiting[0] if len(waiting) == 1 and not references(title) else self.open[-1][1]
 
     def _formula(self, maths: Maths) -> None:
         mention = Mention(maths, self.scope, self.sentence, len(self.sentence.words))
@@ -171,13 +238,19 @@ class _Walk:
 
     def _begin(self, begin: Begin) -> None:
         self.open.append((begin.name, self.scope))
+        self.is_new_list |= bool(re.search("item|enum|description|list", begin.name))
         if kind := kind_of(begin):
             self._break(paragraph=True)
             is_inside = kind != "proof" or self.scope.kind == "theorem" or self.theorem is None
             self.scope = Scope(kind, self.scope if is_inside else self.theorem)
             self.is_title = kind == "proof"
+            before = self.sentence.previous
             if kind == "theorem":
                 self.theorem = self.scope
+                self.scope.word = (begin.heading or begin.name).lower().replace("thm", "theorem")
+                self.unproved = [*self.unproved[-20:], self.scope]
+            elif kind == "proof" and before and before.scope is self.open[-1][1]:
+                self._belong_to(found[0] if (found := _ANNOUNCED.search(before.words[-200:])) else "")
 
     def _end(self, name: str) -> None:
         if all(opened != name for opened, _ in self.open[-20:]):
@@ -187,6 +260,8 @@ class _Walk:
         if last[1] is not self.scope:
             self._break(paragraph=True)
             self.theorem = self.scope if self.scope.kind == "theorem" else None
+            if self.scope.kind == "proof" and self.scope.parent in self.unproved:
+                self.unproved.remove(self.scope.parent)
             self.scope = last[1]
 
     def _heading(self, level: int) -> None:

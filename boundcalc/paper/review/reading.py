@@ -19,9 +19,10 @@ from ...syntax.read.tree import Node, cells_of, holds_formula, names_in, walk
 from .facts import Fact
 from .outline import Mention, Scope
 from .quantities import summands
+from .statements import read_statement
 from .wording import Role, has_cue, role_of, sorts_of
 
-_SIGNS = {"positive": ">", "nonnegative": ">="}
+_SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<="}
 
 
 @dataclass(eq=False)
@@ -32,6 +33,9 @@ class Passage:
     previous: Node | None = None  # the side from which a display may go on
     notation: Notation = field(default_factory=Notation)
     general: frozenset[str] = frozenset()  # the variables that its sentence says "for all" of
+    part: int = 0  # of the lemma that states it, from 1
+    is_local: bool = False  # a hypothesis of that part alone
+    is_concluded: bool = False  # by a lemma, though no cue says so
 
     @cached_property
     def links(self) -> list[Link]:
@@ -46,12 +50,18 @@ class Passage:
     def names(self) -> set[str]:
         return names_in(self.tree) if self.tree else set()
 
+    @cached_property
+    def variables(self) -> frozenset[str]:
+        """Those that an inline formula is about."""
+        subjects = subjects_of(self.tree, self.notation) if self.tree else []
+        return frozenset(x.value for x in subjects if x.op == "var")
+
     @property
     def is_clear(self) -> bool:
         """Whether the words say that it holds. An inline `t = 0` with no such word may only name a place."""
         mention = self.mention
         is_set_off = bool(mention.maths.environment) or mention.scope.kind in ("definition", "assumption")
-        return is_set_off or self.role is not Role.ASSERTION or has_cue(mention)
+        return is_set_off or self.is_concluded or self.role is not Role.ASSERTION or has_cue(mention)
 
     @cached_property
     def facts(self) -> list[Fact] | None:
@@ -109,6 +119,9 @@ def read_passages(mentions: list[Mention]) -> dict[Mention, Passage]:
                 Role.HYPOTHESIS if mention.before.lstrip().lower().startswith("let") else Role.ASSERTION
             )
         last = passage
+    for scope, group in groupby(passages.values(), lambda passage: passage.mention.scope):
+        if scope.kind == "theorem":
+            read_statement(list(group))
     for _, chapter in groupby(passages.values(), lambda passage: _chapter(passage.mention.scope)):
         _share_notation(list(chapter))
     for _, sentence in groupby(passages.values(), lambda passage: passage.mention.sentence):
@@ -169,7 +182,7 @@ def subjects_of(tree: Node, notation: Notation) -> list[Term]:
 
 def _generalise(sentence: list[Passage]) -> None:
     ranged = [p for p in sentence if p.role is Role.RANGE and p.tree and p.mention.is_quantified]
-    names = {x.value for p in ranged if p.tree for x in subjects_of(p.tree, p.notation) if x.op == "var"}
+    names = {name for passage in ranged for name in passage.variables}
     for passage in sentence if names else ():
         passage.general = frozenset(names) if passage not in ranged else frozenset()
 

@@ -37,6 +37,28 @@ def ask(how: Judge, question: Question, seconds: float) -> Finding:
     return how(question, Budget(seconds, seconds * WORK_PER_SECOND))
 
 
+def assess(question: Question, budget: Budget) -> Finding:
+    """As `judge`. A proof also has to own up to the provisos of its facts, and to cover both directions."""
+    finding = _with_provisos(judge(question, budget))
+    converse = question.converse if finding.standing in CONFIRMED else None
+    if converse and assess(converse, budget).standing not in CONFIRMED:
+        return Finding("unknown", "only one direction of the equivalence was proved", finding.statement)
+    return finding
+
+
+def assess_ends(question: Question, budget: Budget) -> Finding:
+    return _with_provisos(conclusion(question, budget))
+
+
+def _with_provisos(finding: Finding) -> Finding:
+    provisos = [proviso for fact in finding.used for proviso in fact.provisos]
+    if finding.standing not in CONFIRMED or not provisos:
+        return finding
+    reason = finding.reason or "it uses what was stated only under a condition"
+    added = tuple(dict.fromkeys((*provisos, *finding.added)))
+    return replace(finding, standing="conditional", reason=reason, added=added)
+
+
 class Rounds:
     """Iterate for each round's questions, and `record` their findings before taking the next round."""
 
@@ -44,11 +66,23 @@ class Rounds:
         self.entries = entries
         self.findings = [entry.step.finding for entry in entries]
         self.questions = {n: entry.question for n, entry in enumerate(entries) if entry.question}
+        # A reason that follows its step is a fact before it is a step itself.
+        numbers = {
+            (entries[n].step.place, q.readings[0]): n for n, q in self.questions.items() if q.is_inline
+        }
+        for number, question in self.questions.items():
+            facts = (
+                replace(f, steps=frozenset({numbers[key]}))
+                if not f.steps and f.role is Role.REASON and (key := (f.place, f.formula)) in numbers
+                else f
+                for f in question.facts
+            )
+            self.questions[number] = replace(question, facts=tuple(facts))
 
     def __iter__(self) -> Iterator[tuple[Judge, dict[int, Question]]]:
         asked, withdrawn = dict(self.questions), set[int]()
         while asked:
-            yield judge, asked
+            yield assess, asked
             withdrawn |= self._suspects()
             asked = {}
             for number, question in self.questions.items():
@@ -59,11 +93,11 @@ class Rounds:
                 )
                 if len(facts) < len(question.facts) and not is_safe:
                     asked[number] = self.questions[number] = replace(question, facts=facts)
-        yield conclusion, {n: found for n in self._suspects() if (found := self._ends(n))}
+        yield assess_ends, {n: found for n in self._suspects() if (found := self._ends(n))}
 
     def record(self, how: Judge, number: int, finding: Finding) -> None:
         self.findings[number] = (
-            finding if how is judge else replace(self.findings[number], conclusion=finding)
+            finding if how is assess else replace(self.findings[number], conclusion=finding)
         )
 
     def steps(self) -> list[Step]:

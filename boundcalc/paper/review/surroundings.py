@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from ...kernel.claim import is_whole
 from ...syntax.document import Place
@@ -12,9 +13,14 @@ from .facts import Fact
 from .ledger import Ledger
 from .outline import Scope, Sentence, references
 from .reading import Passage, facts_in, subjects_of
-from .wording import Role
+from .wording import Role, is_antecedent, starts_a_clause
 
 MAX_IN_SENTENCE, MAX_EXCUSES = 20, 20
+_TO_PROVE = re.compile(
+    r"\b(?:(?:to|we(?:\s+\w+)?)\s+(?:see|prove|show|establish|verify)|proof\s+of|unlike|although)"
+    r"\s+(?:that\s+|why\s+)?(?:the\s+)?(?:(?:in)?eq\w*\.?\s*|bound\s*)?\(?\\ref\{[^{}]*\}",
+    re.IGNORECASE,
+)
 
 
 class Surroundings:
@@ -27,12 +33,45 @@ class Surroundings:
 
     def beside(self, passage: Passage) -> list[Fact]:
         """What the rest of its sentence adds: "where ...", "for all ...", "since ..."."""
-        start, found = self.places[passage] + 1, list[Fact]()
+        found = [fact for later in self.following(passage) for fact in later.facts or ()]
+        return found + self._antecedent(passage)
+
+    def following(self, passage: Passage) -> list[Passage]:
+        """The formulas after it, up to the next statement of its sentence."""
+        start, found = self.places[passage] + 1, list[Passage]()
         for later in self.sentences[passage.mention.sentence][start : start + MAX_IN_SENTENCE]:
-            if later.role in (Role.ASSERTION, Role.GOAL):
+            if later.role in (Role.ASSERTION, Role.GOAL) or starts_a_clause(later.mention, not found):
                 break
-            found += later.facts or ()
+            found.append(later)
         return found
+
+    def conditions_on(self, passage: Passage) -> list[Fact]:
+        """Those without which it is not asserted, as in "[step] whenever x > 0"."""
+        if passage.role is Role.DEFINITION and not self._is_by_cases(passage):
+            return []  # they only say where the name exists
+        found, is_restricted = self._antecedent(passage), False
+        for later in self.following(passage) if passage.role not in (Role.RANGE, Role.CASE) else ():
+            if later.role in (Role.DEFINITION, Role.REASON):
+                break
+            is_restricted |= later.role in (Role.RANGE, Role.CASE)
+            found += (later.facts or ()) if is_restricted else ()
+        return found
+
+    def _is_by_cases(self, passage: Passage) -> bool:
+        sentence = passage.mention.sentence
+        heads = {fact.head for fact in passage.facts or ()} - {None}
+        others = (p for p in self.sentences[sentence][:MAX_IN_SENTENCE] if p is not passage)
+        return "otherwise" in sentence.words or any(f.head in heads for p in others for f in p.facts or ())
+
+    def preceding(self, passage: Passage) -> Passage | None:
+        place = self.places[passage]
+        return self.sentences[passage.mention.sentence][place - 1] if place else None
+
+    def _antecedent(self, passage: Passage) -> list[Fact]:
+        last = self.preceding(passage)
+        if not (last and last.role is Role.GOAL and is_antecedent(last.mention)):
+            return []
+        return [replace(fact, role=Role.CASE) for fact in last.facts or ()]
 
     def nearby(self, passage: Passage) -> list[Fact]:
         """Conditions that may be meant for it, though nothing says so."""
@@ -47,7 +86,11 @@ class Surroundings:
         theorems = (around for around in list(scope.chain())[1:] if around.kind == "theorem")
         stated = (f for theorem in theorems for f in self.ledger.facts[theorem] if f.role is Role.ASSERTION)
         proving = {step for fact in stated for step in fact.steps}
-        cited = (fact for label in references(words) for fact in self.ledger.labels.get(label, []))
+        cited = (
+            fact
+            for label in references(_TO_PROVE.sub("", words))
+            for fact in self.ledger.labels.get(label, [])
+        )
         return [fact for fact in cited if fact.steps.isdisjoint(proving)]
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from enum import Enum
 
-from .outline import FORMULA, Mention
+from .outline import FORMULA, NEXT_ITEM, Mention
 
 
 class Role(Enum):
@@ -25,7 +25,10 @@ _CUES = {
         |(will|shall|must|let us|let's|now) (show|prove|have)|we (want|need|claim)|goals?
         |to (show|prove|ensure|guarantee)|if and only if|iff|equivalent(ly| to)|whether|solv(e|es|ing)
         |solutions?( \w+)? (of|to)|roots? of|subject to|constraints?|equations?(?! \\ref)|contradict\w*|not
-        |unless|is said to|is called|we say|event|ideally|hope""",
+        |unless|is said to|is called|we say|event|ideally|hope|(we )?cannot|never|there is no|for no
+        |we( (first|next|now|then|also|finally))? (show|prove|verify|establish)( by induction)?
+        |(begin|start) by \w+ing
+        |(claim|aim) is|(might|may|could|would) (expect|think|guess|conjecture)|disprove|tempting""",
     Role.CASE: r"""if|when(ever)?|(?<!this\s)(?<!that\s)(?<!which\s)case|as soon as|as long as|provided
         |on the event""",
     Role.DEFINITION: r"""(defin|denot)(e|es|ed|ing)( by| as)?|set(ting)?|put(ting)?|writ(e|ing)|where|with
@@ -52,6 +55,27 @@ _CUE = re.compile(
 _NAMES_A_PLACE = re.compile(
     r"\b(?:from|to|over|at|through|until)\s*$", re.IGNORECASE
 )  # "from t = 1 to t = T"
+# Before a cue such as "assume" or "if", these take it back.
+_DENIED = re.compile(
+    r"(?:\b(?:not|without(?!\s+loss)|no\s+longer|drop\w*|remov\w+|instead\s+of|rather\s+than)(?:\s+\w+){0,2}"
+    r"|\b(?:even|except|equality(?:\s+\w+){0,2}|tight|sharp|fails?))\s+$",
+    re.IGNORECASE,
+)
+_DENIABLE = re.compile(r"assum|suppos|requir|condition|if|when|for", re.IGNORECASE)
+_OR = r"\s*,?\s*or\s*(?:else\s*)?(?:that|we\s+have)?\s*"
+_SHOWN_ELSEWHERE = re.compile(
+    r"(?:\\ref|\\cite|\b(?:appendix|lemma|section))\b.*\bwe\s+(?:show|prove)\s+that\s*$", re.I | re.DOTALL
+)
+_NAMED_CASE = re.compile(r"\b(?:first|second|third|last|former|latter|other|either|any)\s+case\W*$", re.I)
+_SATISFIES = re.compile(r"^\W*(?:let|suppose|assume|if)\b(?:(?!then\b)[^,;])*\bsatisf(?:y|ies)\s*$", re.I)
+_NOT_ASSERTED = re.compile(
+    r"\s*(?:holds\s+|is\s+true\s+)?(?:if\s+and\s+only|iff|only\s+(?:if|when|for)|never|fails"
+    r"|cannot|does\s+not|is\s+(?:equivalent|false|not)|has\s+(?:\w+\s+){1,3}(?:solution|root)s?)\b"
+)
+_IMPLIES = re.compile(r"\s*(?:implies|would\s+imply)\b")
+_EXAMPLE = re.compile(
+    r"\b(?:for\s+(?:example|instance)|e\.g|as\s+an\s+example|experiments?|simulations?|in\s+practice)\b", re.I
+)
 _CHOICE = re.compile(r"set|cho|tak|pick|plug|subst|put", re.IGNORECASE)
 _EXISTENCE = re.compile(r"\bthere(?:\s+\w+)?\s+(?:is|are|exists?)\b", re.IGNORECASE)
 _REASONS = re.compile(
@@ -76,14 +100,30 @@ _ROUTINE = re.compile(
 _VAGUE = re.compile(
     r"(?:large|small|big)\s+enough|sufficiently|approximate\w*|roughly|asymptotic\w*|heuristic\w*|informal\w*"
     r"|up\s+to\s+(?:a\s+)?(?:const|log|univ|mult|lower|first|second)|ignor\w+|neglect\w*|contradict\w*|absurd"
-    r"|may\s+(?:change|vary|differ)|line\s+to\s+line|impossible|wrong|incorrect\w*|false|mistake|modulo",
+    r"|may\s+(?:change|vary|differ)|line\s+to\s+line|impossible|wrong|incorrect\w*|false|mistake|modulo"
+    r"|\b(?:to|at)\s+(?:first|second|leading)\W+order|in\s+the\s+limit|\bin\s+(?:distribution|law|expectation)"
+    r"|dropping\s+(?:\w+\s+)?(?:constant|terms\s+(?:that\s+do\s+not|independent))|absorb\w+|eventually"
+    r"|(?:enlarg|adjust|renam|redefin)\w+|all\s+but|at\s+the\s+(?:optim|minim|maxim)\w+",
     re.IGNORECASE,
+)
+_REFUTED = re.compile(r"contradict|absurd|impossible|cannot\s+(?:be|hold|happen)\W*$", re.IGNORECASE)
+_UNSURE = re.compile(
+    r"\b(?:with\s+(?:\w+\s+)?probability(?!\s+(?:one|1)\b)|w\.h\.p|w\.p|(?:on|under)\s+(?:\w+\s+){1,2}event)",
+    re.IGNORECASE,
+)
+_SELECTING = (
+    r"\b(?:even|odd|large|small|sub-?optimal|optimal|good|bad|(?:in)?active|remaining|eliminated|surviving)\b"
 )
 _SORTS = {
     "integer": r"integers?|natural\s+numbers?",
     "positive": r"(?<!non-)(?<!non\s)positive(?!\s+(?:semi|def))",
     "nonnegative": r"non-?\s?negative",
-    "random": r"random\s+(?:variables?|vectors?|matri\w+)|martingale|r\.v\.?",
+    "negative": r"(?<!non-)(?<!non\s)negative(?!\s+(?:semi|def|log|entropy|grad|part))",
+    "nonpositive": r"non-?\s?positive",
+    # What no fact says, though it may well make a step true.
+    "special": r"even|odd|prime|bernoulli|rademacher|binary|projection|idempotent|conjugate|generic"
+    r"|at\s+(?:most|least)",
+    "random": r"stopping\s+time|random\s+(?:variables?|vectors?|matri\w+)|martingale|r\.v\.?",
     "vector": r"vectors?(?!\s+space)",
     "matrix": r"matri(?:x|ces)|operators?",
     "function": r"functions?|mapping|kernel",
@@ -92,6 +132,39 @@ _NAMES = rf"(?:{FORMULA}\s*(?:,|and|, and)\s*)*"
 
 
 def role_of(mention: Mention) -> Role:
+    before, after = mention.before[-400:], mention.after[:100]
+    role, cues = _cued_role(mention), list(_CUE.finditer(before))
+    is_denied = cues and _DENIABLE.match(cues[-1][0]) and _DENIED.search(before[: cues[-1].start()])
+    if (is_denied and role is not Role.ASSERTION) or _is_alternative(mention):
+        return Role.GOAL
+    if role is Role.ASSERTION and (_NOT_ASSERTED.match(after) or is_antecedent(mention)):
+        return Role.GOAL
+    if role is Role.GOAL and _SHOWN_ELSEWHERE.search(before):
+        return Role.ASSERTION
+    if role is Role.CASE and mention.maths.environment and _NAMED_CASE.search(before):
+        return Role.ASSERTION
+    if role is Role.ASSERTION and _SATISFIES.search(before):
+        is_conditional = re.match(r"\W*if\b", before, re.IGNORECASE)
+        if not is_conditional or re.match(r"\W*then\b", after):
+            return Role.CASE if is_conditional else Role.HYPOTHESIS
+    is_example = role in (Role.DEFINITION, Role.HYPOTHESIS) and _EXAMPLE.search(before)
+    is_value = re.fullmatch(r"[^=]*(?<![:<>])=[\s\d./^{}-]*", mention.maths.text)
+    return Role.CASE if is_example and is_value else role
+
+
+def _is_alternative(mention: Mention) -> bool:
+    """Between two displays, a bare "or" mostly means "in other words"."""
+    before, either = mention.before[-400:], re.compile(r"\beither\b", re.IGNORECASE)
+    is_joined = re.search(rf"{FORMULA}{_OR}$", before) or re.match(_OR + FORMULA, mention.after)
+    return bool(is_joined and (not mention.maths.environment or either.search(before)))
+
+
+def is_antecedent(mention: Mention) -> bool:
+    """The first formula in "x > 1 implies y > 1"."""
+    return _IMPLIES.match(mention.after) is not None
+
+
+def _cued_role(mention: Mention) -> Role:
     """The role that the nearest cue before it gives.
 
     A comma after a formula closes that formula's clause: in "if x > 0, y > x" the second is asserted,
@@ -120,7 +193,15 @@ def role_of(mention: Mention) -> Role:
             if FORMULA not in since or (goes_on and "and" in since.split(FORMULA)[-1])
             else Role.ASSERTION
         )
-    is_listed = re.fullmatch(rf".*{FORMULA}\s*,\s*(?:and\s*)?", since, re.DOTALL)
+    if re.search(rf"{FORMULA}\s*and\s*$", since) and re.match(r"\s*,\s*[a-z]{2}|\s*then\b", mention.after):
+        return (
+            role
+            if not re.match(r"\W*(?:where|which|for|so|and|with|as|since)\b", mention.after)
+            else Role.ASSERTION
+        )
+    is_listed = re.fullmatch(
+        rf".*{FORMULA}\s*(?:,|[,;]?\s*(?:and\s*)?{NEXT_ITEM})\s*(?:and\s*)?", since, re.DOTALL
+    )
     is_last = not re.search(rf"[a-z]{{2}}|{FORMULA}", mention.after)
     return role if is_listed and (goes_on or not is_last or cues[0].start() > 8) else Role.ASSERTION
 
@@ -165,12 +246,60 @@ def restricts(remark: str) -> bool:
     return bool(re.search(r"\b(?:for|if|when|whenever|provided|assuming|unless|on|under|w\.p|with)\b", words))
 
 
-def ends_a_case(mention: Mention) -> bool:
+def starts_a_clause(mention: Mention, is_next: bool) -> bool:
+    """Whether it belongs to a further statement, as in "[step], and taking x = 1 gives ...".
+
+    `is_next` says that no formula stands between it and the step.
+    """
     since = mention.before.rpartition(FORMULA)[2]
-    is_next_case = FORMULA in mention.before and re.search(
-        r"(?:[;,]|\b(?:while|but))\s*(?:and\s*)?(?:if|when)\b", since
+    choosing = r"(?:tak|sett|choos|pick|plugg|substitut|lett)ing"
+    joined = rf"\W*(?:and|but|while|whereas|;)\W*(?:now\s+|by\s+|then\s+)?(?:if|when|for|{choosing})\b"
+    goes_on = (
+        r"\W*and\s+(?:since|because|as)\b|\W*which\b(?!\s+(?:holds|follows|is\s+(?:true|valid))|\s+uses)"
     )
-    return bool(is_next_case or re.search(r"\b(?:otherwise|else|other hand|other case)\b", since, re.I))
+    is_listed = not is_next and re.match(r"\W*and\s+for\b", since)
+    return bool(re.match(joined, since) and not is_listed) or bool(is_next and re.match(goes_on, since))
+
+
+def is_refuted(mention: Mention) -> bool:
+    """Whether the next sentence calls it a contradiction."""
+    following = mention.sentence.following
+    return bool(following and following.scope is mention.scope and _REFUTED.search(following.words[:120]))
+
+
+def is_unsure(words: str) -> bool:
+    return _UNSURE.search(words) is not None
+
+
+def is_particular(mention: Mention) -> bool:
+    """Whether it names one index among many: "for some i", "let i be the best arm"."""
+    some = r"\b(?:for\s+some|there\s+(?:is|are|exists?))(?:\s+[\w-]+){0,3}\s*$"
+    the = r"\s*be\s+(?:the|an?)\s+(?:\w+\s+)?(?:\w+est|first|last|optimal|m(?:in|ax)imi\w+|\w+\s+that)\b"
+    return bool(re.search(some, mention.before[-80:], re.I) or re.match(the, mention.after))
+
+
+def is_selected(mention: Mention) -> bool:
+    """Whether a word picks out some values of its name, as in "every suboptimal arm i"."""
+    is_before = re.search(rf"{_SELECTING}(?:\s+[\w-]+)?\s*$", mention.before[-80:], re.IGNORECASE)
+    return bool(
+        is_before or re.match(rf"\s*(?:be\s+(?:an?\s+)?|sufficiently\s+)?{_SELECTING}", mention.after)
+    )
+
+
+def is_described(mention: Mention) -> bool:
+    """Whether the next formula picks out some values of its name, as in "every i such that a_i > 0"."""
+    relative = r"(?:such\s+that|s\.t\.?|satisfying|with|for\s+which)"
+    return re.match(rf"\s*(?:be\s+(?:[\w-]+\s+){{0,3}})?{relative}\s*{FORMULA}", mention.after) is not None
+
+
+def is_introduced(mention: Mention) -> bool:
+    """Whether its name now stands for any value, whatever it stood for before."""
+    return re.match(r"\s*be\s+(?:an?|any|arbitrary)\b", mention.after) is not None
+
+
+def has_generic_constants(words: str) -> bool:
+    changing = r"line\s+to\s+line|(?:chang|var|differ)\w+\s+(?:\w+\s+){1,3}(?:occurrence|appearance|place)"
+    return "constant" in words and re.search(rf"{changing}|generic\s+(?:\w+\s+)?constant", words) is not None
 
 
 def explanation(mention: Mention) -> str:

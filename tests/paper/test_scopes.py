@@ -1,0 +1,54 @@
+"""Small documents, each with what a review may say of it."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from boundcalc.syntax import plain
+
+from .test_standings import CONFIRMED, proof, standings, steps
+
+DOCUMENTS = tomllib.loads((Path(__file__).parent / "documents.toml").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("text", DOCUMENTS["unconfirmed"])
+def test_a_last_step_that_does_not_follow_is_not_confirmed(text):
+    assert standings(text)[-1] not in CONFIRMED
+
+
+@pytest.mark.parametrize("text", DOCUMENTS["confirmed"])
+def test_a_last_step_that_follows_is_confirmed(text):
+    assert standings(text)[-1] in CONFIRMED
+
+
+@pytest.mark.parametrize(
+    ("text", "condition"),
+    [
+        (
+            r"\begin{lemma} Let $x \le 1$. Then \begin{equation}\label{e} f(x) \le 1. \end{equation}"
+            r"\end{lemma} \section{B} By \eqref{e}, \[ 2f(x) \le 2 \]",
+            "x <= 1",
+        ),
+        (
+            r"\begin{lemma} We have $f(x) \le 3$. Moreover, if $x \le 1$ then $f(x) \le 2$. \end{lemma}"
+            + proof(r"We have \[ 2x \le 2 \]"),
+            "x <= 1",
+        ),
+        (proof(r"We have \[ u \le v \] whenever $w \le v$. Next \[ 2u \le 2v \]"), "w <= v"),
+        (proof(r"Note that $u \le v$ implies $w \le v$. So \[ 2w \le 2v \]"), "u <= v"),
+        (r"\begin{assumption} If $y \le 1$ then $x \le 1$. \end{assumption} So \[ 2x \le 2 \]", "y <= 1"),
+    ],
+)
+def test_a_fact_brings_the_conditions_that_it_was_stated_under(text, condition):
+    finding = steps(text)[-1].finding
+    assert (finding.standing, list(map(plain, finding.added))) == ("conditional", [condition])
+
+
+def test_a_step_and_its_reason_do_not_prove_each_other():
+    assert standings(proof(r"We have \[ 2u \le 2v, \] since $u \le v$.")) == ["proved", "relies"]
+
+
+def test_an_inline_relation_is_no_link_of_the_chain_around_it():
+    text = proof(r"So \[ a \le b \] and then $2u \le 3u$, so that \[ \le c. \] So \[ 4u \le 2c \]")
+    assert standings(text)[-1] == "relies"
