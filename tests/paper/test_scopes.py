@@ -22,6 +22,25 @@ def test_a_last_step_that_follows_is_confirmed(text):
     assert standings(text)[-1] in CONFIRMED
 
 
+@pytest.mark.parametrize("text", DOCUMENTS["unaccused"])
+def test_a_step_that_the_words_account_for_is_not_accused(text):
+    assert "suspect" not in standings(text)
+
+
+@pytest.mark.parametrize(
+    "display",
+    [r"(a < b)", r"\underline{a < b}", r"\begin{matrix} a < b \end{matrix}", r"\neg (a^2 \ge 0)"],
+)
+def test_a_relation_that_is_wholly_enclosed_is_reported(display):
+    assert standings(rf"So \[ {display} \]") == ["unread"]
+
+
+def test_an_arrow_is_checked_in_the_directions_that_it_points():
+    assert standings(r"So \[ x \ge 1 \Leftarrow x \ge 0 \]") == ["relies", "assumed"]
+    assert standings(r"So \[ x \ge 1 \Leftarrow x \ge 2 \]") == ["proved", "assumed"]
+    assert standings(r"So \[ x^2 \le x \iff x \le 1 \]") == ["assumed", "conditional"]
+
+
 @pytest.mark.parametrize(
     ("text", "condition"),
     [

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import partial
 from typing import Any
 
-from ...kernel.errors import InputError
-from ...kernel.terms import RELATIONS, Term
+from ...kernel.context import EMPTY
+from ...kernel.errors import InputError, Undecided, Undefined
+from ...kernel.sorts import scalar_sort
+from ...kernel.terms import BINDERS, RELATIONS, Term, make, num, rel, subterms
 from ...syntax.document import Document, Notice, Place
 from ...syntax.elaborate.paper import MAX_READINGS, Notation, readings
 from ...syntax.read.displays import Link
@@ -21,7 +24,7 @@ from .help import Help, Helps, cause
 from .ledger import Ledger
 from .outline import Mention, Scope, outline
 from .premises import is_range
-from .quantities import magnitudes, symbols
+from .quantities import magnitudes, members, symbols
 from .reading import Passage, facts_in, parameters, read_passages
 from .rounds import Entry, ends_of
 from .surroundings import Surroundings, condition_facts, remarked
@@ -40,6 +43,7 @@ from .wording import (
     is_selected,
     names_an_inequality,
     restricts,
+    shifts_the_subject,
     sorts_of,
 )
 
@@ -47,7 +51,10 @@ _SLIP_LENGTH = 16  # characters
 MAX_CHAIN = 40  # of a longer chain, the last links count as one
 _OPERATOR = re.compile(r"\\(?:operatorname|nabla|dots|frac|int|sum|prod|partial|det|lVert|lvert)|^`[#(]")
 _DECLARATIONS = ("in", "to", r"\sim", r"\mapsto", r"\gets", r"\leftarrow")
+_IN_LAW = re.compile(r"[{\s]*(?:\\(?:text|math)[a-z]*[{\s]*)?(?:[dDL]|law|dist|st|i?cx)\.?[}\s]*")
+_STACKED = re.compile(r"\\(?:overset|underset|stackrel)")
 _APPROXIMATIONS = (r"\approx", r"\simeq")
+_APPROXIMATE = "an approximation, which makes no exact claim"
 _ASSUMING = (Role.DEFINITION, Role.HYPOTHESIS, Role.CASE, Role.RANGE)
 
 
@@ -80,7 +87,9 @@ class _Collector:
         self.displayed: set[str] = set()  # the quantities in this chapter's proofs so far
         self.chains: dict[bool, list[int]] = {False: [], True: []}  # in displays, and inline
         self.special: dict[Scope, set[str]] = {}  # the names that have a property in words, such as "even"
-        self.generic: set[str] = set()  # the constants that may change from line to line
+        changing = {s for s in {p.mention.sentence for p in passages} if has_generic_constants(s.words)}
+        # The constants that may change from line to line.
+        self.generic = {name for p in passages if p.mention.sentence in changing for name in p.variables}
         self.restricted: set[int] = set()  # the steps that have a condition or a doubt of their own
         self.justified: dict[Passage, set[int]] = {}  # the steps that a reason in it would be for
 
@@ -102,8 +111,6 @@ class _Collector:
     def _note_names(self, passage: Passage) -> None:
         """What the words of its sentence say of the indices and constants."""
         scope, state = passage.mention.scope, self.ledger.open[passage.mention.scope]
-        if has_generic_constants(passage.mention.sentence.words):
-            self.generic |= passage.variables
         for other in (passage, *self.surroundings.following(passage)):
             mention = other.mention
             if other.tree is None:
@@ -189,17 +196,46 @@ class _Collector:
         if not link.is_comparison and (assumption or link.sign in _DECLARATIONS):
             return final("assumed", assumption or "a declaration")
         if link.sign in _APPROXIMATIONS:
-            return final("assumed", "an approximation, which makes no exact claim")
+            return final("assumed", _APPROXIMATE)
         try:
-            if link.formula is None:
-                raise InputError(link.error)
-            terms = readings(link.formula, self.notation)
+            terms = self._readings(link, passage)
         except InputError as error:
             return final("assumed", assumption) if help_.accepts else final("unread", cause(error))
         if assumption:
             return final("assumed", assumption, terms[0])
+        if _is_rounded(terms[0], link):
+            return final("assumed", _APPROXIMATE, terms[0])
         question = self._question(link, passage, place, terms, help_)
+        if name := _varying_name(terms[0], question.facts):
+            return final("unread", f"{name} is defined by an index that this step sums over")
+        if link.converse:
+            question = replace(question, converse=self._converse(link, question, place))
         return replace(final("unknown", "interrupted", terms[0]), question=question)
+
+    def _readings(self, link: Link, passage: Passage) -> list[Term]:
+        if link.formula is None:
+            raise InputError(link.error)
+        if passage.is_cut_short and link is [x for x in passage.links if x.role == "step"][-1]:
+            raise InputError("its right side goes on in the next display")
+        if any(_IN_LAW.fullmatch(remark) for remark in link.remarks) and _STACKED.search(link.written):
+            raise InputError("it relates two distributions")
+        terms = readings(link.formula, self.notation)
+        is_ordered = terms[0].op != "==" or any(node.op == "abs" for node in subterms(terms[0]))
+        if is_ordered and not terms[0].free.isdisjoint(self.notation.complex):
+            raise InputError("it compares complex numbers")
+        return terms
+
+    def _converse(self, link: Link, question: Question, place: Place) -> Question | None:
+        """The formula before an equivalence sign, from the one after it."""
+        if not link.converse or not facts_in(link.converse, place, Role.HYPOTHESIS, self.notation):
+            return None
+        premises = (condition.tree for condition in link.conditions if condition.word == "if")
+        earlier = (facts_in(tree, place, Role.HYPOTHESIS, self.notation) for tree in premises)
+        own = {fact.formula for facts in earlier for fact in facts or ()}
+        others = (fact for fact in question.facts if own.isdisjoint(subterms(fact.formula)))
+        given = Fact(question.readings[0], place, Role.HYPOTHESIS)
+        terms = readings(link.converse, self.notation)
+        return replace(question, readings=tuple(terms), facts=(given, *others))
 
     def _question(
         self, link: Link, passage: Passage, place: Place, terms: list[Term], help_: Help
@@ -227,7 +263,8 @@ class _Collector:
         is_partly_read = bool(link.doubt) or len(terms) >= MAX_READINGS or None in conditions
         has_unread_hypothesis = is_stated and not step.free.isdisjoint(self.unread.get(scope, ()))
         is_qualified = is_loose(words) or any(map(restricts, link.remarks)) or is_refuted(passage.mention)
-        is_qualified |= not step.free.isdisjoint(special)
+        is_qualified |= not step.free.isdisjoint(special) or self._may_be_imaginary(step)
+        is_qualified |= link is passage.links[0] and link.continues and shifts_the_subject(passage.mention)
         return Question(
             tuple(terms),
             self.notation,
@@ -246,6 +283,10 @@ class _Collector:
             is_guarded=is_partly_read or has_unread_hypothesis or is_qualified,
         )
 
+    def _may_be_imaginary(self, step: Term) -> bool:
+        is_index = "i" in self.notation.integers or any("i" in member.free for member in members(step))
+        return "i" in step.free and not is_index
+
     def _is_new_name(self, side: Term) -> bool:
         return _is_name(side) and self.displayed.isdisjoint(magnitudes(side))
 
@@ -254,7 +295,9 @@ class _Collector:
         entries = self.paper.entries
         step = entries[number].step
         statement, is_assumed = step.finding.statement, entries[number].question is None
-        if statement is None or link.doubt or passage.role is Role.GOAL or not passage.is_clear:
+        is_goal = passage.role is Role.GOAL or step.finding.reason in (Role.GOAL.value, _APPROXIMATE)
+        if statement is None or link.doubt or is_goal or not passage.is_clear:
+            self.restricted.add(number)
             return
         role = passage.role if is_assumed and passage.role in _ASSUMING else Role.ASSERTION
         defines = is_assumed and passage.mention.scope.kind == "definition" and role is Role.ASSERTION
@@ -284,6 +327,29 @@ def _is_name(side: Term) -> bool:
     return not _OPERATOR.search(side.args[0].value) and all(arg.size <= 5 for arg in side.args[1:])
 
 
+def _is_rounded(step: Term, link: Link) -> bool:
+    """`1/3 = 0.333`: a constant that is given to the digits shown, and is not exactly that."""
+    decimal = re.fullmatch(r"-?\s*\d*\.(\d+)", link.right.spelt if link.right else "")
+    if step.op != "==" or not decimal or not scalar_sort(step) or step.free:
+        return False
+    error = make("abs", step.args[0] - step.args[1])
+    with suppress(Undecided, Undefined):
+        is_close = EMPTY.plainly_true(rel(error, "<", num(1, 10 ** len(decimal[1]))))
+        return is_close and not EMPTY.plainly_true(step)
+    return False
+
+
+def _varying_name(step: Term, facts: tuple[Fact, ...]) -> str:
+    """The `eta` of "let eta = 1/t", under a sum over t. It would be taken for a constant."""
+    binders = [node for node in subterms(step, inside_binders=True) if node.op in BINDERS]
+    for fact in facts:
+        if fact.role is Role.DEFINITION and fact.head is not None and fact.head.op == "var":
+            indices = fact.formula.args[1].free - step.free
+            if any(b.args[1].value in indices and fact.head.value in b.args[0].free for b in binders):
+                return str(fact.head.value)
+    return ""
+
+
 def _declares(fact: Fact, passage: Passage) -> bool:
     """A definition by `:=`, or a range after a noun, as in "a gap $d > 0$", needs no other cue."""
     is_bound = fact.head is None and is_range(fact) and len(magnitudes(fact.formula)) == 1
@@ -302,6 +368,8 @@ def _assumption(link: Link, passage: Passage) -> str:
     role, kind = passage.role, passage.mention.scope.kind
     if link.sign in DEFINING:
         return Role.DEFINITION.value
+    if {"?", "!"}.intersection(link.remarks):
+        return Role.GOAL.value
     if link.role == "condition":
         return "a condition on a step"
     if kind == "float":

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby, zip_longest
 
 from ...kernel.claim import is_whole
 from ...kernel.errors import InputError
@@ -17,11 +18,12 @@ from ...syntax.read.parser import parse
 from ...syntax.read.spelling import DEFINING
 from ...syntax.read.tree import Node, cells_of, holds_formula, names_in, walk
 from .facts import Fact
-from .outline import Mention, Scope
+from .outline import FORMULA, Mention, Scope, Sentence
 from .quantities import summands
 from .statements import read_statement
-from .wording import Role, has_cue, role_of, sorts_of
+from .wording import Role, has_binary_logarithms, has_cue, role_of, sorts_of
 
+_ANY_NORM = re.compile(r"(?:\\left|\\right|\\[lr]?Vert|\\\||\\cdot|\\[,;:!]|[\s{}])+")
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<="}
 
 
@@ -35,6 +37,7 @@ class Passage:
     general: frozenset[str] = frozenset()  # the variables that its sentence says "for all" of
     part: int = 0  # of the lemma that states it, from 1
     is_local: bool = False  # a hypothesis of that part alone
+    is_cut_short: bool = False  # the next display goes on with its last side
     is_concluded: bool = False  # by a lemma, though no cue says so
 
     @cached_property
@@ -109,6 +112,7 @@ def read_passages(mentions: list[Mention]) -> dict[Mention, Passage]:
         steps = [link for link in last.links if link.role == "step"] if last else []
         if last and steps and last.mention.scope is mention.scope:
             passage.previous = steps[-1].right
+            last.is_cut_short = _goes_on(last.mention, mention)
         first = next((link for link in passage.links if link.role == "step"), None)
         if passage.role is Role.DEFINITION and re.search(r"\bwrite\W*$", mention.before, re.IGNORECASE):
             passage.role = Role.ASSERTION
@@ -122,11 +126,35 @@ def read_passages(mentions: list[Mention]) -> dict[Mention, Passage]:
     for scope, group in groupby(passages.values(), lambda passage: passage.mention.scope):
         if scope.kind == "theorem":
             read_statement(list(group))
+    logarithm = "log2" if any(map(has_binary_logarithms, _written_out(mentions))) else "log"
     for _, chapter in groupby(passages.values(), lambda passage: _chapter(passage.mention.scope)):
-        _share_notation(list(chapter))
+        _share_notation(list(chapter), logarithm)
     for _, sentence in groupby(passages.values(), lambda passage: passage.mention.sentence):
         _generalise(list(sentence))
     return passages
+
+
+def _goes_on(last: Mention, display: Mention) -> bool:
+    """Whether a display only adds terms to the one just before it."""
+    words = last.sentence.words[last.position + 1 : display.position]
+    is_next = last.sentence is display.sentence and not words.strip()
+    sign = re.match(r"(?:\s|&|\\q?quad|\{\}|\\[,;:! ])*(\+|-|\\times|\\cdot(?!s))", display.maths.text)
+    return bool(is_next and sign and (sign[1] != "-" or not read_display(display.maths.text)))
+
+
+def _written_out(mentions: list[Mention]) -> Iterator[str]:
+    """Each sentence that speaks of logarithms, with its formulas in their places."""
+    texts: dict[Sentence, list[str]] = {}
+    for mention in mentions:
+        texts.setdefault(mention.sentence, []).append(mention.maths.text)
+    sentence = mentions[0].sentence if mentions else None
+    while sentence and sentence.previous:
+        sentence = sentence.previous
+    while sentence:
+        words = sentence.words.split(FORMULA)
+        text = " ".join(chain.from_iterable(zip_longest(words, texts.get(sentence, []), fillvalue="")))
+        yield from [text] if "log" in text.lower() else []
+        sentence = sentence.following
 
 
 def _parsed(text: str) -> Node | None:
@@ -156,15 +184,24 @@ def _chapter(scope: Scope) -> Scope:
     return next(around for around in scope.chain() if around.level <= 1)
 
 
-def _share_notation(passages: list[Passage]) -> None:
+def _share_notation(passages: list[Passage], logarithm: str) -> None:
     trees = [passage.tree for passage in passages if passage.tree]
     displays = (passage for passage in passages if passage.mention.maths.environment)
     trees += [link.formula for passage in displays for link in passage.links if link.formula]
-    notation = infer_notation(trees)
+    functions = (p.tree for p in passages if p.tree and "function" in sorts_of(p.mention))
+    notation = infer_notation(trees, functions)
+    notation.logarithm = logarithm
+    is_euclidean = any("uclidean" in sentence.words for sentence in {p.mention.sentence for p in passages})
     for passage in passages:
         passage.notation = notation
         sorts = sorts_of(passage.mention) if passage.tree else set()
-        for sort, names in (("random", notation.random), ("matrix", notation.matrices)):
+        if "norm" in sorts and not is_euclidean and _ANY_NORM.fullmatch(passage.mention.maths.text):
+            notation.norms.add(r"`\cdot`")
+        for sort, names in (
+            ("random", notation.random),
+            ("matrix", notation.matrices),
+            ("complex", notation.complex),
+        ):
             subjects = subjects_of(passage.tree, notation) if passage.tree and sort in sorts else []
             names.update(x.value if x.op == "var" else stem(x.args[0]) for x in subjects)
 

@@ -40,10 +40,13 @@ def ask(how: Judge, question: Question, seconds: float) -> Finding:
 def assess(question: Question, budget: Budget) -> Finding:
     """As `judge`. A proof also has to own up to the provisos of its facts, and to cover both directions."""
     finding = _with_provisos(judge(question, budget))
-    converse = question.converse if finding.standing in CONFIRMED else None
-    if converse and assess(converse, budget).standing not in CONFIRMED:
+    if finding.standing not in CONFIRMED or question.converse is None:
+        return finding
+    back = assess(question.converse, budget)
+    if back.standing not in CONFIRMED:
         return Finding("unknown", "only one direction of the equivalence was proved", finding.statement)
-    return finding
+    standing = "proved" if back.standing == finding.standing == "proved" else "conditional"
+    return replace(finding, standing=standing, added=tuple(dict.fromkeys((*finding.added, *back.added))))
 
 
 def assess_ends(question: Question, budget: Budget) -> Finding:

@@ -103,7 +103,7 @@ _VAGUE = re.compile(
     r"|may\s+(?:change|vary|differ)|line\s+to\s+line|impossible|wrong|incorrect\w*|false|mistake|modulo"
     r"|\b(?:to|at)\s+(?:first|second|leading)\W+order|in\s+the\s+limit|\bin\s+(?:distribution|law|expectation)"
     r"|dropping\s+(?:\w+\s+)?(?:constant|terms\s+(?:that\s+do\s+not|independent))|absorb\w+|eventually"
-    r"|(?:enlarg|adjust|renam|redefin)\w+|all\s+but|at\s+the\s+(?:optim|minim|maxim)\w+",
+    r"|(?:enlarg|adjust|renam|redefin)\w+|all\s+but|\bwe\s+update\s*§|\b(?:there\s+is|for)\s+no\b|at\s+the\s+(?:optim|minim|maxim)\w+",
     re.IGNORECASE,
 )
 _REFUTED = re.compile(r"contradict|absurd|impossible|cannot\s+(?:be|hold|happen)\W*$", re.IGNORECASE)
@@ -124,6 +124,8 @@ _SORTS = {
     "special": r"even|odd|prime|bernoulli|rademacher|binary|projection|idempotent|conjugate|generic"
     r"|at\s+(?:most|least)",
     "random": r"stopping\s+time|random\s+(?:variables?|vectors?|matri\w+)|martingale|r\.v\.?",
+    "complex": r"complex\s+(?:number|scalar|variable)s?",
+    "norm": r"(?:an?|any|arbitrary|general|some)\s+norm",
     "vector": r"vectors?(?!\s+space)",
     "matrix": r"matri(?:x|ces)|operators?",
     "function": r"functions?|mapping|kernel",
@@ -297,8 +299,21 @@ def is_introduced(mention: Mention) -> bool:
     return re.match(r"\s*be\s+(?:an?|any|arbitrary)\b", mention.after) is not None
 
 
+def has_binary_logarithms(text: str) -> bool:
+    """Whether a sentence, with its formulas written out, sets the base of all logarithms to 2."""
+    subject = r"(?:\blog(?:arithm)?s\b|\\log(?!\s*_)\W+(?:denotes|is|means|stands|refers))"
+    said = rf"{subject}[^,;]{{0,40}}?(?:base\W+(?:2|two)\b|binary|\\log\s*_\W*2\W*$)"
+    return any("natural" not in match[0] for match in re.finditer(said, text, re.IGNORECASE))
+
+
+def shifts_the_subject(mention: Mention) -> bool:
+    """Whether a display that starts with its sign may go on from something other than the last side."""
+    words = r"multipl|divid|summing|adding|squar|taking|\b(?:first|second|former|latter|term)\b"
+    return re.search(words, mention.before.rpartition(FORMULA)[2], re.IGNORECASE) is not None
+
+
 def has_generic_constants(words: str) -> bool:
-    changing = r"line\s+to\s+line|(?:chang|var|differ)\w+\s+(?:\w+\s+){1,3}(?:occurrence|appearance|place)"
+    changing = r"line\s+to\s+line|(?:chang|var|differ)\w*\s+(?:\w+\s+){1,3}(?:occurrence|appearance|place)"
     return "constant" in words and re.search(rf"{changing}|generic\s+(?:\w+\s+)?constant", words) is not None
 
 

@@ -22,7 +22,7 @@ MAX_FUEL, FUEL_PER_TOKEN = 300_000, 20
 Meanings = dict[str, Macro | str]  # a string is the built-in command that a name was \let to
 
 DISPLAYS = re.compile(
-    r"(equation|displaymath|align|alignat|xalignat|flalign|eqnarray|gather|multline|IEEEeqnarray"
+    r"(equation|displaymath|align|alignat|xx?alignat|flalign|eqnarray|gather|multline|IEEEeqnarray"
     r"|dmath|dseries|empheq|numcases|subnumcases|subeqnarray)\*?"
 )
 BEGIN, END = r"\ begin ", r"\ end "

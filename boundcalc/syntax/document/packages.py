@@ -21,6 +21,8 @@ _KERNEL = r"""
 \NewDocumentCommand\onslide{d<> G{}}{#2}\NewDocumentCommand\mode{d<> G{}}{#2}
 \NewDocumentCommand\only{D<>{-} m}{\@overlay{#1}#2}\NewDocumentCommand\alt{d<> m m}{#2}
 \NewDocumentCommand\smash{o m}{{#2}}\NewDocumentCommand\hyperref{o m}{\ref{#1}}\def\hyperlink#1#2{#2}
+\def\fbox#1{\mbox{#1}}\def\hl#1{#1}\def\colorbox#1#2{\mbox{#2}}\def\buildrel#1\over#2{\overset{#1}{#2}}
+\def\eqalign#1{\begin{aligned}#1\end{aligned}}\let\eqalignno\eqalign
 \NewDocumentCommand\scalebox{m o m}{#3}\NewDocumentCommand\resizebox{s m m m}{#4}
 """
 # Papers use these without always loading a package that we can see.

@@ -19,7 +19,7 @@ _OPENERS = {r"\[": ("displaymath", r"\]"), r"\(": ("", r"\)")}
 _PICTURES = frozenset({"tikzpicture", "tikzcd", "pspicture", "picture", "thebibliography"})
 _REFERENCE = re.compile(r"\\(eq|[cC]|[aA]uto|name|page|v|lem|thm)?ref")
 _CITATION = re.compile(r"\\([a-zA-Z]*cite[a-z]*)")
-_ARGUMENTS_FIRST = ("alignat", "xalignat", "IEEEeqnarray", "empheq")
+_ARGUMENTS_FIRST = ("alignat", "xalignat", "xxalignat", "IEEEeqnarray", "empheq")
 
 
 def read_document(path: str | os.PathLike[str], allowed: Iterable[str | os.PathLike[str]] = ()) -> Document:
@@ -112,6 +112,8 @@ class _Builder:
                 self.stream.between()
             if name.startswith(_ARGUMENTS_FIRST):
                 self.stream.argument()
+            if "numcases" in name:
+                self.stream.push([*self.stream.argument(), token._replace(text=BEGIN + "cases")])
             self._maths(token, "" if name == "math" else name, END + name)
         elif name in _PICTURES:
             while (passed := self.expander.next()) and passed.text != END + name:
@@ -161,6 +163,8 @@ class _Builder:
                 depth += (text == "{") - (text == "}")
                 tokens.append(token)
         self.expander.in_maths = False
+        if token and "numcases" in environment:
+            tokens.append(token._replace(text=END + "cases"))
         if token is None:
             faults.append("this formula is never closed")
         self._add(_formula(tokens or [opening._replace(text=" ")], environment, faults))

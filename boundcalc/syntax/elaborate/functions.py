@@ -77,6 +77,8 @@ def read_function(row: Row) -> Term:
     if calls.function_named(function) is None:
         raise not_understood(first, f"unsupported: {word} with nothing under it; {NAME_IT}")
     base, exponent = _scripts(function, marks, scope)
+    if word == "log" and not base:
+        function = scope.notation.logarithm
 
     def apply(*args: Term) -> Term:
         value = applied(function, [*args, *base], first, row)

@@ -49,7 +49,7 @@ def norm(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]
     if is_squared and (weight := _weight(scripts, scope)):
         return make("inner", value, multiplied([weight, value], scope)), others[1:]
     if not scripts and scope.notation.norms and scope.paper:  # the same sign is the same norm
-        return make("norm", value, application(_SPECTRAL)), others
+        return make("norm", value, application(min(scope.notation.norms))), others
     is_euclidean = [unbraced(script).text for script in scripts] == ["2"]
     return make("norm", value, *label_of([] if is_euclidean else scripts, scope)), others
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from ...kernel.errors import InputError
 from ...kernel.terms import Term, subterms
-from ..read.tree import Node, core_of, items_of, walk
+from ..read.tree import Node, cells_of, core_of, holds_formula, items_of, walk
 from .arrays import key_of
 from .kinds import vectors_in
 from .reading import READERS, meaning
@@ -17,6 +18,8 @@ from .symbols import CONSTANTS, member_of, symbol_of
 
 _VALUES_PER_CALL = 4  # a name that is a value more often than this for each call is no function by default
 _FUNCTION_LETTERS = ("f", "g", "h", "phi", "psi")
+_MATRIX_SPACE = re.compile(r"\\math(?:bb|bf)\W*(?:[RC]\W*\^.*\\times|S[\W_]*\^\W*[a-z][\W_]*$)")
+_COMPLEX_NUMBERS = re.compile(r"\\mathbb\W*C\W*")
 _SCALAR_FUNCTIONS = ("log", "sqrt", "ceil", "floor", "min", "max", "<", "<=", ">", ">=")
 
 
@@ -24,10 +27,11 @@ def paper_scope(notation: Notation) -> Scope:
     return Scope(READERS, Mode.PAPER, notation, forgiven=(InputError,), has_arrays=True)
 
 
-def infer_notation(trees: Iterable[Node]) -> Notation:
+def infer_notation(trees: Iterable[Node], functions: Iterable[Node] = ()) -> Notation:
     r"""`f(x)` or `f : X \to Y` makes f a function, `\|x\|` or `x \in \mathbb R^d` a vector.
 
     A letter that is a vector or a matrix in one formula and a number in another is left to each formula.
+    `functions` are the names that the words call functions.
     """
     notation = Notation()
     calls: Counter[str] = Counter()
@@ -36,6 +40,9 @@ def infer_notation(trees: Iterable[Node]) -> Notation:
     looks: dict[str, set[str]] = {}
     numbers: set[str] = set()
     reals: set[str] = set()
+    squared: set[str] = set()
+    operands: set[str] = set()  # the values in relations, unlike a name that is only mentioned
+    declared = Notation()
     for tree in trees:
         scope = paper_scope(Notation())
         terms = list(_terms(tree, scope))
@@ -46,7 +53,10 @@ def infer_notation(trees: Iterable[Node]) -> Notation:
         for name, seen in evidence.spellings.items():
             looks.setdefault(name, set()).update(seen)
         nodes = [node for term in terms for node in subterms(term, inside_binders=True)]
-        numbers.update(_numbers(nodes))
+        powers = {node for node in nodes if node.op == "pow" and _is_whole_number(node.args[1])}
+        numbers.update(_numbers(node for node in nodes if node not in powers))
+        squared.update(_numbers(powers))
+        operands.update(evidence.bare if holds_formula(tree) and tree.kind != "colons" else ())
         reals.update(node.args[1].value for node in nodes if node.op == "integral")
         notation.vectors |= scope.notation.vectors | vectors_in(terms, set(), declared=False, lenient=True)
         notation.matrices |= scope.notation.matrices
@@ -56,7 +66,13 @@ def infer_notation(trees: Iterable[Node]) -> Notation:
             key for n in nodes if n.op in ("expect", "variance") and (key := key_of(n.args[0]))
         )
         notation.indices |= CONSTANTS.keys() & {*evidence.ranges}.union(*evidence.members.values())
-        _note_declarations(tree, scope, notation)
+        _note_declarations(tree, scope, declared)
+    symbols = filter(None, (symbol_of(cell) for tree in functions for cell in cells_of(tree)))
+    declared.functions |= {family_of(symbol, paper_scope(Notation())) for symbol in symbols} - operands
+    notation.functions |= declared.functions
+    notation.random |= declared.random
+    notation.indices |= declared.indices
+    notation.complex |= declared.complex
     notation.functions.update(
         name for name, count in calls.items() if values[name] <= _VALUES_PER_CALL * count
     )
@@ -66,9 +82,10 @@ def infer_notation(trees: Iterable[Node]) -> Notation:
             notation.functions.add(family)
             notation.scalars.add(family)  # so that the product stays a reading
     notation.scalars.update(values)
+    notation.scalars -= declared.functions - operands
     notation.twins.update(name for name, seen in looks.items() if len(seen) > 1)
-    notation.matrices -= numbers
-    notation.vectors -= numbers | notation.matrices
+    notation.matrices = (notation.matrices - squared | declared.matrices) - numbers
+    notation.vectors -= numbers | squared | notation.matrices
     notation.vectors = {name for name in notation.vectors if not name[0].isupper() and name[0] != "`"}
     notation.integers -= reals
     return notation
@@ -99,6 +116,10 @@ def whole_names(nodes: Iterable[Term]) -> set[str]:
     return found
 
 
+def _is_whole_number(term: Term) -> bool:
+    return bool(term.op == "num" and term.value.q == 1)
+
+
 def _numbers(nodes: Iterable[Term]) -> Iterator[str]:
     """The names that stand where only a number can."""
     for node in nodes:
@@ -116,7 +137,19 @@ def _numbers(nodes: Iterable[Term]) -> Iterator[str]:
 
 
 def _note_declarations(tree: Node, scope: Scope, notation: Notation) -> None:
-    r"""`f : X \to Y` and `X \sim P`."""
+    r"""`f : X \to Y`, `X \sim P`, `A, B \succeq 0`, `z \in \mathbb C`, and `\pi \in [0, 1]`."""
+    *others, last = cells_of(tree)
+    if last.kind == "chain":
+        symbols = filter(None, map(symbol_of, (*others, last.parts[0])))
+        names = {symbol.letter for symbol in symbols if not symbol.after}
+        sign, space = last.joints[0].text, last.parts[1].spelt
+        is_definite = sign in (r"\succ", r"\succeq") and space == "0"
+        if (sign == "in" and _MATRIX_SPACE.match(space)) or is_definite:
+            notation.matrices.update(name for name in names if name[0].isupper())
+        if sign == "in" and _COMPLEX_NUMBERS.fullmatch(space):
+            notation.complex |= names
+        if sign in ("in", ":=") and last.parts[0].kind == "name":
+            notation.indices |= names & CONSTANTS.keys()
     for node in walk(tree):
         if node.kind not in ("colons", "chain") or (symbol := symbol_of(node.parts[0])) is None:
             continue

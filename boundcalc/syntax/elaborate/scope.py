@@ -58,6 +58,8 @@ class Notation:
     norms: set[str] = field(default_factory=set)  # the label of the bare norm, once it has held a matrix
     ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # for a sum that states none
     inside: dict[str, set[str]] = field(default_factory=dict)  # the stems in each opaque template
+    complex: set[str] = field(default_factory=set)
+    logarithm: str = "log"  # what \log stands for
 
     def copy(self) -> Notation:
         """One to which a reading may add vectors, matrices, sets and ranges of its own."""

@@ -205,13 +205,21 @@ def membership(subjects: list[Term], node: Node, scope: Scope) -> list[Term]:
     ):
         return _arrays(subjects, node, scope)
     if is_group(node, "{}", "\\{\\}") and node.children[0].kind not in ("colons", "conditioned", "empty"):
-        listed = [scope.term(cell) for cell in cells_of(node.children[0])]
+        listed = [member for cell in cells_of(node.children[0]) for member in _signed(cell, scope)]
         return [any_of(rel(x, "==", member) for member in listed) for x in subjects]
     members = named_set(node, scope)
     if any(x.op == "var" and x.value not in scope.bound for x in subjects) and not scope.nesting:
         scope.evidence.unsettled.setdefault(members.args[0].value, lambda: node.error(_EXPECTED))
         scope.evidence.unread.add(members.args[0].value)
     return [make("member", x, members) for x in subjects]
+
+
+def _signed(cell: Node, scope: Scope) -> list[Term]:
+    r"""`\pm 1` is two members."""
+    first, *rest = items_of(cell)
+    if first.text != r"\pm" or len(rest) != 1:
+        return [scope.term(cell)]
+    return [-scope.term(rest[0]), scope.term(rest[0])]
 
 
 def _arrays(subjects: list[Term], node: Node, scope: Scope) -> list[Term]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -14,7 +15,19 @@ from .parser import arranged
 from .source import refuse_damaged
 from .spelling import COMPARISONS, DEFINING
 from .tokens import tokenize
-from .tree import NEW_COLUMN, NEW_ROW, Node, Source, empty_at, names_in, peeled, row_of, spanning, walk
+from .tree import (
+    NEW_COLUMN,
+    NEW_ROW,
+    POSTFIX,
+    Node,
+    Source,
+    empty_at,
+    names_in,
+    peeled,
+    row_of,
+    spanning,
+    walk,
+)
 
 _ONE_FORMULA = ("multline", "dmath")
 _CONCLUDES = re.compile(
@@ -55,6 +68,7 @@ class Link:
     remarks: list[str] = field(default_factory=list)
     label: str = ""
     doubt: str = ""  # another usual reading of the layout, which would make it another claim
+    converse: Node | None = None  # the formula that it is said to be equivalent to
     error: str = ""
     written: str = ""  # its sides and its sign
 
@@ -91,6 +105,7 @@ def read_display(text: str, environment: str = "", previous: Node | None = None)
     for clause in clauses_of(rows, environment.startswith(_ONE_FORMULA)):
         chains.add(clause)
     links = sorted([*chains.links, *_swallowed(tokens, rows, chains.links)], key=lambda link: link.offset)
+    links = sorted([*links, *_enclosed(rows, links)], key=lambda link: link.offset)
     _attach(notes, text, links)
     return links
 
@@ -227,6 +242,11 @@ class _Chains:
             return
         goes_on = clause.items[0].kind == "rel"
         conditions, doubt = list(self.pending), "it says that something exists" * self.is_existential
+        if clause.lead == "impliedby" and self.chain:
+            self._condition(clause, "if")
+            return
+        is_equivalence = clause.lead == "iff" and len(self.chain) == 1
+        converse = self.chain[0].formula if is_equivalence else None
         if clause.lead in ("implies", "iff", "impliedby"):
             conditions += self._premises(clause)
             doubt = doubt or ("" if clause.lead == "implies" else "an equivalence has a second direction")
@@ -242,6 +262,7 @@ class _Chains:
         for link in links:
             link.conditions, link.doubt = list(conditions), link.doubt or doubt
         links[0].remarks += self.words
+        links[0].converse = converse if len(links) == 1 else None
         for remark in clause.remarks if clause.lead != "words" else ():
             next(x for x in reversed(links) if x.offset < remark.start or x is links[0]).remarks.append(
                 remark.text
@@ -353,6 +374,31 @@ def _swallowed(tokens: list[Node], rows: list[list[Node]], links: list[Link]) ->
                 Link(sign.start, sign.text, error="it stands in a bracket that opens on an earlier row")
             )
     return found
+
+
+def _enclosed(rows: list[list[Node]], links: list[Link]) -> Iterator[Link]:
+    r"""The signs of a formula that stands whole in brackets, a table or a font, as in `\underline{a < b}`."""
+    trees = [tree for link in links for tree in (link.formula, link.left, link.right) if tree]
+    trees += [condition.tree for link in links for condition in link.conditions]
+    seen = {link.offset for link in links}
+    for row in rows:
+        first = row[1] if len(row) > 1 and row[0].spelt in (r"\neg", r"\lnot") else row[0]
+        is_whole = first.kind in ("table", "accent") or (first.kind == "group" and first.text != "\\{\\}")
+        is_used = any(t.source is first.source and t.start < first.end and first.start < t.end for t in trees)
+        is_remark = any(first.spelt in remark for link in links for remark in link.remarks)
+        for sign in _outer_signs(first) if is_whole and not (is_used or is_remark) else ():
+            if sign.start not in seen:
+                error = "the whole relation stands inside brackets, a table or a font"
+                yield Link(sign.start, sign.text, error=error, written=_spelt([first])[:200])
+
+
+def _outer_signs(node: Node) -> Iterator[Node]:
+    """Not those in a script, or in the argument of an operator."""
+    for child in node.children:
+        if child.kind == "rel":
+            yield child
+        elif child.kind not in POSTFIX and not (child.kind == "group" and node.kind == "row"):
+            yield from _outer_signs(child)
 
 
 def _attach(notes: list[Note], text: str, links: list[Link]) -> None:
