@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..certificate import Judgement
 from ..claim import Claim
 from ..errors import Rejected, require
-from ..meaning.kinds import Kinds, may_be_undefined, name_of
+from ..meaning.kinds import Kinds, may_be_undefined
 from ..meaning.premises import restated
 from ..terms import ONE, TRUE, Term, subterms
 from ..vectors.abstraction import abstract
@@ -52,7 +52,7 @@ def premise(claim: Claim, evidence: tuple[Term, ...]) -> Claim | None:
         raise Rejected("the evidence does not suit the law") from error
     require(formula is statement, "that is not what the law says")
     labels = [node.args[1] for node in subterms(formula) if node.op == "norm" and node.args[1:]]
-    require(kinds.random.isdisjoint(map(name_of, labels)), "the norm itself is random")
+    require(not any(map(kinds.is_random, labels)), "the norm itself is random")
     ends = (end for _, *limits in ranges for end in limits if end.op != "inf")
     if needs is TRUE and not any(map(may_be_undefined, ends)):
         return None

@@ -35,8 +35,8 @@ def convexity(norm: Term) -> Law:
     require(norm.op == "norm" and norm.args[0].op in ("sum", "expect"), "that is no norm of a total")
     (vector, *rest), label = norm.args[0].args, label_of(norm)
     is_finite = all(part.op != "inf" and part.args[:1] != (make("inf"),) for part in rest)
-    # Moved under the binder, a label with arguments could be captured, or become random.
-    require(is_finite and not (label and label.args[1:]), "the norm cannot be moved inside")
+    is_captured = norm.args[0].op == "sum" and label is not None and rest[0].value in label.free
+    require(is_finite and not is_captured, "the norm cannot be moved inside")
     inside = make("norm", vector, *norm.args[1:])
     return rel(norm, "<=", make(norm.args[0].op, inside, *rest)), _defined(norm.args[0])
 

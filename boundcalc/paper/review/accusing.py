@@ -125,6 +125,7 @@ def _repairs(
                 step.op != "==" and edit.kind in ("constant", "factor") and not question.cites
             ):
                 loose.append((edit, trial))
+    loose.sort(key=lambda row: question.is_in_line and row[0].kind == "direction")
     yield from ((edit, replace(t.choice, step=edit.step)) for edit, t in loose if t.holds(edit.step))
 
 

@@ -129,9 +129,10 @@ def solved(claim: Claim, budget: Budget, depth: int = _DEPTH) -> Judgement | Non
         if _is_in_order(on, on.high, on.low, budget):
             return carried_out(on, Move("integrals.reversal", rules.by_reversal), budget, then)
         return by_cases(claim, rel(on.low, "<=", on.high), budget, then)
+    share = 0.6 if can_sample(on.node) else 0.9  # there is seldom a second move for an unknown function
     for move in _moves(on, budget):
         with suppress(OutOfBudget):
-            if found := carried_out(on, move, limited(budget, np.inf, 0.6), then):
+            if found := carried_out(on, move, limited(budget, np.inf, share), then):
                 return found
     return _cut_at_crossing(on, budget, depth)
 

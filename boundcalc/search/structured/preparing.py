@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from ...kernel.certificate import EVIDENT, Step
-from ...kernel.firstorder.formulas import TOTALS, is_quantified
+from ...kernel.firstorder.formulas import TOTALS, body_at, is_quantified
 from ...kernel.terms import INF, ONE, ZERO, Term, make, rel
 from .matching import instantiated
-from .paths import LEMMA, PLAIN, TERMWISE, Path
-from .shapes import applications, finite_sums, picked_places, range_of, totals, unknowns
+from .paths import LEMMA, PLAIN, TERMWISE, Allowance, Path
+from .shapes import applications, excepted_places, finite_sums, picked_places, range_of, totals, unknowns
 
 ROUNDS = 6  # each may uncover more to do, as when a definition brings in a maximum
 
@@ -180,7 +180,19 @@ def _picked(path: Path) -> Path:
         for place in picked_places(total, path.scope.facts):
             others = make("forall", rel(total.args[0], "==", ZERO), *total.args[1:])
             path = rewritten(path, "single_out", others, place) or path
+        for place, usual in excepted_places(total, path.scope.facts):
+            path = _without_exception(path, total, place, usual) or path
     return path
+
+
+def _without_exception(path: Path, total: Term, place: Term, usual: Term) -> Path | None:
+    """A sum whose terms are the `usual` ones but at one place is theirs, with a correction for that place."""
+    correction = make("sum", total.args[0] - usual, *total.args[1:])
+    others = make("forall", rel(correction.args[0], "==", ZERO), *total.args[1:])
+    equation = rel(total, "==", make("sum", usual, *total.args[1:]) + body_at(correction, place))
+    known = path.then("single_out", others, place)
+    known = known and known.then("have", equation, main=Allowance(LEMMA))
+    return known and known.then("unfold", equation)
 
 
 def _with_extrema(path: Path) -> Path:

@@ -12,7 +12,7 @@ from ...kernel.firstorder.leaves import Abstraction
 from ...kernel.firstorder.normal import Normaliser
 from ...kernel.firstorder.polynomials import UNIT, Monomial, Polynomial, of_atom, of_monomial
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, INF, ZERO, Term, make, replace, subterms
+from ...kernel.terms import BINDERS, INF, ONE, ZERO, Term, make, replace, subterms
 
 MAX_PARTS = 3  # in a linear combination that is sought
 
@@ -173,12 +173,25 @@ def is_linear_in(poly: Polynomial, unknown: Term) -> bool:
 
 def picked_places(total: Term, facts: Iterable[Term] = ()) -> Iterator[Term]:
     """The A of sum(indicator(k == A)*f(k), k, 1, K); for S[k] == A, what a fact gives as the place of A."""
-    index = total.args[1]
     for factor in factors(total.args[0]):
-        if factor.op == "indicator" and (test := factor.args[0]).op == "==":
-            for side, other in (test.args, test.args[::-1]):
-                if index.value not in other.free:
-                    yield from [other] if side is index else (at for _, at in inverses(side, other, facts))
+        if factor.op == "indicator" and factor.args[0].op == "==":
+            yield from _places(factor.args[0], total.args[1], facts)
+
+
+def excepted_places(total: Term, facts: Iterable[Term]) -> Iterator[tuple[Term, Term]]:
+    """The j of a sum whose terms test for k != j, with what its terms are at every other place."""
+    body, index = total.args[:2]
+    for node in subterms(body):
+        if node.op in ("indicator", "piecewise") and node.args[0].op == "!=":
+            usual = replace(body, {node: ONE if node.op == "indicator" else node.args[1]})
+            yield from ((place, usual) for place in _places(node.args[0], index, facts))
+
+
+def _places(test: Term, index: Term, facts: Iterable[Term]) -> Iterator[Term]:
+    """The index at which the two sides of the test are equal."""
+    for side, other in (test.args, test.args[::-1]):
+        if index.value not in other.free:
+            yield from [other] if side is index else (at for _, at in inverses(side, other, facts))
 
 
 def inverses(member: Term, value: Term, facts: Iterable[Term]) -> Iterator[tuple[Term, Term]]:

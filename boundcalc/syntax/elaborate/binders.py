@@ -18,6 +18,7 @@ from ..read.tree import (
     walk,
 )
 from .names import indices
+from .norms import label_of
 from .opaque import template_of
 from .ranges import Range, Ranges, is_counted, limits_of, read_ranges
 from .scope import NotUnderstood, Row, Scope, not_understood
@@ -404,10 +405,12 @@ def _against_a_measure(row: Row, below: Node | None, upper: Node | None) -> Term
     variable = bracket.children[0] if has_bracket else measure
     index = name_of(variable)
     integrand = row.items[row.place + 1 : place]
-    if index is None or (upper is not None and not has_bracket):
+    if upper is not None and not has_bracket:
         return None
-    if not any(name_of(node) == index for item in integrand for node in walk(item)) and not has_bracket:
-        return None  # as in \int f d\mu, where the variable is not written
+    if not has_bracket and all(name_of(node) != index for item in integrand for node in walk(item)):
+        return _as_a_mean(row, below, place)
+    if index is None:
+        return _as_a_mean(row, below, place) if not has_bracket else None
     domain = (
         named_set(first, scope, own=frozenset([index])) if below is None or upper else named_set(below, scope)
     )
@@ -418,6 +421,18 @@ def _against_a_measure(row: Row, below: Node | None, upper: Node | None) -> Term
     total_ = bound_term("sum", body * make("abs", weight), index, domain, domain, first, scope)
     row.move_to(place + 2 + has_bracket)
     return total_
+
+
+def _as_a_mean(row: Row, below: Node | None, place: int) -> Term | None:
+    r"""`\int f d\mu`, whose variable is not written: the mass of the measure times a mean under it."""
+    scope, integrand = row.scope, row.items[row.place + 1 : place]
+    if not integrand or any(map(_is_binder, integrand)) or below and interval_of(below, scope):
+        return None
+    (label,) = label_of([row.items[place + 1], *filter(None, [below])], scope)
+    mass = application(rf"`\mathrm{{d}}{label.args[0].value[1:]}", *label.args[1:])
+    mean = make("expect", scope.term(row_of(integrand)), label)
+    row.move_to(place + 2)
+    return make("abs", mass) * mean
 
 
 def _has_differential_on_top(item: Node) -> bool:

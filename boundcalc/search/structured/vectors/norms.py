@@ -56,8 +56,12 @@ def uses(claim: Claim, *, all_pairs: bool = False) -> list[Use]:
             for side in node.args:
                 norms |= dict.fromkeys(occurrences(make("norm", side), ranges))
     for norm, ranges in list(norms):
-        if norm.args[0].op in ("sum", "expect"):
-            found.append(Use("convexity", (norm,), ranges))
+        for _, part in combination(norm.args[0], kinds):
+            if part.op in ("sum", "expect"):
+                whole = make("norm", part, *norm.args[1:])
+                inside = make(part.op, make("norm", part.args[0], *norm.args[1:]), *part.args[1:])
+                found.append(Use("convexity", (whole,), ranges))
+                norms |= dict.fromkeys(occurrences(make("tuple", whole, inside), ranges))
     listed = list(norms)[:_MOST_NORMS]
     linear = Linear(kinds)
     for norm, ranges in listed:
