@@ -16,8 +16,9 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 
+from ...kernel.meaning import Kinds
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import RELATIONS, Term, make, num, rel, subterms
+from ...kernel.terms import ONE, RELATIONS, Term, fold, make, num, rel, subterms
 from ...search import Budget
 from ...search.structured.instances.screen import Screen
 from .confirming import confirmation
@@ -52,7 +53,7 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
 
 
 def _is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
-    """Whether a condition nearby, or a size that is taken for granted, would make it true but for ties."""
+    """Whether it is true but for ties under a condition nearby, a size taken for granted, or in base 2."""
     known = symbols(premises.unfolded[0]) | symbols(premises.step)
     for fact in question.nearby:
         if symbols(fact.formula) & known:
@@ -62,7 +63,12 @@ def _is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
     op, sides = premises.step.op, premises.step.args
     if op in ("<", ">") and replace(premises.typical, step=make(op + "=", *sides)).seems:
         return True
-    if op == "==" or question.is_stated or (question.is_classical and not question.cites):
+    in_bits = _in_bits(premises.step)
+    if in_bits is not premises.step and replace(premises.typical, step=in_bits).seems:
+        return True
+    if op == "==":
+        return _gives_a_value(premises)
+    if question.is_stated or (question.is_classical and not question.cites):
         return False
     typical = premises.typical
     bounded = replace(typical, added=(*typical.added, *at_most_one(typical.unflattened)))
@@ -70,6 +76,24 @@ def _is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
         sized.seems and not counterexample(sized, portion(budget, 0.2))
         for sized in (premises.up_to(EXTREME), bounded)
     )
+
+
+def _gives_a_value(premises: Premises) -> bool:
+    """Whether an equation comes down to `s^2 == 1` or, for a random X, to `X^3 == X`: a sign, or a bit."""
+    sides = residual(premises.step).args
+    bases = {side.args[0] if side.op == "pow" and side.args[1].op == "num" else side for side in sides}
+    if len(bases - {ONE}) != 1 or all(side.op != "pow" for side in sides):
+        return False
+    (base,) = bases - {ONE}
+    return base.op in ("var", "apply") and (ONE in bases or Kinds(premises.unflattened).is_random(base))
+
+
+def _in_bits(step: Term) -> Term:
+    def rebuilt(node: Term, args: list[Term]) -> Term:
+        new = make(node.op, *args) if args else node
+        return new / make("log", num(2)) if node.op == "log" else new
+
+    return fold(step, rebuilt)
 
 
 def _evident_failure(choices: list[Premises], question: Question) -> str:
@@ -114,7 +138,8 @@ def _repairs(
     for edit in edits(step, context, numbers)[:MAX_EDITS] if trials else ():
         if budget.exhausted:
             break
-        for trial in trials if is_evident or _may_tell(edit, question) else ():
+        may_repair = is_evident and not _is_empty(edit.step)
+        for trial in trials if may_repair or _may_tell(edit, question) else ():
             if not trial.passes(edit.step):
                 continue
             if _tells(edit, question, trial):
@@ -166,13 +191,21 @@ def _excess(step: Term) -> Term:
     return small - large
 
 
+def _is_empty(step: Term) -> bool:
+    """Nobody meant to write that a term equals itself, or that a probability is at most 1."""
+    small, large = residual(step).args
+    if step.op[0] == ">":
+        small, large = large, small
+    return shape(step.args[0]) is shape(step.args[1]) or (small.op == "prob" and large is ONE)
+
+
 def _may_tell(edit: Edit, question: Question) -> bool:
     left, right = edit.step.args
     is_rearranged = (
         edit.step.op == "==" and edit.kind != "variable" and (left is not right or question.is_reworded)
     )
-    if shape(left) is shape(right) and not is_rearranged:
-        return False  # nobody meant to write that a term equals itself
+    if _is_empty(edit.step) and not is_rearranged:
+        return False
     if edit.new in (left, right) and edit.new.op == "num":
         return False  # a value that is stated outright comes from somewhere
     if edit.step.op == "==":

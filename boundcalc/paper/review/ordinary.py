@@ -39,7 +39,10 @@ def ordinary_conditions(claim: Claim) -> list[Ordinary]:
     proposed = [(NEEDED, c, binders) for node, binders in parts for c in _needs(node)]
     quantities = [(n, b) for n, b in parts if _is_quantity(n, b) and not kinds.is_vector(n)]
     proposed += [(level, c, binders) for node, binders in quantities for level, c in _customs(node, kinds)]
-    proposed += [(SIGN, rel(factor, ">=", 0), ()) for factor in _shared_factors(claim.statement, kinds)]
+    proposed += [(RANGE, rel(factor, ">=", 0), ()) for factor in _shared_factors(claim.statement, kinds)]
+    rounded = {name for node, _ in parts if node.op in ("floor", "ceil") for name in node.free}
+    counts = sorted(filter(_COUNT.fullmatch, rounded & claim.statement.free))
+    proposed += [(RANGE, is_whole(var(name)), ()) for name in counts]
     ranges: dict[Term, list[tuple[int, Term, Binders]]] = {}
     for node, binders in parts:
         for subject, conditions in _in_range(node, binders):

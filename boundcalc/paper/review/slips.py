@@ -84,7 +84,9 @@ class _Editor:
     def _other_members(self, node: Term, indices: tuple[Term, ...]) -> Iterator[Edit]:
         for place, argument in enumerate(node.args[1:], 1):
             others = [("index", other) for other in _other_indices(argument, indices)]
-            others = others or [(e.kind, e.step) for e in self.within(argument, indices, is_summand=False)]
+            inner = () if others else self.within(argument, indices, is_summand=False)
+            # An inequality may come from a function's monotonicity, which makes it a matter of the index.
+            others += [("index" if self.closed else edit.kind, edit.step) for edit in inner]
             for kind, other in others:
                 new = _with_argument(node, place, other)
                 if new in self.members or (kind == "index" and node.args[0] in self.summed):
