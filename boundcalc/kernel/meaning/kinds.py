@@ -10,7 +10,10 @@ from ..terms import BINDERS, INF, ZERO, Term, make, stem, subterms
 
 MEASURES = ("expect", "variance", "prob")
 EVENTS = ("occurs", "fails")
-_TOTAL = ("var", "num", "symbol", "apply", "add", "mul", "neg", "abs", "norm", "inner", "expect", "tuple")
+_TOTAL = (
+    "var", "num", "symbol", "apply", "add", "mul", "neg", "abs", "min", "max", "exp", "sin", "cos",
+    "norm", "inner", "expect", "tuple",
+)  # fmt: skip
 ALL_REALS = make("open", -INF), make("open", INF)
 
 

@@ -18,21 +18,23 @@ from itertools import chain, islice
 
 from ...kernel.meaning import Kinds
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import ONE, RELATIONS, Term, fold, make, num, rel, subterms
+from ...kernel.terms import BINDERS, ONE, RELATIONS, Term, fold, make, num, rel, subterms
 from ...search import Budget
+from ...search.layers import MIRRORED, residual, shape, summands
 from ...search.structured.instances.screen import Screen
 from .confirming import confirmation
-from .facts import instances
+from .facts import Fact, instances
 from .findings import Finding, Question
 from .ordinary import EXTREME, NEEDED, SIGN, at_most_one
-from .premises import Premises
-from .quantities import MIRRORED, atoms, members, residual, shape, summands, symbols, unmatched
+from .premises import Premises, is_range
+from .quantities import atoms, is_arithmetic, members, symbols, unmatched
 from .refuting import counterexample
 from .sampling import by_quadrature, portion
 from .slips import Edit, edits
 
 MAX_EDITS, MAX_SLOW_TESTS, MAX_PROOFS = 400, 12, 4
 _SHARP = num(1, 20)
+_SAME_QUANTITIES = "an equation with the same quantities on both sides"
 
 
 def accusation(choices: list[Premises], question: Question, budget: Budget) -> Finding | None:
@@ -56,7 +58,7 @@ def _is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
     """Whether it is true but for ties under a condition nearby, a size taken for granted, or in base 2."""
     known = symbols(premises.unfolded[0]) | symbols(premises.step)
     for fact in question.nearby:
-        if symbols(fact.formula) & known:
+        if symbols(fact.formula) & known and not _is_left_standing(fact, premises.step):
             more = replace(premises, facts=(*premises.facts, *instances(fact, premises.step)))
             if more.typical.seems:
                 return True
@@ -76,6 +78,12 @@ def _is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
         sized.seems and not counterexample(sized, portion(budget, 0.2))
         for sized in (premises.up_to(EXTREME), bounded)
     )
+
+
+def _is_left_standing(fact: Fact, step: Term) -> bool:
+    """Whether it gives a number for a name that both sides still have, so that the step did not put it in."""
+    is_value = fact.head is not None and not symbols(fact.formula.args[1])
+    return is_value and all(fact.head in subterms(side, inside_binders=True) for side in step.args)
 
 
 def _gives_a_value(premises: Premises) -> bool:
@@ -104,13 +112,23 @@ def _evident_failure(choices: list[Premises], question: Question) -> str:
         is_numeric = not atoms(core) and bool(atoms(step) or question.continues)
         if question.is_stated and _is_self_contained(premises):
             return "the statement has all its hypotheses"
+        if step.op == "==" and question.continues and _is_explicit(core):
+            return _SAME_QUANTITIES
         if not (is_among_equals and (atoms(core) or is_numeric)):
             continue
         if step.op == "==" and question.continues and (not question.cites or scalar_sort(core)):
-            return "an equation with the same quantities on both sides"
+            return _SAME_QUANTITIES
         if step.op != "==" and _always_fails(premises):
             return "the opposite inequality seems to hold throughout"
     return ""
+
+
+def _is_explicit(step: Term) -> bool:
+    """Whether it gives a closed form for an integral or a sum of known functions."""
+    nodes = list(subterms(step, inside_binders=True))
+    is_known = all(node.op in ("integral", "sum") or not node.args or is_arithmetic(node) for node in nodes)
+    has_total = any(node.op in BINDERS for node in nodes)
+    return is_known and has_total and step.args[0].free == step.args[1].free
 
 
 def _is_self_contained(premises: Premises) -> bool:
@@ -146,12 +164,16 @@ def _repairs(
                 if trial.holds(edit.step):
                     yield edit, replace(trial.choice, step=edit.step)
                     break
-            elif is_evident or (
-                step.op != "==" and edit.kind in ("constant", "factor") and not question.cites
-            ):
+            elif is_evident or (edit.kind in ("constant", "factor") and _is_mere_arithmetic(trial, question)):
                 loose.append((edit, trial))
     loose.sort(key=lambda row: question.is_in_line and row[0].kind == "direction")
     yield from ((edit, replace(t.choice, step=edit.step)) for edit, t in loose if t.holds(edit.step))
+
+
+def _is_mere_arithmetic(trial: _Trial, question: Question) -> bool:
+    """Whether an inequality that cites nothing has the same quantities on both sides."""
+    step = trial.choice.unfolded[0]
+    return step.op != "==" and not question.cites and atoms(step.args[0]) == atoms(step.args[1])
 
 
 class _Trial:
@@ -177,13 +199,20 @@ class _Trial:
 
     def holds(self, step: Term) -> bool:
         self.slow_tests += 1
-        return self.slow_tests <= MAX_SLOW_TESTS and bool(replace(self.failing, step=step).seems)
+        edited = replace(self.failing, step=step)
+        return self.slow_tests <= MAX_SLOW_TESTS and bool(edited.seems) and not _is_idle(edited)
 
     def is_sharp(self, step: Term) -> bool:
         """Whether in some sample it holds by much less than its size, and than the written step fails by."""
         scale = make("min", _excess(self.failing.step), make("abs", step.args[0]) + make("abs", step.args[1]))
         is_slack = rel(_SHARP * scale + _excess(step), "<=", 0)
         return self.screen.is_ready and self.screen.least_gap(self._rough(is_slack)) < 0
+
+
+def _is_idle(edited: Premises) -> bool:
+    """Whether a repair holds whatever the value of a quantity that it has just once, as `P[A] <= 2` does."""
+    bare = replace(edited, facts=tuple(filter(is_range, edited.facts)))
+    return bool(unmatched(edited.unfolded[0]) - bare.tied) and edited.step.op != "==" and bool(bare.seems)
 
 
 def _excess(step: Term) -> Term:
@@ -208,8 +237,10 @@ def _may_tell(edit: Edit, question: Question) -> bool:
         return False
     if edit.new in (left, right) and edit.new.op == "num":
         return False  # a value that is stated outright comes from somewhere
+    if edit.kind == "variable" and any(side.op == "num" for side in residual(edit.step).args):
+        return False  # a factor that is the whole of the other side
     if edit.step.op == "==":
-        return not (edit.kind == "index" and (question.cites or question.is_inline))
+        return not (edit.kind in ("index", "name") and (question.cites or question.is_inline))
     if edit.kind == "variable" and all(
         edit.new is not part for side in (left, right) for _, part in summands(side)
     ):
@@ -231,6 +262,8 @@ def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
         bare = replace(trial.choice, step=edit.step, facts=()).up_to(NEEDED)
         return not question.is_in_line and bool(bare.seems)
     if edit.step.op != "==":
+        if edit.kind == "variable" and trial.choice.loose - unmatched(edit.step):
+            return False  # a second copy of the one quantity that an outside fact would be about
         # That a function is positive is only a guess, and a sign that is mended by it is no evidence.
         added = tuple(c for c in trial.failing.added if c.level == NEEDED or not members(c.formula))
         unsigned = replace(trial.failing, step=edit.step, added=added)

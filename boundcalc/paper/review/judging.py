@@ -6,16 +6,16 @@ from dataclasses import replace
 
 from ...kernel.terms import Term
 from ...search import Budget
+from ...search.layers import residual
 from .accusing import accusation
 from .confirming import confirmation
 from .findings import Finding, Question
 from .premises import Premises, choices
-from .quantities import residual
 from .refuting import refutation
 from .sampling import Sampler, nonsense, portion
 
 MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
-_FOR_SAMPLES, _FOR_PROVING = 0.6, 0.4  # shares of the work
+_FOR_SAMPLES, _FOR_PROVING = 0.6, 0.8  # shares of the work
 _UNPROVED = "it seems true, but no proof was found"
 
 

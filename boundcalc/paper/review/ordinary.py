@@ -14,7 +14,8 @@ from ...kernel.functions import FUNCTIONS, domain
 from ...kernel.meaning import Kinds
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, HALF, RELATIONS, Term, conjuncts, make, num, rel, stem, var
-from .quantities import factors, magnitudes, operands, shape, summands
+from ...search.layers import factors, shape, summands
+from .quantities import magnitudes, operands
 
 NEEDED, SIGN, RANGE, TYPICAL, EXTREME = range(5)
 
@@ -111,10 +112,10 @@ def _needs(node: Term) -> Iterator[Term]:
         low, high = node.args[2:]
         if low.op == "set":
             yield from [rel(make("size", low), ">=", 1)] * (node.op in ("maximum", "minimum"))
-        elif scalar_sort(low) and scalar_sort(high) and high.op != "inf":
-            yield from map(is_whole, (limit for limit in (low, high) if limit.op in ("div", "apply")))
-            products = (part for limit in (low, high) for _, part in summands(limit) if part.op == "mul")
-            yield from (is_whole(var(name)) for part in products for name in sorted(part.free))
+        elif high.op not in ("inf", "open", "closed"):
+            parts = [part for limit in (low, high) for _, part in summands(limit)]
+            yield from (is_whole(part) for part in parts if part.op in ("div", "apply"))
+            yield from (is_whole(var(name)) for p in parts if p.op == "mul" for name in sorted(p.free))
             yield rel(high, ">=", low)
     elif node.op == "pow" and node.args[1].op != "num":
         yield from _signed(node.args[0], ">")

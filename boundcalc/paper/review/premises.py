@@ -231,9 +231,8 @@ def _with_relations(premises: Premises, facts: tuple[Fact, ...]) -> Premises:
     """With the facts that bring in the fewest quantities that the step does not have."""
     step = premises.unfolded[0]
     own = known = magnitudes(step) | magnitudes(premises.step)
-    waiting = [
-        f for f in facts if f not in premises.definitions and magnitudes(f.formula) and not is_range(f)
-    ]
+    others = (f for f in facts if f not in premises.definitions and f not in premises.facts)
+    waiting = [f for f in others if len(magnitudes(f.formula)) > is_range(f)]  # so also u <= v, and v <= w
     chosen: list[Fact] = []
     while waiting and len(chosen) < MAX_FACTS:
         best = min(waiting, key=lambda fact: len(magnitudes(fact.formula) - known))

@@ -9,15 +9,18 @@ from typing import NamedTuple
 from flint import fmpq
 
 from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, make, num, product, subterms, total, var
-from .quantities import MIRRORED, factors, magnitudes, members, operands, product_of, summands
+from ...search.layers import MIRRORED, factors, product_of, summands
+from .quantities import magnitudes, members, operands
 
 # In the order in which they are tried.
-KINDS = ("direction", "constant", "factor", "sign", "exponent", "limit", "operator", "variable", "index")
+KINDS = (
+    "direction", "constant", "factor", "sign", "exponent", "limit", "operator", "variable", "name", "index",
+)  # fmt: skip
 
-_OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil"}
+_OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil", "sum": "prod"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _FACTORS = (num(2), num(4))
-_MOST_FACTORS, _LEAST_SHARED = 4, 5
+_MOST_FACTORS, _MOST_NUMBERS, _LEAST_SHARED = 4, 6, 5
 _SQUARED = frozenset({"norm", "abs", "var", "apply", "expect", "sum"})
 
 
@@ -61,6 +64,9 @@ class _Editor:
         binders = (node for node in subterms(whole, inside_binders=True) if node.op in BINDERS)
         self.summed = {member.args[0] for binder in binders for member in members(binder)}
         left, right = (Counter(_compounds(side)) for side in step.args)
+        self.numbers = sorted({n.value for n in subterms(step, inside_binders=True) if n.op == "num"})
+        is_equation = step.op == "=="
+        self.on_both_sides = members(step.args[0]) & members(step.args[1]) if is_equation else set()
         self.shared = {part for part in left if left[part] == right[part]}
 
     def within(
@@ -69,6 +75,12 @@ class _Editor:
         """`indices` are bound around the node. A summand, or a side, may have lost a sign or a factor."""
         for kind, new in _at(node, self.lost, is_summand, is_base):
             yield Edit(kind, node, new, new)
+        if node.op == "num":
+            others = (num(value) for value in self.numbers[:_MOST_NUMBERS] if value and value != node.value)
+            yield from (Edit("constant", node, other, other) for other in others)
+        if node in self.on_both_sides:
+            alike = sorted((m for m in self.on_both_sides if m.args[1:] == node.args[1:]), key=repr)
+            yield from (Edit("name", node, other, other) for other in alike if other is not node)
         if node in self.shared or node.op in ("size", "member", "occurs", "fails", *self.closed):
             return
         if node.op == "apply":

@@ -2,6 +2,8 @@ r"""Sums, products, extrema, limits and integrals as typeset, and how far the bo
 
 from __future__ import annotations
 
+from itertools import takewhile
+
 from ...kernel.terms import INF, ONE, ZERO, Term, application, make, num, product, substitute, total
 from ..read.calls import extremum
 from ..read.tree import (
@@ -398,7 +400,9 @@ def _integral(row: Row, below: Node, upper: Node | None) -> Term:
 def _against_a_measure(row: Row, below: Node | None, upper: Node | None) -> Term | None:
     r"""`\int_X f(x) d\mu(x)` as a sum with unknown weights that are not negative, which has the same laws."""
     scope, first, place = row.scope, row.item, _last_differential(row)
-    if place is None or place == row.place + 1 and upper is not None:
+    if place is None:
+        return None if upper else _as_a_mean(row, below, row.end_of_term(), None)
+    if place == row.place + 1 and upper is not None:
         return None
     measure, bracket = row.items[place + 1], row.items[min(place + 2, len(row.items) - 1)]
     has_bracket = is_group(bracket, "()")
@@ -408,9 +412,9 @@ def _against_a_measure(row: Row, below: Node | None, upper: Node | None) -> Term
     if upper is not None and not has_bracket:
         return None
     if not has_bracket and all(name_of(node) != index for item in integrand for node in walk(item)):
-        return _as_a_mean(row, below, place)
+        return _as_a_mean(row, below, place, measure)
     if index is None:
-        return _as_a_mean(row, below, place) if not has_bracket else None
+        return None if has_bracket else _as_a_mean(row, below, place, measure)
     domain = (
         named_set(first, scope, own=frozenset([index])) if below is None or upper else named_set(below, scope)
     )
@@ -423,15 +427,19 @@ def _against_a_measure(row: Row, below: Node | None, upper: Node | None) -> Term
     return total_
 
 
-def _as_a_mean(row: Row, below: Node | None, place: int) -> Term | None:
+def _as_a_mean(row: Row, below: Node | None, end: int, measure: Node | None) -> Term | None:
     r"""`\int f d\mu`, whose variable is not written: the mass of the measure times a mean under it."""
-    scope, integrand = row.scope, row.items[row.place + 1 : place]
-    if not integrand or any(map(_is_binder, integrand)) or below and interval_of(below, scope):
+    scope, integrand = row.scope, row.items[row.place + 1 : end]
+    if measure is None:  # so nothing closes the integrand, and the next integral is a factor of its own
+        integrand = list(takewhile(lambda item: core_of(item).text != "int", integrand))
+        if any(node.text == "d" for item in integrand for node in walk(item)):
+            return None
+    if not integrand or any(map(_is_binder, integrand)) or (below and interval_of(below, scope)):
         return None
-    (label,) = label_of([row.items[place + 1], *filter(None, [below])], scope)
+    (label,) = label_of([measure or core_of(row.item), *filter(None, [below])], scope)
     mass = application(rf"`\mathrm{{d}}{label.args[0].value[1:]}", *label.args[1:])
     mean = make("expect", scope.term(row_of(integrand)), label)
-    row.move_to(place + 2)
+    row.move_to(end + 2 if measure else row.place + 1 + len(integrand))
     return make("abs", mass) * mean
 
 

@@ -20,6 +20,7 @@ _TACTICS: tuple[tuple[Tactic, int], ...] = (
     (chaining.factored, TERMWISE),
     (chaining.by_an_equal_side, TERMWISE),
     (termwise.as_written, DIRECT),
+    (chaining.without_shared_layer, DIRECT),
     (cases.by_place, TERMWISE),
     (norms.triangle, TERMWISE),
     (chaining.eliminated, TERMWISE),

@@ -10,7 +10,8 @@ from ....kernel.firstorder.formulas import gap, is_real, upright
 from ....kernel.firstorder.polynomials import UNIT, Polynomial, of_atom
 from ....kernel.functions import exp, log
 from ....kernel.sorts import scalar_sort
-from ....kernel.terms import ONE, RELATIONS, Term, make, negate, rel, var
+from ....kernel.terms import BINDERS, ONE, RELATIONS, Term, make, negate, rel, var
+from ...layers import peeled
 from ..paths import DIRECT, LEMMA, Allowance, Path
 from ..preparing import ground_facts
 from ..shapes import finite_sums, symbols, totals, unknown_factor, unknowns
@@ -169,6 +170,20 @@ def factored(path: Path) -> Step | None:
     signed = path.then("have", known, main=path.allowance.at_most(DIRECT))
     left = signed and signed.then("subtract", known, factor.scaled(abs(rest.content)).term)
     return left and left.finish()
+
+
+def without_shared_layer(path: Path) -> Step | None:
+    """c*f(A) + b <= c*f(B) + b, since A <= B. What the sides share is then never multiplied out."""
+    layer = peeled(path.goal) if path.goal.op in ("<=", ">=", "==") else None
+    if layer is None or (layer.factor is None and path.goal.args[0].op in BINDERS):
+        return None
+    if layer.factor is None or (path.goal.op == "==" and layer.factor is not ONE):
+        return via(path, layer.inner, path.allowance)
+    if path.search.doubts(path.scope, layer.inner):
+        return None
+    known = path.then("have", layer.inner, main=path.allowance)
+    left = known and known.then("subtract", layer.inner, layer.factor)
+    return left and left.finish(Allowance(LEMMA))
 
 
 def by_an_equal_side(path: Path) -> Step | None:
