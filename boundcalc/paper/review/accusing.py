@@ -18,7 +18,7 @@ from itertools import chain, islice
 
 from ...kernel.meaning import Kinds
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, ONE, RELATIONS, Term, fold, make, num, rel, subterms
+from ...kernel.terms import BINDERS, ONE, RELATIONS, Term, make, num, rel, subterms
 from ...search import Budget
 from ...search.layers import MIRRORED, residual, shape, summands
 from ...search.structured.instances.screen import Screen
@@ -82,8 +82,9 @@ def _is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
 
 def _is_left_standing(fact: Fact, step: Term) -> bool:
     """Whether it gives a number for a name that both sides still have, so that the step did not put it in."""
-    is_value = fact.head is not None and not symbols(fact.formula.args[1])
-    return is_value and all(fact.head in subterms(side, inside_binders=True) for side in step.args)
+    if (name := fact.head) is None or symbols(fact.formula.args[1]):
+        return False
+    return all(name in subterms(side, inside_binders=True) for side in step.args)
 
 
 def _gives_a_value(premises: Premises) -> bool:
@@ -97,11 +98,8 @@ def _gives_a_value(premises: Premises) -> bool:
 
 
 def _in_bits(step: Term) -> Term:
-    def rebuilt(node: Term, args: list[Term]) -> Term:
-        new = make(node.op, *args) if args else node
-        return new / make("log", num(2)) if node.op == "log" else new
-
-    return fold(step, rebuilt)
+    inside = make(step.op, *map(_in_bits, step.args)) if step.args else step
+    return inside / make("log", num(2)) if step.op == "log" else inside
 
 
 def _evident_failure(choices: list[Premises], question: Question) -> str:

@@ -13,6 +13,7 @@ from .findings import Finding
 from .ordinary import NEEDED, RANGE, TYPICAL, strongest
 from .premises import Premises, is_range
 from .quantities import symbols
+from .rewriting import with_long_parts_named
 from .sampling import portion
 
 _INFINITE = (r"`\mathrm{d}", *(rf"`\mathbb{{{letter}}}" for letter in "NZQRC"))
@@ -46,7 +47,8 @@ def _plausible(choices: list[Premises]) -> Iterator[Premises]:
 
 def _proof(premises: Premises, tried: set[Claim], budget: Budget) -> Finding | None:
     """From the part of the premises that the samples say is needed, or else from all of them."""
-    for chosen in (_least(premises), premises):
+    least = _least(premises)
+    for chosen in (*_generalised(least), least, premises):
         if chosen.claim in tried:
             continue
         tried.add(chosen.claim)
@@ -57,8 +59,8 @@ def _proof(premises: Premises, tried: set[Claim], budget: Budget) -> Finding | N
             caveat = "for finite sets in the place of infinite ones" if _has_infinite_set(chosen) else ""
             return Finding(
                 "conditional" if added or caveat else "proved",
-                caveat,
-                chosen.step,
+                caveat or ("with vectors written out in coordinates" if chosen.basis else ""),
+                premises.step,
                 outcome,
                 used,
                 added,
@@ -67,6 +69,14 @@ def _proof(premises: Premises, tried: set[Claim], budget: Budget) -> Finding | N
         if outcome.verdict == "unknown" and share.exhausted:
             return None  # more hypotheses that the samples find idle would not help
     return None
+
+
+def _generalised(premises: Premises) -> Iterator[Premises]:
+    """With a name for each long part that the sides share, if nothing about those parts seems to matter."""
+    step = with_long_parts_named(premises.step)
+    if step is not premises.step and not premises.definitions and not premises.basis:
+        general = replace(premises, step=step, facts=tuple(filter(is_range, premises.facts))).up_to(NEEDED)
+        yield from [general] if general.seems else []
 
 
 def _has_infinite_set(premises: Premises) -> bool:

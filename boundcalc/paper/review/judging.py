@@ -9,6 +9,7 @@ from ...search import Budget
 from ...search.layers import residual
 from .accusing import accusation
 from .confirming import confirmation
+from .coordinates import basis_for
 from .findings import Finding, Question
 from .premises import Premises, choices
 from .refuting import refutation
@@ -28,6 +29,10 @@ def judge(question: Question, budget: Budget) -> Finding:
         if len(readings) <= MAX_SEARCHED and (finding := confirmation(readings[-1], proving)):
             return finding
     step = question.readings[0]
+    if basis := basis_for(step, question.notation):
+        readings.insert(1, [replace(choice, basis=basis) for choice in readings[0]])
+        if finding := confirmation(readings[1], proving):
+            return finding
     if question.may_define and all(choice.loose for choice in readings[0]):
         return Finding("assumed", "it introduces a name", step)
     if not question.is_claimed and not (question.continues and step.op == "=="):

@@ -15,6 +15,7 @@ from ...kernel.meaning import Kinds
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, HALF, RELATIONS, Term, conjuncts, make, num, rel, stem, var
 from ...search.layers import factors, shape, summands
+from .coordinates import is_coordinate
 from .quantities import magnitudes, operands
 
 NEEDED, SIGN, RANGE, TYPICAL, EXTREME = range(5)
@@ -39,6 +40,7 @@ def ordinary_conditions(claim: Claim) -> list[Ordinary]:
     parts = list(_parts(claim.statement, ()))
     proposed = [(NEEDED, c, binders) for node, binders in parts for c in _needs(node)]
     quantities = [(n, b) for n, b in parts if _is_quantity(n, b) and not kinds.is_vector(n)]
+    quantities = [(n, b) for n, b in quantities if not is_coordinate(n)]
     proposed += [(level, c, binders) for node, binders in quantities for level, c in _customs(node, kinds)]
     proposed += [(RANGE, rel(factor, ">=", 0), ()) for factor in _shared_factors(claim.statement, kinds)]
     rounded = {name for node, _ in parts if node.op in ("floor", "ceil") for name in node.free}
@@ -49,11 +51,12 @@ def ordinary_conditions(claim: Claim) -> list[Ordinary]:
         for subject, conditions in _in_range(node, binders):
             ranges.setdefault(subject, [(SIGN, c, binders) for c in conditions])
     proposed += [row for rows in ranges.values() for row in rows]
-    found: dict[Term, int] = {}
+    found: dict[Term, Ordinary] = {}
     for level, condition, binders in sorted(proposed, key=lambda row: (row[0], row[1].size)):
         if scalars.admit(condition, binders, must=level == NEEDED):
-            found.setdefault(_for_all(condition, binders), level)
-    return [Ordinary(level, formula) for formula, level in found.items()]
+            formula = _for_all(condition, binders)
+            found.setdefault(shape(formula), Ordinary(level, formula))
+    return list(found.values())
 
 
 def at_most_one(claim: Claim) -> list[Ordinary]:

@@ -8,20 +8,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 
 from ...kernel.claim import Claim
-from ...kernel.terms import BINDERS, RELATIONS, Term, application, fresh, make, substitute, subterms
-from ...kernel.terms import replace as put
-from ...syntax import latex
-from ...syntax.elaborate.kinds import vectors_in
+from ...kernel.terms import RELATIONS, Term, make, subterms
 from ...syntax.elaborate.paper import Notation, claim_of, flat_names, flatten
+from .coordinates import Basis
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions, restricted
-from .quantities import arithmetic_parts, has_analysis, magnitudes, members, symbols, unmatched
+from .quantities import has_analysis, magnitudes, members, symbols, unmatched
+from .rewriting import over_finite_sets, with_shared_totals_named
 from .sampling import Sampler
 from .wording import Role
 
 MAX_FACTS, MAX_DEFINITIONS = 10, 6  # beyond the ranges of the step's own variables
 MAX_FACT_SIZE = 150
-_ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +30,23 @@ class Premises:
     facts: tuple[Fact, ...] = ()
     definitions: tuple[Fact, ...] = ()  # put in, in this order
     added: tuple[Ordinary, ...] = ()
+    basis: Basis | None = None  # for the reading in coordinates
 
     @cached_property
     def unfolded(self) -> list[Term]:
         """The step, then the facts."""
-        facts = (_put_in(self.definitions, fact.formula) for fact in self.facts)
-        return [self.put_into(self.step), *(formula for formula in facts if not has_analysis(formula))]
+        facts = (self._written_out(fact.formula) for fact in self.facts)
+        return [
+            self.put_into(self.step),
+            *(formula for formula in facts if formula and not has_analysis(formula)),
+        ]
 
     def put_into(self, step: Term) -> Term:
-        return _with_shared_parts_named(_put_in(self.definitions, step))
+        return with_shared_totals_named(self._written_out(step) or step)
+
+    def _written_out(self, formula: Term) -> Term | None:
+        formula = over_finite_sets(reduce(unfold, self.definitions, formula))
+        return self.basis.written_out(formula, self.notation) if self.basis else formula
 
     @cached_property
     def claim(self) -> Claim:
@@ -114,36 +120,6 @@ class Premises:
     def loose(self) -> frozenset[str]:
         """The quantities that stand once in the step, and that no fact ties to another."""
         return unmatched(self.unfolded[0]) - self.tied
-
-
-def _put_in(definitions: tuple[Fact, ...], formula: Term) -> Term:
-    return _over_finite_sets(reduce(unfold, definitions, formula))
-
-
-def _over_finite_sets(node: Term) -> Term:
-    """A supremum over a named set as a maximum, and a set of vectors as a list of them.
-
-    The report then says that the set was taken to be finite.
-    """
-    if all(part.op != "set" for part in subterms(node, inside_binders=True)):
-        return node
-    args = list(map(_over_finite_sets, node.args))
-    if node.op not in BINDERS or args[2].op != "set":
-        return make(node.op, *args)
-    body, name = args[0], args[1].value
-    if name in vectors_in([body], frozenset(), declared=False, lenient=True):
-        index = fresh("i", (part.value for part in subterms(body, inside_binders=True) if part.op == "var"))
-        args[:2] = substitute(body, {name: application(f"{name}[#]", index)}), index
-    return make(_ATTAINED.get(node.op, node.op), *args)
-
-
-def _with_shared_parts_named(step: Term) -> Term:
-    """An integral or a supremum that stands alike on both sides is just a number there."""
-    if step.op not in RELATIONS or not has_analysis(step):
-        return step
-    left, right = ({part for part in arithmetic_parts(side) if has_analysis(part)} for side in step.args)
-    shared = (part for part in left & right if part.op in BINDERS or part.op in ("expect", "prob"))
-    return put(step, {part: application(f"`{latex(part)}`") for part in shared})
 
 
 def choices(step: Term, facts: tuple[Fact, ...], notation: Notation, sampler: Sampler) -> list[Premises]:

@@ -18,7 +18,7 @@ from .scope import Scope, not_understood
 
 SCALAR, VECTOR, COVECTOR, MATRIX = "", "vector", "covector", "matrix"
 TRANSPOSE = r"`#^{\top}`"
-_TRACE = r"`\operatorname{tr} (#)`"
+TRACE = r"`\operatorname{tr} (#)`"
 _POWER = "`(#)^{#}`"
 _CHAIN = re.compile("`#( #)+`")
 _VECTOR_LETTERS = frozenset("buvwxyz")  # after a matrix
@@ -66,7 +66,7 @@ def kind_of(term: Term, scope: Scope) -> str:
         return SCALAR
     if _is_transposed(term):
         return MATRIX if kind_of(term.args[1], scope) == MATRIX else COVECTOR
-    if _is_chain(term):
+    if is_chain(term):
         first, last = kind_of(term.args[1], scope), kind_of(term.args[-1], scope)
         return COVECTOR if first == COVECTOR else MATRIX if last in (MATRIX, COVECTOR) else VECTOR
     if (key := key_of(term)) is not None:
@@ -82,7 +82,7 @@ def _is_transposed(term: Term) -> bool:
     return term.op == "apply" and term.args[0].value == TRANSPOSE
 
 
-def _is_chain(term: Term) -> bool:
+def is_chain(term: Term) -> bool:
     return term.op == "apply" and bool(_CHAIN.fullmatch(term.args[0].value))
 
 
@@ -102,7 +102,7 @@ def transposed(term: Term, scope: Scope) -> Term:
     note_matrix(term, scope)
     if _is_transposed(term):
         return term.args[1]
-    if _is_chain(term):
+    if is_chain(term):
         return _chain([transposed(factor, scope) for factor in reversed(term.args[1:])])
     if term.op in ("add", "neg", "mul", "div") and kind_of(term, scope) in (MATRIX, COVECTOR):
         monomials = _monomials(term, scope)
@@ -149,9 +149,9 @@ def trace(term: Term, scope: Scope) -> Term:
     parts = []
     for scalars, rest in _monomials(term, scope):
         if not rest:
-            return application(_TRACE, term)
+            return application(TRACE, term)
         turns = [_chain(rest[start:] + rest[:start]) for start in range(len(rest))]
-        parts.append(product([*scalars, application(_TRACE, min(turns, key=repr))]))
+        parts.append(product([*scalars, application(TRACE, min(turns, key=repr))]))
     return total(parts)
 
 
@@ -230,7 +230,7 @@ def _monomials(term: Term, scope: Scope) -> list[Monomial]:
     if term.op == "mul" and len(arrays := [arg for arg in term.args if kind_of(arg, scope)]) == 1:
         others = [arg for arg in term.args if arg is not arrays[0]]
         return [([*others, *scalars], rest) for scalars, rest in _monomials(arrays[0], scope)]
-    return [([], list(term.args[1:]) if _is_chain(term) else [term])]
+    return [([], list(term.args[1:]) if is_chain(term) else [term])]
 
 
 def _cancelled(arrays: list[Term]) -> list[Term]:
@@ -239,7 +239,7 @@ def _cancelled(arrays: list[Term]) -> list[Term]:
     for place, array in enumerate(arrays):
         if array.op != "apply" or array.args[0].value != _POWER or array.args[2] is not num(-1):
             continue
-        run = list(array.args[1].args[1:]) if _is_chain(array.args[1]) else [array.args[1]]
+        run = list(array.args[1].args[1:]) if is_chain(array.args[1]) else [array.args[1]]
         before, after = arrays[:place], arrays[place + 1 :]
         if len(arrays) > len(run) + 1 and after[: len(run)] == run:
             return _cancelled(before + after[len(run) :])

@@ -1,0 +1,218 @@
+"""Vectors and matrices written out in coordinates, which gives the rules for sums a hold on them.
+
+To the checker a product with a matrix, a trace and any norm but the Euclidean one are unknown functions,
+and `v[i]` has nothing to do with `v`. All share one dimension here: zeros fill out a shorter vector.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+from ...kernel.claim import Claim
+from ...kernel.meaning import Kinds
+from ...kernel.terms import BINDERS, ONE, ZERO, Term, application, fresh, make, num, product, stem, subterms
+from ...syntax.elaborate.arrays import TRACE, TRANSPOSE, is_chain, is_listed, key_of
+from ...syntax.elaborate.kinds import vectors_in
+from ...syntax.elaborate.paper import Notation
+from ...syntax.elaborate.sets import UNNAMED
+
+_ENTRY = re.compile(r"_entry\[|\)_\{#(, #)?\}`$")  # in the template of a coordinate
+_NORMS = ("`1`", r"`\infty`", "`F`")
+_DIMENSIONS = frozenset("dmnpDKN")
+_MOST_FACTORS = 3  # in a product of matrices, each of which costs a sum
+
+
+class Unwritable(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Basis:
+    low: Term
+    high: Term
+    vectors: frozenset[str]
+    own: frozenset[str]  # the templates by which the text itself writes coordinates, as `v[#]`
+
+    def written_out(self, formula: Term, notation: Notation) -> Term | None:
+        try:
+            return _Writer(self, formula, notation).scalar(formula)
+        except Unwritable:
+            return None
+
+
+def basis_for(step: Term, notation: Notation) -> Basis | None:
+    """None unless coordinates would relate some terms that are strangers without them."""
+    nodes = list(subterms(step, inside_binders=True))
+    products = [node for node in nodes if node.op in ("norm", "inner") or _is_trace(node)]
+    inside = {node for outer in products for node in subterms(outer, inside_binders=True)}
+    vectors = _vectors(step, notation, frozenset())
+    has_matrices = any(is_chain(node) or _is_trace(node) for node in inside)
+    if own := _own_coordinates(nodes, inside):
+        (low, high), *others = set(own.values())
+        if others or has_matrices or not _share_a_dimension(products, vectors, frozenset(own)):
+            return None
+    elif len(products) > 1 and (has_matrices or any(p.op == "norm" and p.args[1:] for p in products)):
+        low, high = ONE, fresh("dimension", (node.value for node in nodes if node.op == "var"))
+    else:
+        return None
+    basis = Basis(low, high, vectors, frozenset(own))
+    return basis if basis.written_out(step, notation) else None
+
+
+def _own_coordinates(nodes: list[Term], in_products: set[Term]) -> dict[str, tuple[Term, ...]]:
+    """The templates such as `v[#]` that a sum runs through beside a vector v, with its limits."""
+    names = [node for node in in_products if node.op in ("var", "apply")]
+    wanted = set(map(_own_template, names)) - set(map(_template, names))
+    return {
+        _template(member): total.args[2:]
+        for total in nodes
+        if total.op == "sum" and _is_whole_range(*total.args[2:])
+        for member in subterms(total.args[0])
+        if member.op == "apply" and member.args[-1] is total.args[1] and _template(member) in wanted
+    }
+
+
+def _is_whole_range(low: Term, high: Term) -> bool:
+    """A sum from 2, up to k, or over a named set, seldom has all the coordinates."""
+    if low.op == "set":
+        return bool(low.args[0].value.startswith(UNNAMED))
+    return low is ONE and high.op == "var" and high.value in _DIMENSIONS
+
+
+def _share_a_dimension(products: list[Term], vectors: frozenset[str], own: frozenset[str]) -> bool:
+    """Whether norms and inner products link every vector to one whose coordinates are written."""
+    groups = [{n for n in subterms(p, inside_binders=True) if key_of(n) in vectors} for p in products]
+    linked = {key_of(vector) for group in groups for vector in group if _own_template(vector) in own}
+    for keys in [set(map(key_of, group)) for group in groups] * len(groups):
+        linked |= keys if keys & linked else set()
+    return linked >= vectors
+
+
+def is_coordinate(node: Term) -> bool:
+    return node.op == "apply" and bool(_ENTRY.search(node.args[0].value))
+
+
+def _is_trace(node: Term) -> bool:
+    return node.op == "apply" and node.args[0].value == TRACE
+
+
+def _vectors(formula: Term, notation: Notation, known: frozenset[str]) -> frozenset[str]:
+    keys = filter(None, map(key_of, subterms(formula, inside_binders=True)))
+    listed = {key for key in keys if key in known or is_listed(key, notation.vectors)}
+    return vectors_in([formula], listed, declared=False, lenient=True)
+
+
+def _template(node: Term) -> str:
+    return str(node.value if node.op == "var" else node.args[0].value)
+
+
+def _own_template(vector: Term) -> str:
+    """`v[#]` for v and for a bold v, and `g[#,#]` for `g[t]`."""
+    template = _template(vector).replace("_bf", "").replace("_vec", "")
+    return template[:-1] + ",#]" if template.endswith("]") else template + "[#]"
+
+
+class _Writer:
+    def __init__(self, basis: Basis, formula: Term, notation: Notation) -> None:
+        self.basis, self.notation = basis, notation
+        self.kinds = Kinds(Claim(formula, vectors=_vectors(formula, notation, basis.vectors)))
+        taken = self.kinds.variables | basis.low.free | basis.high.free
+        self.indices: Iterator[Term] = (fresh(f"j{n}", taken) for n in count(1))
+
+    def over(self, op: str, body: Term, index: Term) -> Term:
+        return make(op, body, index, self.basis.low, self.basis.high)
+
+    def scalar(self, node: Term) -> Term:
+        op, args = node.op, node.args
+        if op == "pow" and args[1] is num(2) and args[0].op == "norm":
+            size = self.scalar(args[0])
+            return size.args[0] if size.op == "sqrt" else size**2
+        if op == "norm":
+            return self._norm(args[0], _template(args[1]) if args[1:] else "")
+        if op == "inner" and not args[2:]:
+            j = next(self.indices)
+            return self.over("sum", self.entry(args[0], j) * self.entry(args[1], j), j)
+        if _is_trace(node):
+            j = next(self.indices)
+            return self.over("sum", self.entry(args[1], j, j), j)
+        if op == "==" and any(map(self._is_vector, args)):
+            j = next(self.indices)
+            return self.over("forall", make(op, *(self.entry(side, j) for side in args)), j)
+        if op == "inner" or (op in ("var", "apply") and self._is_vector(node)):
+            raise Unwritable
+        if op in BINDERS:
+            return make(op, self.scalar(args[0]), *args[1:])
+        return node if op == "apply" or not args else make(op, *map(self.scalar, args))
+
+    def _is_vector(self, node: Term) -> bool:
+        if node.op in ("add", "mul", "neg"):
+            return any(map(self._is_vector, node.args))
+        if node.op in ("div", "sum", "expect"):
+            return self._is_vector(node.args[0])
+        is_own = node.op == "apply" and _template(node) in self.basis.own
+        return not is_own and (self.kinds.is_vector(node) or is_chain(node))
+
+    def _norm(self, array: Term, label: str) -> Term:
+        j = next(self.indices)
+        if label not in ("", *_NORMS):
+            raise Unwritable
+        if label == "`F`":
+            k = next(self.indices)
+            return make("sqrt", self.over("sum", self.over("sum", self.entry(array, j, k) ** 2, k), j))
+        if any(is_listed(key, self.notation.matrices) for key in filter(None, [key_of(array)])):
+            raise Unwritable  # an operator norm
+        if not label:
+            return make("sqrt", self.over("sum", self.entry(array, j) ** 2, j))
+        return self.over("sum" if label == "`1`" else "maximum", make("abs", self.entry(array, j)), j)
+
+    def entry(self, array: Term, *place: Term) -> Term:
+        """At one index for a vector, and at two for a matrix."""
+        op, args = array.op, array.args
+        if array is ZERO:
+            return ZERO
+        if op in ("add", "neg"):
+            return make(op, *(self.entry(arg, *place) for arg in args))
+        if op in ("div", "sum", "expect"):
+            rest = [self.scalar(args[1])] if op == "div" else args[1:]
+            return make(op, self.entry(args[0], *place), *rest)
+        if op == "mul" and len(arrays := list(filter(self._is_vector, args))) == 1:
+            return product(self.entry(arg, *place) if arg is arrays[0] else self.scalar(arg) for arg in args)
+        if op not in ("var", "apply"):
+            raise Unwritable
+        if is_chain(array):
+            return self._product(args[1:], *place)
+        if _template(array) == TRANSPOSE:
+            if len(place) == 1:
+                raise Unwritable
+            return self.entry(args[1], *place[::-1])
+        return self._member(array, place)
+
+    def _product(self, factors: tuple[Term, ...], *place: Term) -> Term:
+        if len(factors) == 1:
+            return self.entry(factors[0], *place)
+        if len(factors) > _MOST_FACTORS:
+            raise Unwritable
+        k = next(self.indices)
+        return self.over(
+            "sum", self.entry(factors[0], place[0], k) * self._product(factors[1:], k, *place[1:]), k
+        )
+
+    def _member(self, array: Term, place: tuple[Term, ...]) -> Term:
+        name = key_of(array) or ""
+        if is_listed(name, self.notation.matrices if len(place) == 1 else self.notation.vectors):
+            raise Unwritable
+        if len(place) == 1 and _own_template(array) in self.basis.own:
+            return application(_own_template(array), *array.args[1:], *place)
+        indices = (*array.args[1:], *place)
+        if re.fullmatch(r"\w+(\[[#,]+\])?", _template(array)):
+            entry = application(f"{name}_entry[{','.join('#' * len(indices))}]", *indices)
+        else:
+            entry = application(
+                f"`({_template(array).strip('`')})_{{{', '.join('#' * len(place))}}}`", *indices
+            )
+        held = {name, *self.notation.inside.get(name, ())}
+        self.notation.inside[stem(entry.args[0])] = held  # so that it is random if the array is
+        return entry

@@ -1,0 +1,78 @@
+"""Other forms of a step, which the provers can take where the written one is too much for them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from string import ascii_lowercase
+
+from ...kernel.terms import BINDERS, RELATIONS, Term, application, fresh, make, substitute, subterms, var
+from ...kernel.terms import replace as put
+from ...syntax import latex
+from ...syntax.elaborate.kinds import vectors_in
+from ...syntax.elaborate.probability import MEASURES
+from .quantities import arithmetic_parts, has_analysis, is_arithmetic
+
+_ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
+_LEAST_NAMED = 20  # nodes
+_HOLE = re.compile(r"\\mathrm\{hole([a-z])\}")
+
+
+def over_finite_sets(node: Term) -> Term:
+    """A supremum over a named set as a maximum, and a set of vectors as a list of them.
+
+    The report then says that the set was taken to be finite.
+    """
+    if all(part.op != "set" for part in subterms(node, inside_binders=True)):
+        return node
+    args = list(map(over_finite_sets, node.args))
+    if node.op not in BINDERS or args[2].op != "set":
+        return make(node.op, *args)
+    body, name = args[0], args[1].value
+    if name in vectors_in([body], frozenset(), declared=False, lenient=True):
+        index = fresh("i", (part.value for part in subterms(body, inside_binders=True) if part.op == "var"))
+        args[:2] = substitute(body, {name: application(f"{name}[#]", index)}), index
+    return make(_ATTAINED.get(node.op, node.op), *args)
+
+
+def with_shared_totals_named(step: Term) -> Term:
+    """An integral or a supremum that stands alike on both sides is just a number there."""
+    if step.op not in RELATIONS or not has_analysis(step):
+        return step
+    left, right = ({part for part in arithmetic_parts(side) if has_analysis(part)} for side in step.args)
+    shared = (part for part in left & right if part.op in BINDERS or part.op in ("expect", "prob"))
+    return put(step, {part: application(f"`{latex(part)}`") for part in shared})
+
+
+def with_long_parts_named(step: Term) -> Term:
+    """With an unknown function of the bound indices for each long number that both sides have alike."""
+    nodes = list(subterms(step, inside_binders=True))
+    bound = sorted({node.args[1].value for node in nodes if node.op in BINDERS})
+    if step.op not in RELATIONS or not 0 < len(bound) <= len(ascii_lowercase):
+        return step
+    if any(node.op in (*MEASURES, "norm", "inner") for node in nodes):
+        return step  # the name would have to be random, or a vector
+    left, right = (set(subterms(side, inside_binders=True)) for side in step.args)
+    names = {part: _named(part, bound) for part in _largest(step, left & right)}
+    return _replaced(step, names)
+
+
+def _largest(node: Term, shared: set[Term]) -> Iterator[Term]:
+    if node in shared and is_arithmetic(node) and node.op not in RELATIONS and node.size >= _LEAST_NAMED:
+        yield node
+    elif is_arithmetic(node) or node.op in BINDERS:
+        for argument in node.args[:1] if node.op in BINDERS else node.args:
+            yield from _largest(argument, shared)
+
+
+def _named(part: Term, bound: list[str]) -> Term:
+    """Its LaTeX, with a hole for each index."""
+    indices = dict(zip(ascii_lowercase, bound, strict=False))
+    marked = latex(substitute(part, {name: var(f"hole{letter}") for letter, name in indices.items()}))
+    return application(f"`{_HOLE.sub('#', marked)}`", *(var(indices[c]) for c in _HOLE.findall(marked)))
+
+
+def _replaced(node: Term, names: dict[Term, Term]) -> Term:
+    if node in names or not node.args:
+        return names.get(node, node)
+    return make(node.op, *(_replaced(argument, names) for argument in node.args))
