@@ -1,6 +1,6 @@
 """The checker's side of instances, of lowering and of the laws of norms, on evidence made by hand."""
 
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 import pytest
@@ -11,6 +11,7 @@ from boundcalc.kernel.claim import Claim
 from boundcalc.kernel.errors import Rejected
 from boundcalc.kernel.inferences.meaning import in_its_range
 from boundcalc.kernel.inferences.reductions import cases
+from boundcalc.kernel.inferences.vectors import premise
 from boundcalc.kernel.instances.instance import ELEMENTS, SCALE, VALUES, WEIGHTS, Instance, Subject
 from boundcalc.kernel.meaning import Meaningless, lower
 from boundcalc.kernel.terms import Term, make, num, symbol, var
@@ -196,6 +197,26 @@ def test_a_law_needs_its_premise(statement, evidence, is_law):
         is_accepted(Judgement("valid", claim(statement, vectors="x y"), {}, None, "vectors.law", terms))
         == is_law
     )
+
+
+@pytest.mark.parametrize(
+    ("total", "label", "is_law"),
+    [
+        ("sum({}, t, 1, 3)", "q", True),
+        ("sum({}, t, 1, 3)", "t", False),
+        ("E[{}]", "q", True),
+        ("E[{}]", "Q", False),
+    ],
+)
+def test_a_norm_moves_inside_only_if_it_does_not_vary_there(total, label, is_law):
+    norm = f"norm({total.format('X')}; `#`({label}))"
+    stated = claim(f"{norm} <= {total.format(f'norm(X; `#`({label}))')}", vectors="X", random="X Q")
+    terms = var("convexity"), read_back(norm)
+    needed = Claim(read_back("0 == 0"))
+    with suppress(Rejected):
+        needed = premise(stated, terms) or needed
+    shown = valid(needed, Budget(30, 300))
+    assert is_accepted(Judgement("valid", stated, {}, None, "vectors.law", terms, (shown,))) == is_law
 
 
 def test_a_case_of_a_hypothesis_lies_in_its_range():

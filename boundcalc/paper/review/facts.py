@@ -10,8 +10,9 @@ from ...kernel.context import assuming
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, ZERO, Term, any_of, make, negate, num, rel, substitute, subterms, total
 from ...kernel.terms import replace as put
+from ...search.layers import summands
 from ...syntax.document import Place
-from .quantities import summands, symbols
+from .quantities import symbols
 from .wording import Role
 
 MAX_UNFOLDED = 600  # nodes in a step, once definitions are put in

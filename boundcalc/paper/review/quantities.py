@@ -10,7 +10,6 @@ from ...kernel.operators import OPERATORS
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, RELATIONS, Term, subterms, var
 from ...search.layers import shape
-from ...search.layers import summands as summands
 
 _ARITHMETIC = frozenset({"add", "mul", "neg", "div", "pow", "and", "or", *RELATIONS, *FUNCTIONS})
 

@@ -11,6 +11,7 @@ from itertools import chain, groupby, zip_longest
 from ...kernel.claim import is_whole
 from ...kernel.errors import InputError
 from ...kernel.terms import Term, conjuncts, make, rel, stem
+from ...search.layers import summands
 from ...syntax.document import Place
 from ...syntax.elaborate.paper import Notation, infer_notation, readings
 from ...syntax.read.displays import Link, read_display, unread_links
@@ -19,7 +20,6 @@ from ...syntax.read.spelling import DEFINING
 from ...syntax.read.tree import Node, cells_of, holds_formula, names_in, walk
 from .facts import Fact
 from .outline import FORMULA, Mention, Scope, Sentence
-from .quantities import summands
 from .statements import read_statement
 from .wording import Role, has_binary_logarithms, has_cue, role_of, sorts_of
 
