@@ -85,7 +85,7 @@ def _judge_all(rounds: Rounds, seconds: float, jobs: int, executor: Executor | N
                 try:
                     finding = future.result()
                 except Exception as error:
-                    finding = Finding("unknown", str(error), questions[number].readings[0])
+                    finding = Finding("unknown", f"its check failed: {error}", questions[number].readings[0])
                 rounds.record(how, number, finding)
                 done += 1
                 progress(min(done / len(rounds.questions), 0.99))

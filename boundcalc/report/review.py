@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..kernel.terms import Term, application, fold, make
+from ..kernel.terms import Term, application, fold, make, subterms
 from ..paper.review.findings import CONFIRMED, STANDINGS
+from ..paper.review.quantities import magnitudes
 from ..syntax import latex, plain
 from ..syntax.write.templates import filled_in, is_opaque
 from .claims import as_problem, kinds, labelled, listing
@@ -41,7 +42,7 @@ def on_screen(steps: Sequence[Step], notices: Sequence[Notice], summary: Line, e
 def for_referee(steps: Sequence[Step], notices: Sequence[Notice], summary: Line) -> Report:
     suspects = [step for step in steps if step.finding.standing == "suspect"]
     lead = (
-        "Each step below fails at the values shown, under the hypotheses that were found for it. "
+        "Each step below fails at the values shown, under the hypotheses listed with it. "
         "A hypothesis that is stated only in words may have been missed."
         if suspects
         else "No step was found suspect. That does not vouch for those that were not proved."
@@ -101,6 +102,8 @@ def evidence(step: Step) -> Rows:
         rows += [
             (kind, joined(read[kind])) for kind in ("finite sets", "random", "vectors") if read.get(kind)
         ]
+        fixed = _held_fixed(finding.statement, read.get("random", [])) if finding.statement else []
+        rows += [("not random", joined(fixed))] if fixed else []
     if finding.needs is not None:
         rows.append(("needs", finding.needs))
     if finding.reason:
@@ -111,12 +114,27 @@ def evidence(step: Step) -> Rows:
         rows += [("likely slip", ["read ", change]), ("proved", finding.repair.statement)]
         rows += [("", ["if ", listing(repair.added)])] if repair.added else []
     if (ends := finding.conclusion) and ends.statement:
-        condition: Line = [", if ", listing(ends.added)] if ends.added else ""
+        sources = ", ".join(dict.fromkeys(_source(fact, step.place) for fact in ends.used if fact.steps))
+        condition: list[Line] = [f" from {sources}"] if sources else []
+        condition += [", if ", listing(ends.added)] if ends.added else []
         verdict: Line = (
             ["still follows (proved", condition, ")"] if ends.outcome else "is not shown to follow"
         )
         rows.append(("the chain", [ends.statement, " ", verdict]))
     return [(label, _legible(line)) for label, line in rows]
+
+
+def _held_fixed(step: Term, random: Sequence[Term]) -> list[Term]:
+    """The quantities under an expectation that were taken for constants, and so could be pulled out of it."""
+    bodies = (n.args[0] for n in subterms(step, inside_binders=True) if n.op in ("expect", "variance"))
+    known = frozenset().union(*map(magnitudes, random))
+    found: dict[frozenset[str], Term] = {}
+    for body in bodies:
+        own = magnitudes(body) - known
+        for node in subterms(body, inside_binders=True):
+            if node.op in ("var", "apply") and magnitudes(node) <= own:
+                found.setdefault(magnitudes(node), node)
+    return list(found.values())
 
 
 def _legible(line: Line) -> Line:

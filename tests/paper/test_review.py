@@ -49,6 +49,18 @@ def test_a_counterexample_names_the_terms_as_they_were_written(tmp_path):
     assert f"{name} is `\\det (A + B)`" in str(suspect)
 
 
+def test_a_report_says_what_a_proof_took_for_granted(tmp_path):
+    (tmp_path / "main.tex").write_text(
+        "So \\[ w \\le (p + q)^2\n \\le p^2 + q^2 \\le 9 (p^2 + q^2). \\]\n"
+        r"So \[ \mathbb E[X Y] = Y \mathbb E[X]. \] So \[ A \subseteq B. \]",
+        "utf-8",
+    )
+    report = " ".join(str(bc.review(tmp_path / "main.tex", timeout=30).in_full()).split())
+    assert "still follows (proved from line 1" in report
+    assert "random X not random Y" in report
+    assert r"the sign \subseteq is not understood" in report
+
+
 def test_json_gives_each_step_at_its_file_and_line(tmp_path, monkeypatch, capsys):
     (tmp_path / "parts").mkdir()
     (tmp_path / "main.tex").write_text("\\input{parts/a}\n\\input{gone}\n\\[ 1 < 2 \\]", "utf-8")

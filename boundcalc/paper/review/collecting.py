@@ -215,6 +215,8 @@ class _Collector:
     def _readings(self, link: Link, passage: Passage) -> list[Term]:
         if link.formula is None:
             raise InputError(link.error)
+        if not link.is_comparison and link.sign.startswith("\\") and link.sign != r"\notin":
+            raise InputError(f"the sign {link.sign} is not understood")
         if passage.is_cut_short and link is [x for x in passage.links if x.role == "step"][-1]:
             raise InputError("its right side goes on in the next display")
         if any(_IN_LAW.fullmatch(remark) for remark in link.remarks) and _STACKED.search(link.written):

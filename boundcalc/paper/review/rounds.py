@@ -54,6 +54,8 @@ def assess_ends(question: Question, budget: Budget) -> Finding:
 
 
 def _with_provisos(finding: Finding) -> Finding:
+    if finding.repair:
+        return replace(finding, repair=_with_provisos(finding.repair))
     provisos = [proviso for fact in finding.used for proviso in fact.provisos]
     if finding.standing not in CONFIRMED or not provisos:
         return finding
