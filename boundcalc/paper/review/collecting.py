@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from functools import partial
 from typing import Any
 
+from ...kernel.claim import is_whole
 from ...kernel.context import EMPTY
 from ...kernel.errors import InputError, Undecided, Undefined
 from ...kernel.sorts import scalar_sort
@@ -22,7 +23,7 @@ from .facts import Fact
 from .findings import Finding, Question, Step
 from .help import Help, Helps, cause
 from .ledger import Ledger
-from .outline import Mention, Scope, outline
+from .outline import FORMULA, Mention, Scope, outline
 from .premises import is_range
 from .quantities import magnitudes, members, symbols
 from .reading import Passage, facts_in, parameters, read_passages
@@ -34,10 +35,12 @@ from .wording import (
     explanation,
     follows_a_noun,
     has_generic_constants,
+    is_applied_with,
     is_choice,
     is_described,
     is_introduced,
     is_loose,
+    is_named_anew,
     is_particular,
     is_refuted,
     is_selected,
@@ -53,6 +56,7 @@ _OPERATOR = re.compile(r"\\(?:operatorname|nabla|dots|frac|int|sum|prod|partial|
 _DECLARATIONS = ("in", "to", r"\sim", r"\mapsto", r"\gets", r"\leftarrow")
 _IN_LAW = re.compile(r"[{\s]*(?:\\(?:text|math)[a-z]*[{\s]*)?(?:[dDL]|law|dist|st|i?cx)\.?[}\s]*")
 _STACKED = re.compile(r"\\(?:overset|underset|stackrel)")
+_SOME = re.compile(r"for\s+some\W*([a-z])\b")
 _APPROXIMATIONS = (r"\approx", r"\simeq")
 _APPROXIMATE = "an approximation, which makes no exact claim"
 _ASSUMING = (Role.DEFINITION, Role.HYPOTHESIS, Role.CASE, Role.RANGE)
@@ -126,20 +130,40 @@ class _Collector:
                 state.selected -= other.variables
         is_new = is_introduced(passage.mention) or (passage.mention.is_quantified and scope.kind == "theorem")
         last = self.surroundings.preceding(passage)
-        for name in passage.variables - (last.names if last else set()) if is_new else ():
+        is_named = is_named_anew(passage.mention) and not any(f.head for f in passage.facts or ())
+        is_new |= (
+            is_named and scope.kind == "theorem" and bool(passage.tree and passage.tree.kind == "colons")
+        )
+        names = passage.variables if passage.mention.is_quantified else passage.stems if is_new else set()
+        for name in names - (last.names if last else set()) if is_new else ():
             self.ledger.introduce(name, scope)
+        state.named |= passage.stems if is_named else set()
+        state.fixed.update(_SOME.findall(passage.mention.maths.text))
 
     def _inline(self, passage: Passage, is_step: bool) -> None:
         scope = passage.mention.scope
         if passage.facts is None:
             self.unread.setdefault(scope, set()).update(passage.names if passage.role in _ASSUMING else ())
         for fact in passage.facts or ():
-            if passage.role is Role.GOAL or not (passage.is_clear or _declares(fact, passage)):
+            if (
+                passage.role is Role.GOAL
+                or not (passage.is_clear or _declares(fact, passage))
+                or _is_substitution(fact, passage)
+                or self._is_of_a_dummy(fact, passage)
+            ):
                 self.ledger.lapsed[scope].append(fact)
             elif not passage.is_clear and fact.role is Role.ASSERTION:
                 self._record(replace(fact, role=Role.HYPOTHESIS), passage)
             elif not is_step or fact.formula.op not in RELATIONS or len(passage.links) == 0:
                 self._record(fact, passage)
+
+    def _is_of_a_dummy(self, fact: Fact, passage: Passage) -> bool:
+        """The range in "using log(x) <= x for x > 0" is of that x, and of no other."""
+        last = self.surroundings.preceding(passage)
+        is_closing = last and re.fullmatch(rf".*{FORMULA}\W*for(?:\s+\w+)?\s*", passage.mention.before, re.S)
+        return bool(
+            last and is_closing and fact.role is Role.RANGE and last.role is Role.REASON and last.links
+        )
 
     def _record(self, fact: Fact, passage: Passage) -> Fact:
         scope, around = passage.mention.scope, self.surroundings
@@ -157,6 +181,9 @@ class _Collector:
             return add(replace(fact, role=Role.HYPOTHESIS), scope, into=scope.parent)
         if scope.kind == "definition":
             return add(replace(fact, is_lasting=is_named), scope, lasting=is_named)
+        if fact.head is not None and fact.head.op == "var" and is_applied_with(passage.mention):
+            self.ledger.open[scope].borrowed.append(added := add(fact, scope, passing=True))
+            return added
         if fact.head is not None and fact.head.op == "var" and is_choice(passage.mention):
             return add(fact, scope, passing=True)
         return add(fact, scope, lasting=is_named and scope.kind == "section")
@@ -350,6 +377,13 @@ def _varying_name(step: Term, facts: tuple[Fact, ...]) -> str:
             if any(b.args[1].value in indices and fact.head.value in b.args[0].free for b in binders):
                 return str(fact.head.value)
     return ""
+
+
+def _is_substitution(fact: Fact, passage: Passage) -> bool:
+    """In "with delta = delta/2" the two letters are not the same number."""
+    left, *others = fact.formula.args
+    is_circular = fact.formula.op == "==" and left.op == "var" and left.value in others[0].free
+    return is_circular and passage.role is Role.DEFINITION and fact.formula is not is_whole(left)
 
 
 def _declares(fact: Fact, passage: Passage) -> bool:

@@ -13,6 +13,7 @@ from ...kernel.context import assuming
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.terms import ONE, RELATIONS, ZERO, Term, negate, subterms, var
 from ...kernel.terms import replace as put
+from ...syntax.elaborate.arrays import key_of
 from .facts import Fact
 from .outline import Mention, Scope
 from .premises import is_range
@@ -40,6 +41,8 @@ class _Argument:
     suppositions: list[int] = field(default_factory=list)
     is_opening: bool = False  # a case has begun with no formula, as by "otherwise"
     ranges: list[Fact] = field(default_factory=list)  # each ends with what speaks of its variable
+    borrowed: list[Fact] = field(default_factory=list)  # values for the names of a lemma that is applied
+    named: set[str] = field(default_factory=set)  # by "let", so that no other section's definition is meant
     fixed: set[str] = field(default_factory=set)
     selected: set[str] = field(default_factory=set)
     introduced: dict[str, int] = field(default_factory=dict)  # names that mean something new from then on
@@ -64,11 +67,12 @@ class Ledger:
             self._turn(turn, scope)
         if last is None or last.sentence is not sentence:
             state.sentence = self.serial
-        if is_unsure(sentence.words):
+        if is_unsure(sentence.words) or is_unsure(mention.maths.text):
             state.unsure = sentence.paragraph
-        if last and last.sentence.paragraph != sentence.paragraph and scope.kind == "section":
-            while state.ranges:
-                self._withdraw(scope, state.ranges.pop(0))
+        if last and last.sentence.paragraph != sentence.paragraph:
+            ending = state.ranges if scope.kind == "section" else state.borrowed
+            while ending:
+                self._withdraw(scope, ending.pop(0))
 
     def _turn(self, turn: Turn, scope: Scope) -> None:
         state, now = self.open[scope], self.serial
@@ -87,6 +91,8 @@ class Ledger:
                 state.branch = now
             case Turn.SUPPOSE if scope.kind == "proof":
                 state.suppositions, state.branch = [*state.suppositions[-5:], now], None
+            case Turn.SIBLING_IF if state.branch is not None:
+                self._end(scope, state.branch)
             case Turn.LIST:
                 state.item = now
             case Turn.ITEM:
@@ -294,21 +300,25 @@ class Ledger:
         scopes = [around for around in scope.chain() if around.kind != "section"]
         inner = {f for around in scopes for f in self.facts[around][-MAX_IN_SCOPE:]}
         fresh = {f.subject for f in inner if f.role in (Role.RANGE, Role.HYPOTHESIS) and is_range(f)} - {None}
-        since = dict.fromkeys(general, -1)
+        since: dict[str, int] = {}
         for around in reversed(list(scope.chain())):
             since |= self.open[around].introduced
+        since |= dict.fromkeys(general, self.open[scope].sentence)
+        named = set().union(*(self.open[around].named for around in scope.chain()))
+        visible = set(self.visible(scope))
         indices = frozenset().union(*(member.free for member in members(step)))
 
         def is_outdated(fact: Fact) -> bool:
             name = fact.head if fact.head is not None else fact.subject if is_range(fact) else None
-            if name is None or name.op != "var" or fact in first:
+            if name is None or fact in first:
                 return False
-            if fact.head is not None and (
-                name in fresh and fact not in inner or fact.serial < since.get(name.value, -1)
-            ):
+            is_recurrence = fact.head is not None and magnitudes(name) <= magnitudes(fact.formula.args[1])
+            key = "" if is_recurrence else key_of(name) or ""
+            is_older = fact.serial < since.get(key, -1) or (key in named and fact not in visible)
+            if fact.head is not None and (is_older or (name in fresh and fact not in inner)):
                 return True
             is_outer = fact not in inner and bool(scopes)
-            return is_outer and name.value in since and name.value not in indices and fact.formula.op != "=="
+            return is_outer and name.value in since.keys() - indices and fact.formula.op != "=="
 
         return [fact for fact in facts if not is_outdated(fact)]
 
@@ -368,9 +378,22 @@ def _excludes(one: Term, other: Term) -> bool:
 def _replaces(new: Fact, old: Fact) -> bool:
     """A name that is defined again, or a variable that is given a new range, is a new one."""
     if new.role is Role.DEFINITION and new.head is not None:
-        return old.head is new.head and old.role is not Role.ASSERTION
+        return _defines_the_same(new, old) and old.role is not Role.ASSERTION
     is_requantified = new.role is old.role is Role.RANGE and new.place != old.place
     return is_requantified and is_range(new) and new.subject is not None and new.subject is old.subject
+
+
+def _defines_the_same(new: Fact, old: Fact) -> bool:
+    """`h(u)` is the `h(x)` of an earlier definition."""
+    one, other = new.head, old.head
+    if one is None or other is None or one is other or "var" in (one.op, other.op):
+        return one is not None and one is other
+    is_general = all(
+        argument.op == "var" and argument.value in fact.general
+        for fact, head in ((new, one), (old, other))
+        for argument in head.args[1:]
+    )
+    return is_general and one.args[0] is other.args[0]
 
 
 def _is_domain(condition: Term) -> bool:
@@ -383,7 +406,7 @@ def _is_domain(condition: Term) -> bool:
 
 
 def _shadows(new: Fact, old: Fact) -> bool:
-    if new.role is old.role is Role.DEFINITION and new.head is not None and new.head is old.head:
+    if new.role is old.role is Role.DEFINITION and _defines_the_same(new, old):
         return True
     return new.role not in _STATED and not new.part and not new.provisos and _conflict(new, old)
 

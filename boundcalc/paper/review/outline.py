@@ -14,7 +14,7 @@ FIRST_ITEM, NEXT_ITEM = "◦", "•"  # likewise for each \item
 _KINDS = {
     "proof": r".*proof.*|pf|prf|solution|soln|sol",
     "theorem": r"(main|re|my)?(theorem|thm|theo|lem+a?|prop(osition)?|cor(o|ol|ollary)?|claim|fact|result"
-    r"|conj(ecture)?|obs(ervation)?|property|restatable)",
+    r"|conj(ecture)?|obs(ervation)?|property|restatable)|\w*(theorem|lemma)\w*",
     "definition": r"(my)?(def(n|i|inition)?|notation)",
     "assumption": r"(my)?(ass(um|ump|umption|p)?|asm|hyp(othesis)?|condition|setting)",
     "aside": r"ex(ample|ercise|mp|o)?(block)?|eg|rem(ark)?|rmk|note|problem|question|ques|counterexample",

@@ -13,11 +13,12 @@ from ...kernel.errors import InputError
 from ...kernel.terms import Term, conjuncts, make, rel, stem
 from ...search.layers import summands
 from ...syntax.document import Place
+from ...syntax.elaborate.arrays import key_of
 from ...syntax.elaborate.paper import Notation, infer_notation, readings
 from ...syntax.read.displays import Link, read_display, unread_links
 from ...syntax.read.parser import parse
 from ...syntax.read.spelling import DEFINING
-from ...syntax.read.tree import Node, cells_of, holds_formula, names_in, walk
+from ...syntax.read.tree import Node, cells_of, core_of, holds_formula, names_in, walk
 from .facts import Fact
 from .outline import FORMULA, Mention, Scope, Sentence
 from .statements import read_statement
@@ -52,6 +53,14 @@ class Passage:
     @property
     def names(self) -> set[str]:
         return names_in(self.tree) if self.tree else set()
+
+    @property
+    def stems(self) -> frozenset[str]:
+        r"""The names that it may introduce: `f` in `f : X \to Y`, and `a` in `(a_t)`."""
+        tree = self.tree.parts[0] if self.tree and self.tree.kind == "colons" else self.tree
+        while tree and core_of(tree).kind == "group" and core_of(tree).text in ("()", "\\{\\}"):
+            tree = core_of(tree).children[0]
+        return frozenset(filter(None, map(key_of, subjects_of(tree, self.notation) if tree else ())))
 
     @cached_property
     def variables(self) -> frozenset[str]:
@@ -195,6 +204,12 @@ def _share_notation(passages: list[Passage], logarithm: str) -> None:
     for passage in passages:
         passage.notation = notation
         sorts = sorts_of(passage.mention) if passage.tree else set()
+        if passage.tree and re.search("iterat|initial|start", passage.mention.sentence.words):
+            notation.iterates.update(
+                re.findall(r"(?:^|[\s(,])\\?([A-Za-z]+)\^\{?0", passage.mention.maths.text)
+            )
+        if "vector" in sorts and passage.tree:
+            notation.vectors.update(name for name in passage.variables if name[0].islower())
         if "norm" in sorts and not is_euclidean and _ANY_NORM.fullmatch(passage.mention.maths.text):
             notation.norms.add(r"`\cdot`")
         for sort, names in (

@@ -61,7 +61,9 @@ class Surroundings:
         sentence = passage.mention.sentence
         heads = {fact.head for fact in passage.facts or ()} - {None}
         others = (p for p in self.sentences[sentence][:MAX_IN_SENTENCE] if p is not passage)
-        return "otherwise" in sentence.words or any(f.head in heads for p in others for f in p.facts or ())
+        return bool(re.search("otherwise|elsewhere", sentence.words)) or any(
+            f.head in heads for p in others for f in p.facts or ()
+        )
 
     def preceding(self, passage: Passage) -> Passage | None:
         place = self.places[passage]

@@ -21,6 +21,7 @@ class Turn(Enum):
     OTHERWISE = auto()
     ASIDE = auto()  # "otherwise swap them", which leaves a supposition in force
     NEXT_IF = auto()  # "...; and if"
+    SIBLING_IF = auto()  # a sentence that starts with "if", straight after another
     IF = auto()
     SUPPOSE = auto()
     DISMISSED = auto()  # "there is nothing to prove"
@@ -64,6 +65,7 @@ _DIRECTION = re.compile(
 _CLOSING = (Turn.DISMISSED, Turn.CONTRADICTION)
 _GOES_ON = re.compile(r"\W*(?:and\s+)?(?:so|thus|hence|therefore|while|whereas|but)\b")
 _ANNOUNCING = re.compile(r"\b(?:will|shall|aim|goal|want|seek)\b.*\bcontradiction", re.DOTALL)
+_IF = re.compile(r"\W*(?:if|when)\b(?!\W*(?:we|moreover|further|in\s+addition|also))", re.IGNORECASE)
 _ASIDE = re.compile(r"\botherwise\b[^;]*\b(?:swap|exchange|replace|trivial|done|nothing|holds)", re.I)
 
 
@@ -99,6 +101,8 @@ def _to_its_end(sentence: Sentence, start: int) -> Iterator[Turn]:
 
 
 def _turns(sentence: Sentence, start: int, end: int) -> Iterator[Turn]:
+    if not start and sentence.previous and _IF.match(sentence.words) and _IF.match(sentence.previous.words):
+        yield Turn.SIBLING_IF
     for number, words in enumerate(re.split(f"([{FIRST_ITEM}{NEXT_ITEM}])", sentence.words[start:end])):
         if number % 2:
             yield Turn.LIST if words == FIRST_ITEM else Turn.ITEM

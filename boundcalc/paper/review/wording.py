@@ -72,6 +72,17 @@ _NOT_ASSERTED = re.compile(
     r"\s*(?:holds\s+|is\s+true\s+)?(?:if\s+and\s+only|iff|only\s+(?:if|when|for)|never|fails"
     r"|cannot|does\s+not|is\s+(?:equivalent|false|not)|has\s+(?:\w+\s+){1,3}(?:solution|root)s?)\b"
 )
+# What follows says which things a word or a set takes in, and claims nothing.
+_DESCRIBES = re.compile(
+    r"(?:\b(?:be|denote|define)s?\s+(?:by\s+\S+\s+)?the\s+(?:\w+\s+)?event\s+(?:that|where|(?:on|in)\s+which)"
+    r"|\bthe\s+(?:set|number)\s+of\s+(?:[\w§-]+\s+){1,3}(?:with|where|such\s+that|(?:for|in|at)\s+which)"
+    r"|\b(?:we\s+(?:call|say)|is\s+(?:called|said))\b[^;]*\bif)\b"
+    r"(?:(?!\b(?:then|let|so|is|are|where|set|define|satisfies|suppose|assume|equals|can|must)\b)[^;])*$",
+    re.IGNORECASE,
+)
+_SHAPE = re.compile(r"\b(?:(?:non-?)?(?:in|de)creasing|convex|concave|monoton\w+)\s+(?:for|when|if)\s*$")
+_VALUE = re.compile(r"[^=]*(?<![:<>])=[\s\d./^{}+-]*")
+_BY_CASES = re.compile(r"\W*(?:if|iff|when(?:ever)?|with\s+probability|w\.p)\b")
 _IMPLIES = re.compile(r"\s*(?:implies|would\s+imply)\b")
 _EXAMPLE = re.compile(
     r"\b(?:for\s+(?:example|instance)|e\.g|as\s+an\s+example|experiments?|simulations?|in\s+practice)\b", re.I
@@ -141,6 +152,10 @@ def role_of(mention: Mention) -> Role:
         return Role.GOAL
     if role is Role.ASSERTION and (_NOT_ASSERTED.match(after) or is_antecedent(mention)):
         return Role.GOAL
+    if _DESCRIBES.search(before) or (role in (Role.RANGE, Role.CASE) and _SHAPE.search(before)):
+        return Role.GOAL
+    if role is Role.DEFINITION and _is_one_case(mention):
+        return Role.GOAL
     if role is Role.GOAL and _SHOWN_ELSEWHERE.search(before):
         return Role.ASSERTION
     if role is Role.CASE and mention.maths.environment and _NAMED_CASE.search(before):
@@ -150,8 +165,14 @@ def role_of(mention: Mention) -> Role:
         if not is_conditional or re.match(r"\W*then\b", after):
             return Role.CASE if is_conditional else Role.HYPOTHESIS
     is_example = role in (Role.DEFINITION, Role.HYPOTHESIS) and _EXAMPLE.search(before)
-    is_value = re.fullmatch(r"[^=]*(?<![:<>])=[\s\d./^{}-]*", mention.maths.text)
-    return Role.CASE if is_example and is_value else role
+    return Role.CASE if is_example and _VALUE.fullmatch(mention.maths.text) else role
+
+
+def _is_one_case(mention: Mention) -> bool:
+    """As in "let Z = 1 if it rains, and 0 otherwise", which does not say that Z is 1."""
+    after = mention.after[:200]
+    has_others = _VALUE.fullmatch(mention.maths.text) or re.search("otherwise|elsewhere", after)
+    return bool(_BY_CASES.match(after) and has_others)
 
 
 def _is_alternative(mention: Mention) -> bool:
@@ -292,6 +313,17 @@ def is_described(mention: Mention) -> bool:
     """Whether the next formula picks out some values of its name, as in "every i such that a_i > 0"."""
     relative = r"(?:such\s+that|s\.t\.?|satisfying|with|for\s+which)"
     return re.match(rf"\s*(?:be\s+(?:[\w-]+\s+){{0,3}})?{relative}\s*{FORMULA}", mention.after) is not None
+
+
+def is_named_anew(mention: Mention) -> bool:
+    """Whether "let" brings its name in, with no word of an earlier definition."""
+    looks_back = re.search(r"\\ref|\b(?:defined|above|before|as\s+in|from)\b", mention.after[:80])
+    return bool(re.search(r"\b(?:let|fix)\s*$", mention.before[-20:], re.IGNORECASE)) and not looks_back
+
+
+def is_applied_with(mention: Mention) -> bool:
+    """Whether it gives a value to a name of another result, as in "apply Lemma 2 with x = 1/2"."""
+    return re.search(r"\b(?:appl|invok)\w+\b[^,;]*\bwith\b[^;]*$", mention.before[-200:], re.I) is not None
 
 
 def is_introduced(mention: Mention) -> bool:

@@ -132,7 +132,10 @@ def is_whole_vector(term: Term, scope: Scope) -> bool:
     if kind_of(term, scope) != VECTOR:
         return False
     keys = filter(None, map(key_of, subterms(term)))
-    return not scope.paper or any("_bf" in key or "_vec" in key or "nabla" in key for key in keys)
+    is_indexed = any(node.op == "apply" for node in subterms(term))
+    return not (scope.paper and is_indexed) or any(
+        "_bf" in key or "_vec" in key or "nabla" in key for key in keys
+    )
 
 
 def _operands(term: Term) -> list[Term]:

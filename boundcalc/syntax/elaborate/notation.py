@@ -18,6 +18,7 @@ from .symbols import CONSTANTS, member_of, symbol_of
 
 _VALUES_PER_CALL = 4  # a name that is a value more often than this for each call is no function by default
 _FUNCTION_LETTERS = ("f", "g", "h", "phi", "psi")
+_MATRIX_LETTERS = ("A", "B", "P", "Q", "U", "V", "W", "X", "Sigma", "Lambda", "Phi")
 _MATRIX_SPACE = re.compile(r"\\math(?:bb|bf)\W*(?:[RC]\W*\^.*\\times|S[\W_]*\^\W*[a-z][\W_]*$)")
 _COMPLEX_NUMBERS = re.compile(r"\\mathbb\W*C\W*")
 _SCALAR_FUNCTIONS = ("log", "sqrt", "ceil", "floor", "min", "max", "<", "<=", ">", ">=")
@@ -60,6 +61,7 @@ def infer_notation(trees: Iterable[Node], functions: Iterable[Node] = ()) -> Not
         reals.update(node.args[1].value for node in nodes if node.op == "integral")
         notation.vectors |= scope.notation.vectors | vectors_in(terms, set(), declared=False, lenient=True)
         notation.matrices |= scope.notation.matrices
+        notation.matrices.update(_acting(nodes))
         notation.sets |= scope.notation.sets
         notation.integers |= whole_names(nodes)
         notation.random.update(
@@ -114,6 +116,18 @@ def whole_names(nodes: Iterable[Term]) -> set[str]:
         elif node.op == "==" and node.args[0].op == "floor" and node.args[0].args[0] is node.args[1]:
             found |= node.args[1].free if node.args[1].op == "var" else set()
     return found
+
+
+def _acting(nodes: Iterable[Term]) -> Iterator[str]:
+    r"""The `A` of `\|Ax - b\|`. Taken for a number, it would move from one side of a product to the other."""
+    for node in nodes:
+        arguments = node.args[: {"norm": 1, "inner": 2}.get(node.op, 0)]
+        parts = [part for arg in arguments for part in (arg.args if arg.op == "add" else (arg,))]
+        for part in (part.args[0] if part.op == "neg" else part for part in parts):
+            before = key_of(part.args[-2]) if part.op == "mul" else None
+            last = key_of(part.args[-1]) if before else None
+            if before and before.rstrip("_") in _MATRIX_LETTERS and (last is None or last[0].islower()):
+                yield before.rstrip("_")
 
 
 def _is_whole_number(term: Term) -> bool:

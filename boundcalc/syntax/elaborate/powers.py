@@ -163,6 +163,9 @@ def is_label(symbol: Symbol, is_called: bool, scope: Scope) -> bool:
         return False
     script = unbraced(symbol.after[0].children[1])
     kind = kind_of_name(symbol.letter, scope)
+    is_count = script.text == "0" or (script.kind in ("name", "row") and not is_transposition(script))
+    if symbol.letter in scope.notation.iterates and is_count and items_of(script)[0].text not in ("-", "T"):
+        return True
     if is_transposition(script) or script.kind in ("number", "frac", "sqrt"):
         return script.text == "0" and not scope.choose(("label", symbol.letter))
     if script.kind == "name" and script.text == "T" and (kind or not is_called):

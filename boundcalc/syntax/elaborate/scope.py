@@ -59,6 +59,7 @@ class Notation:
     ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # for a sum that states none
     inside: dict[str, set[str]] = field(default_factory=dict)  # the stems in each opaque template
     complex: set[str] = field(default_factory=set)
+    iterates: set[str] = field(default_factory=set)  # their superscripts count steps, as in x^0 and x^{k+1}
     logarithm: str = "log"  # what \log stands for
 
     def copy(self) -> Notation:
