@@ -27,6 +27,11 @@ def test_a_step_that_the_words_account_for_is_not_accused(text):
     assert "suspect" not in standings(text)
 
 
+@pytest.mark.parametrize("text", DOCUMENTS["accused"])
+def test_ordinary_words_hide_no_error(text):
+    assert "suspect" in standings(text)
+
+
 @pytest.mark.parametrize(
     "display",
     [r"(a < b)", r"\underline{a < b}", r"\begin{matrix} a < b \end{matrix}", r"\neg (a^2 \ge 0)"],

@@ -13,7 +13,7 @@ from ...kernel.claim import is_whole
 from ...kernel.context import EMPTY
 from ...kernel.errors import InputError, Undecided, Undefined
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, RELATIONS, Term, make, num, rel, subterms
+from ...kernel.terms import BINDERS, RELATIONS, Term, make, num, rel, subterms, var
 from ...syntax.document import Document, Notice, Place
 from ...syntax.elaborate.paper import MAX_READINGS, Notation, readings
 from ...syntax.read.displays import Link
@@ -22,7 +22,7 @@ from ...syntax.read.tree import Node
 from .facts import Fact
 from .findings import Finding, Question, Step
 from .help import Help, Helps, cause
-from .ledger import Ledger
+from .ledger import MAX_NEARBY, Ledger
 from .outline import FORMULA, Mention, Scope, outline
 from .premises import is_range
 from .quantities import magnitudes, members, symbols
@@ -31,10 +31,12 @@ from .rounds import Entry, ends_of
 from .surroundings import Surroundings, condition_facts, remarked
 from .wording import (
     Role,
+    borrows_hypotheses,
     cites_a_reason,
     explanation,
     follows_a_noun,
     has_generic_constants,
+    is_a_subject,
     is_applied_with,
     is_choice,
     is_described,
@@ -94,6 +96,7 @@ class _Collector:
         changing = {s for s in {p.mention.sentence for p in passages} if has_generic_constants(s.words)}
         # The constants that may change from line to line.
         self.generic = {name for p in passages if p.mention.sentence in changing for name in p.variables}
+        self.borrowing: set[Scope] = set()  # the lemmas that take their hypotheses from elsewhere
         self.restricted: set[int] = set()  # the steps that have a condition or a doubt of their own
         self.justified: dict[Passage, set[int]] = {}  # the steps that a reason in it would be for
 
@@ -115,6 +118,10 @@ class _Collector:
     def _note_names(self, passage: Passage) -> None:
         """What the words of its sentence say of the indices and constants."""
         scope, state = passage.mention.scope, self.ledger.open[passage.mention.scope]
+        if scope.kind == "theorem" and borrows_hypotheses(passage.mention.sentence.words):
+            self.borrowing.add(scope)
+        if re.match(r"\s*-\s*[A-Za-z]", passage.mention.after):  # "L-smooth"
+            self.unread.setdefault(scope, set()).update(passage.variables)
         for other in (passage, *self.surroundings.following(passage)):
             mention = other.mention
             if other.tree is None:
@@ -168,7 +175,7 @@ class _Collector:
     def _record(self, fact: Fact, passage: Passage) -> Fact:
         scope, around = passage.mention.scope, self.surroundings
         add = partial(self.ledger.add, trailing=around.conditions_on(passage))
-        if passage.is_local or (passage.part and fact.role is Role.ASSERTION):
+        if passage.is_local:
             fact = replace(fact, part=passage.part)
         if (last := around.preceding(passage)) and is_described(last.mention):
             fact = replace(fact, fixed=last.variables)
@@ -289,16 +296,22 @@ class _Collector:
         earlier = (self.paper.entries[number].step.finding.statement for number in own_chain)
         is_stated = scope.kind == "theorem"
         is_asserted = passage.role in (Role.ASSERTION, Role.REASON, Role.DEFINITION)
+        is_borrowing = is_stated and (passage.is_concluded or scope in self.borrowing)
+        hidden = [f for f in self.ledger.visible(scope) if f.role is Role.HYPOTHESIS and is_range(f)]
+        hidden = [
+            f for f in hidden if f.formula.free & step.free and all(f.formula is not g.formula for g in facts)
+        ]
         is_partly_read = bool(link.doubt) or len(terms) >= MAX_READINGS or None in conditions
         has_unread_hypothesis = is_stated and not step.free.isdisjoint(self.unread.get(scope, ()))
         is_qualified = is_loose(words) or any(map(restricts, link.remarks)) or is_refuted(passage.mention)
-        is_qualified |= not step.free.isdisjoint(special) or self._may_be_imaginary(step)
+        is_qualified |= is_a_subject(passage.mention)
+        is_qualified |= not step.free.isdisjoint(special) or self._may_be_imaginary(step, facts)
         is_qualified |= link is passage.links[0] and link.continues and shifts_the_subject(passage.mention)
         return Question(
             tuple(terms),
             self.notation,
             tuple(fact for fact in facts if fact.steps.isdisjoint(barred)),
-            tuple(around.nearby(passage)),
+            (*around.nearby(passage), *hidden[:MAX_NEARBY]),
             is_stated=is_stated,
             is_claimed=is_asserted and scope.kind not in ("definition", "assumption"),
             may_define=not link.continues and step.op == "==" and self._is_new_name(step.args[0]),
@@ -309,12 +322,12 @@ class _Collector:
             is_classical=names_an_inequality(words),
             cites=cites_a_reason(words)
             or bool(link.remarks and cites_a_reason(" ".join(["by", *link.remarks]))),
-            is_guarded=is_partly_read or has_unread_hypothesis or is_qualified,
+            is_guarded=is_partly_read or has_unread_hypothesis or is_borrowing or is_qualified,
         )
 
-    def _may_be_imaginary(self, step: Term) -> bool:
+    def _may_be_imaginary(self, step: Term, facts: tuple[Fact, ...]) -> bool:
         is_index = "i" in self.notation.integers or any("i" in member.free for member in members(step))
-        return "i" in step.free and not is_index
+        return "i" in step.free and not is_index and all(f.subject is not var("i") for f in facts)
 
     def _is_new_name(self, side: Term) -> bool:
         return _is_name(side) and self.displayed.isdisjoint(magnitudes(side))
@@ -358,12 +371,15 @@ def _is_name(side: Term) -> bool:
 
 def _is_rounded(step: Term, link: Link) -> bool:
     """`1/3 = 0.333`: a constant that is given to the digits shown, and is not exactly that."""
-    decimal = re.fullmatch(r"-?\s*\d*\.(\d+)", link.right.spelt if link.right else "")
+    decimals = (re.search(r"(\d*)\.(\d+)", side.spelt) for side in (link.right, link.left) if side)
+    decimal = next(filter(None, decimals), None)
     if step.op != "==" or not decimal or not scalar_sort(step) or step.free:
         return False
-    error = make("abs", step.args[0] - step.args[1])
+    left, right = step.args
+    units = int((decimal[1] + decimal[2])[:50])  # of its last digit
     with suppress(Undecided, Undefined):
-        is_close = EMPTY.plainly_true(rel(error, "<", num(1, 10 ** len(decimal[1]))))
+        size = make("max", make("abs", left), make("abs", right))
+        is_close = EMPTY.plainly_true(rel(num(units) * make("abs", left - right), "<", size))
         return is_close and not EMPTY.plainly_true(step)
     return False
 

@@ -415,6 +415,8 @@ def _restricts(condition: Fact, fact: Fact) -> bool:
     """Whether a fact was said only of those values of its indices that meet a condition."""
     if condition.role is Role.ASSERTION or not condition.formula.free & fact.indices:
         return False
+    if condition.role not in _CONDITIONS and condition.formula.free & fact.indices <= condition.general:
+        return False  # it holds of them all
     if fact.role is Role.ASSERTION:
         return condition.role is not Role.DEFINITION or not condition.general
     return condition.role in (Role.RANGE, Role.CASE) or (is_range(condition) and not condition.indices)

@@ -37,7 +37,7 @@ class Passage:
     notation: Notation = field(default_factory=Notation)
     general: frozenset[str] = frozenset()  # the variables that its sentence says "for all" of
     part: int = 0  # of the lemma that states it, from 1
-    is_local: bool = False  # a hypothesis of that part alone
+    is_local: bool = False  # it holds in that part alone
     is_cut_short: bool = False  # the next display goes on with its last side
     is_concluded: bool = False  # by a lemma, though no cue says so
 

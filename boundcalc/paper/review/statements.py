@@ -115,3 +115,7 @@ def _mark_parts(passages: Sequence[Passage]) -> None:
         is_listed |= FIRST_ITEM in passage.mention.before and NEXT_ITEM in parts[1][0].mention.before
         is_assumed = passage.role in (Role.CASE, Role.HYPOTHESIS)
         passage.is_local = (is_listed and is_assumed) or (has_sibling and passage.role is Role.CASE)
+    for part in parts:
+        has_own = any(passage.is_local for passage in part)
+        for passage in part:
+            passage.is_local |= has_own and passage.role is Role.ASSERTION

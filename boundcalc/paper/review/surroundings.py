@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from ...kernel.claim import is_whole
+from ...kernel.terms import ONE, ZERO, Term
 from ...syntax.document import Place
 from ...syntax.read.displays import Condition, Link
 from .facts import Fact
@@ -79,8 +80,13 @@ class Surroundings:
         """Conditions that may be meant for it, though nothing says so."""
         sentence = passage.mention.sentence
         groups = (self.sentences.get(s, [])[:MAX_IN_SENTENCE] for s in (sentence, sentence.following))
-        others = (p for group in groups for p in group if p is not passage and p.role is not Role.ASSERTION)
-        conditions = [fact for other in others for fact in other.facts or ()]
+        others = [p for group in groups for p in group if p is not passage]
+        conditions = [
+            fact
+            for other in others
+            for fact in other.facts or ()
+            if other.role is not Role.ASSERTION or (other.tree and _is_degenerate(fact.formula))
+        ]
         return [*conditions, *reversed(self.ledger.nearby(passage.mention.scope))][:MAX_EXCUSES]
 
     def cited(self, words: str, scope: Scope) -> list[Fact]:
@@ -94,6 +100,17 @@ class Surroundings:
             for fact in self.ledger.labels.get(label, [])
         )
         return [fact for fact in cited if fact.steps.isdisjoint(proving)]
+
+
+def _is_degenerate(formula: Term) -> bool:
+    """A step that holds only if "x = y" or "c = 0" may be there to show just that."""
+    if formula.op == "or":
+        return all(map(_is_degenerate, formula.args))
+    return (
+        formula.op == "=="
+        and formula.args[0].op == "var"
+        and (formula.args[1].op == "var" or formula.args[1] in (ZERO, ONE))
+    )
 
 
 def condition_facts(condition: Condition, place: Place, passage: Passage) -> list[Fact] | None:

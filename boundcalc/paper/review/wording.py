@@ -27,7 +27,7 @@ _CUES = {
         |solutions?( \w+)? (of|to)|roots? of|subject to|constraints?|equations?(?! \\ref)|contradict\w*|not
         |unless|is said to|is called|we say|event|ideally|hope|(we )?cannot|never|there is no|for no
         |we( (first|next|now|then|also|finally))? (show|prove|verify|establish)( by induction)?
-        |(begin|start) by \w+ing
+        |(begin|start) by (show|prov|verify|establish)ing
         |(claim|aim) is|(might|may|could|would) (expect|think|guess|conjecture)|disprove|tempting""",
     Role.CASE: r"""if|when(ever)?|(?<!this\s)(?<!that\s)(?<!which\s)case|as soon as|as long as|provided
         |on the event""",
@@ -67,6 +67,9 @@ _SHOWN_ELSEWHERE = re.compile(
     r"(?:\\ref|\\cite|\b(?:appendix|lemma|section))\b.*\bwe\s+(?:show|prove)\s+that\s*$", re.I | re.DOTALL
 )
 _NAMED_CASE = re.compile(r"\b(?:first|second|third|last|former|latter|other|either|any)\s+case\W*$", re.I)
+_CHOSEN = re.compile(
+    rf"\b(?:choos|pick|select|tun)\w*\s+(?:\w+\s+){{0,3}}{FORMULA}[\w\s]*\bso\s+that\s*$", re.I
+)
 _SATISFIES = re.compile(r"^\W*(?:let|suppose|assume|if)\b(?:(?!then\b)[^,;])*\bsatisf(?:y|ies)\s*$", re.I)
 _NOT_ASSERTED = re.compile(
     r"\s*(?:holds\s+|is\s+true\s+)?(?:if\s+and\s+only|iff|only\s+(?:if|when|for)|never|fails"
@@ -112,9 +115,9 @@ _VAGUE = re.compile(
     r"(?:large|small|big)\s+enough|sufficiently|approximate\w*|roughly|asymptotic\w*|heuristic\w*|informal\w*"
     r"|up\s+to\s+(?:a\s+)?(?:const|log|univ|mult|lower|first|second)|ignor\w+|neglect\w*|contradict\w*|absurd"
     r"|may\s+(?:change|vary|differ)|line\s+to\s+line|impossible|wrong|incorrect\w*|false|mistake|modulo"
-    r"|\b(?:to|at)\s+(?:first|second|leading)\W+order|in\s+the\s+limit|\bin\s+(?:distribution|law|expectation)"
-    r"|dropping\s+(?:\w+\s+)?(?:constant|terms\s+(?:that\s+do\s+not|independent))|absorb\w+|eventually"
-    r"|(?:enlarg|adjust|renam|redefin)\w+|all\s+but|\bwe\s+update\s*§|\b(?:there\s+is|for)\s+no\b|at\s+the\s+(?:optim|minim|maxim)\w+",
+    r"|\b(?:to|at)\s+(?:first|second|leading)\W+order|in\s+the\s+limit|§\s*in\s+(?:distribution|law|expectation)"
+    r"|dropping\s+(?:\w+\s+)?(?:constant|terms\s+(?:that\s+do\s+not|independent))|absorb\w+|eventually\s*§|§\s*eventually"
+    r"|(?:enlarg|adjust|renam|redefin)\w+|all\s+but|\bround(?:ed|ing)\b|\bwe\s+update\s*§|\b(?:there\s+is|for)\s+no\b|at\s+the\s+(?:optim|minim|maxim)\w+",
     re.IGNORECASE,
 )
 _REFUTED = re.compile(r"contradict|absurd|impossible|cannot\s+(?:be|hold|happen)\W*$", re.IGNORECASE)
@@ -133,7 +136,7 @@ _SORTS = {
     "nonpositive": r"non-?\s?positive",
     # What no fact says, though it may well make a step true.
     "special": r"even|odd|prime|bernoulli|rademacher|binary|projection|idempotent|conjugate|generic"
-    r"|at\s+(?:most|least)",
+    r"|at\s+(?:most|least)\s+(?:zero|one|two)",
     "random": r"stopping\s+time|random\s+(?:variables?|vectors?|matri\w+)|martingale|r\.v\.?",
     "complex": r"complex\s+(?:number|scalar|variable)s?",
     "norm": r"(?:an?|any|arbitrary|general|some)\s+norm",
@@ -160,6 +163,8 @@ def role_of(mention: Mention) -> Role:
         return Role.ASSERTION
     if role is Role.CASE and mention.maths.environment and _NAMED_CASE.search(before):
         return Role.ASSERTION
+    if role is Role.ASSERTION and _CHOSEN.search(before):
+        return Role.HYPOTHESIS
     if role is Role.ASSERTION and _SATISFIES.search(before):
         is_conditional = re.match(r"\W*if\b", before, re.IGNORECASE)
         if not is_conditional or re.match(r"\W*then\b", after):
@@ -204,9 +209,19 @@ def _cued_role(mention: Mention) -> Role:
         return _asserted(cues[:1]) if cues[0].start() < 4 else Role.ASSERTION  # "there is an x such that"
     if role is Role.ASSERTION:
         return _asserted(cues[:-1])
+    if re.search(r"(?:not|never)$", cues[-1][0], re.I) and re.fullmatch(
+        rf"(?:(?!that)[^,])*,[^{FORMULA}]*", since
+    ):
+        return Role.ASSERTION  # "since the arm is never played, ..."
     if role is Role.GOAL or not re.search(r"[,:;]", since):
         is_bare_reason = role is Role.REASON and mention.maths.environment and FORMULA not in since
         return Role.ASSERTION if is_bare_reason or _is_main_clause(mention, role, since) else role
+    if (
+        cues[-1][0].lower() == "case"
+        and re.fullmatch(r"\s*\w+\s*:\s*", since)
+        and not mention.maths.environment
+    ):
+        return role  # "Case 1: n <= 4"
     if FORMULA not in since and not re.fullmatch(r"[\w\s]*:\s*", since):
         return Role.ASSERTION
     goes_on = role in (Role.DEFINITION, Role.HYPOTHESIS) and cues[0].lastgroup != Role.ASSERTION.name
@@ -288,6 +303,17 @@ def is_refuted(mention: Mention) -> bool:
     """Whether the next sentence calls it a contradiction."""
     following = mention.sentence.following
     return bool(following and following.scope is mention.scope and _REFUTED.search(following.words[:120]))
+
+
+def is_a_subject(mention: Mention) -> bool:
+    """Whether the sentence goes on to say something of it, as in "[display] guarantees convergence"."""
+    verb = r"\s*(?:is\s+(?!true|valid|satisfied|immediate|a\s+consequence)|(?:guarantee|ensure|suffice)s\b)"
+    return re.match(verb, mention.after) is not None
+
+
+def borrows_hypotheses(words: str) -> bool:
+    borrowed = r"(?:under|in|with)\s+(?:\w+\s+){0,2}(?:setting|assumption|condition|hypothes[ie]s|notation)s?"
+    return re.search(rf"\b{borrowed}\b(?!\s*(?:that\s*)?{FORMULA})", words, re.IGNORECASE) is not None
 
 
 def is_unsure(words: str) -> bool:
