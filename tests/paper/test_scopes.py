@@ -40,6 +40,15 @@ def test_a_relation_that_is_wholly_enclosed_is_reported(display):
     assert standings(rf"So \[ {display} \]") == ["unread"]
 
 
+@pytest.mark.parametrize(
+    "aside", [r"&& \text{(by Lemma 2)}", r"&& \text{since } x \le 1", r"\quad \forall a > 0"]
+)
+def test_a_side_goes_on_past_the_words_at_the_end_of_its_row(aside):
+    found = steps(rf"So \begin{{align}} a &\le a + 1 {aside} \\ & \quad - 2 \\ &\le a \end{{align}}")
+    read = [plain(step.finding.statement) for step in found]
+    assert (read[0], read[-1]) == ("a <= a + 1 - 2", "a + 1 - 2 <= a")
+
+
 def test_an_arrow_is_checked_in_the_directions_that_it_points():
     assert standings(r"So \[ x \ge 1 \Leftarrow x \ge 0 \]") == ["relies", "assumed"]
     assert standings(r"So \[ x \ge 1 \Leftarrow x \ge 2 \]") == ["proved", "assumed"]
@@ -71,6 +80,12 @@ def test_a_fact_brings_the_conditions_that_it_was_stated_under(text, condition):
 
 def test_a_step_and_its_reason_do_not_prove_each_other():
     assert standings(proof(r"We have \[ 2u \le 2v, \] since $u \le v$.")) == ["proved", "relies"]
+
+
+def test_a_reason_that_is_suspect_proves_nothing():
+    text = r"We have \[ c + (a + b)^2 \le c + a^2 + b^2, \] since $(a + b)^2 \le a^2 + b^2$."
+    for first, second in (standings(text), standings(proof(text))):
+        assert (first in CONFIRMED, second) == (False, "suspect")
 
 
 def test_an_inline_relation_is_no_link_of_the_chain_around_it():

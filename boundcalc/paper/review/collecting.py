@@ -110,6 +110,9 @@ class _Collector:
         self._note_names(passage)
         is_step = mention.scope.kind == "proof" and passage.role in (Role.ASSERTION, Role.REASON)
         is_step |= mention.scope.kind == "theorem" and passage.role is Role.ASSERTION and passage.is_clear
+        is_step |= (
+            mention.scope.kind == "section" and passage.role is Role.REASON and passage in self.justified
+        )
         if mention.maths.environment or is_step:
             self._steps(passage)
         if not mention.maths.environment:

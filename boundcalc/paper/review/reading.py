@@ -112,9 +112,13 @@ class Passage:
 
 def read_passages(mentions: list[Mention]) -> dict[Mention, Passage]:
     passages: dict[Mention, Passage] = {}
-    last: Passage | None = None
+    last: Passage | None = None  # the last display
+    before: Passage | None = None
     for mention in mentions:
         passages[mention] = passage = Passage(mention, role_of(mention))
+        if before and not (before.mention.maths.environment or mention.maths.environment):
+            before.is_cut_short = _goes_on(before.mention, mention)
+        before = passage
         if not mention.maths.environment:
             passage.tree = None if mention.maths.fault else _parsed(mention.maths.text)
             continue
@@ -144,7 +148,7 @@ def read_passages(mentions: list[Mention]) -> dict[Mention, Passage]:
 
 
 def _goes_on(last: Mention, display: Mention) -> bool:
-    """Whether a display only adds terms to the one just before it."""
+    """Whether a formula only adds terms to the one just before it."""
     words = last.sentence.words[last.position + 1 : display.position]
     is_next = last.sentence is display.sentence and not words.strip()
     sign = re.match(r"(?:\s|&|\\q?quad|\{\}|\\[,;:! ])*(\+|-|\\times|\\cdot(?!s))", display.maths.text)

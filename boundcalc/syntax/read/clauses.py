@@ -93,11 +93,22 @@ def clauses_of(rows: list[list[Node]], one_formula: bool) -> list[Clause]:
             is_aside = main is not clauses[-1] or clauses[-1].lead == ","
             if body[0].kind == "rel" and main and is_aside and main.items:
                 clauses.append(Clause("goes on", number))
+            elif main and main is not clauses[-1] and not is_closed and _adds_terms(body, main, clauses[-1]):
+                after = next(n for n, clause in enumerate(clauses) if clause is main) + 1
+                asides, clauses[after:] = clauses[after:], []
+                _read_row(body, number, clauses)
+                clauses[after:after], body = asides, []
             elif not _goes_on(clauses[-1], body, following, is_closed, one_formula):
                 clauses.append(Clause("", number))
             _read_row(body, number, clauses)
         is_closed = row[-1].kind in _PUNCTUATION
     return [clause for clause in clauses if clause.items or clause.remarks or clause.words]
+
+
+def _adds_terms(row: list[Node], main: Clause, aside: Clause) -> bool:
+    """A row that starts with a plus goes on with the formula above, not with a remark at the end of that."""
+    has_sign = row[0].kind in ("+", "*") or (row[0].kind == "-" and all(item.kind != "rel" for item in row))
+    return has_sign and main.is_whole and (not aside.items or is_operand(aside.items[-1]))
 
 
 def _without_label(row: list[Node], clause: Clause) -> list[Node]:
