@@ -17,6 +17,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from ...kernel.meaning import Kinds
+from ...kernel.meaning.kinds import MEASURES
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, ONE, RELATIONS, Term, make, num, rel, subterms
 from ...search import Budget
@@ -146,7 +147,9 @@ def _repairs(
     choices: list[Premises], question: Question, is_evident: bool, budget: Budget
 ) -> Iterator[tuple[Edit, Premises]]:
     """The edits that seem to mend the step, and that would be evidence of a slip if they do."""
-    trials = [_Trial(choice, budget) for choice in choices if not choice.typical.seems]
+    # What an inline equation says is often no calculation, but another fact about the same things.
+    usable = (choice for choice in choices if not question.is_inline or all(map(is_range, choice.facts)))
+    trials = [_Trial(choice, budget) for choice in usable if not choice.typical.seems]
     step = choices[0].step
     context, claim = [fact for choice in choices for fact in choice.unfolded], choices[-1].typical.unflattened
     numbers = frozenset(claim.variables) - claim.random - claim.vectors
@@ -209,8 +212,10 @@ class _Trial:
 
 def _is_idle(edited: Premises) -> bool:
     """Whether a repair holds whatever the value of a quantity that it has just once, as `P[A] <= 2` does."""
-    bare = replace(edited, facts=tuple(filter(is_range, edited.facts)))
-    return bool(unmatched(edited.unfolded[0]) - bare.tied) and edited.step.op != "==" and bool(bare.seems)
+    bare, step = replace(edited, facts=tuple(filter(is_range, edited.facts))), edited.unfolded[0]
+    left, right = ({n.op for n in subterms(side, inside_binders=True)} & set(MEASURES) for side in step.args)
+    is_tail_bound = {"prob"} in (left, right) and not (left and right)
+    return (is_tail_bound or (step.op != "==" and bool(unmatched(step) - bare.tied))) and bool(bare.seems)
 
 
 def _excess(step: Term) -> Term:
@@ -237,6 +242,9 @@ def _may_tell(edit: Edit, question: Question) -> bool:
         return False  # a value that is stated outright comes from somewhere
     if edit.kind == "variable" and any(side.op == "num" for side in residual(edit.step).args):
         return False  # a factor that is the whole of the other side
+    if edit.step.op == "==" and edit.kind == "variable":
+        # Otherwise the step may well say that this factor is 1.
+        return question.continues and not unmatched(question.readings[0]) - unmatched(edit.step)
     if edit.step.op == "==":
         return not (edit.kind in ("index", "name") and (question.cites or question.is_inline))
     if edit.kind == "variable" and all(

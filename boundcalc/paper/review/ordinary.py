@@ -40,7 +40,11 @@ def ordinary_conditions(claim: Claim) -> list[Ordinary]:
     parts = list(_parts(claim.statement, ()))
     proposed = [(NEEDED, c, binders) for node, binders in parts for c in _needs(node)]
     quantities = [(n, b) for n, b in parts if _is_quantity(n, b) and not kinds.is_vector(n)]
-    quantities = [(n, b) for n, b in quantities if not is_coordinate(n)]
+    counted = {node for node, _ in _parts(claim.statement, (), closed="prob")}
+    # To give a sign to what is random in an event would settle the event.
+    quantities = [
+        (n, b) for n, b in quantities if not is_coordinate(n) and (n in counted or not kinds.is_random(n))
+    ]
     proposed += [(level, c, binders) for node, binders in quantities for level, c in _customs(node, kinds)]
     proposed += [(RANGE, rel(factor, ">=", 0), ()) for factor in _shared_factors(claim.statement, kinds)]
     rounded = {name for node, _ in parts if node.op in ("floor", "ceil") for name in node.free}
@@ -79,18 +83,18 @@ def restricted(formula: Term) -> frozenset[str]:
     return frozenset().union(*map(magnitudes, needs))
 
 
-def _parts(node: Term, binders: Binders) -> Iterator[tuple[Term, Binders]]:
-    """Each node with the binders around it. Indices, arguments and events are not entered."""
+def _parts(node: Term, binders: Binders, closed: str = "") -> Iterator[tuple[Term, Binders]]:
+    """Each node with the binders around it. Indices, arguments and a `closed` operator are not entered."""
     if node.op in BINDERS:
         if node.op not in ("lim", "limsup", "liminf"):
-            yield from _parts(node.args[0], (*binders, node))
+            yield from _parts(node.args[0], (*binders, node), closed)
         for limit in node.args[2:]:
-            yield from _parts(limit, binders)
+            yield from _parts(limit, binders, closed)
     elif node.op == "piecewise":
-        yield from _parts(node.args[1], binders)
-    elif node.op not in ("apply", "set", "occurs", "fails", "member") and not _is_test(node):
+        yield from _parts(node.args[1], binders, closed)
+    elif node.op not in ("apply", "set", "occurs", "fails", "member", closed) and not _is_test(node):
         for argument in operands(node):
-            yield from _parts(argument, binders)
+            yield from _parts(argument, binders, closed)
     yield node, binders
 
 
