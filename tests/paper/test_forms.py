@@ -79,6 +79,12 @@ def test_a_slip_is_repaired(relation, repair):
     assert (finding.standing, plain(finding.repair.statement)) == ("suspect", repair)
 
 
+@pytest.mark.parametrize("step", [r"h(y) \ge 0", r"c \, h(y) \le 2 c \, h(y)", r"z \ge 0"])
+def test_a_condition_that_begs_the_question_confirms_nothing(step):
+    *_, last = steps(proof(rf"Define $h(u) = -u^2$. Then \[ {step} \]"))
+    assert last.finding.standing not in CONFIRMED
+
+
 def test_a_value_that_was_not_put_in_excuses_nothing():
     finding = link(r"\frac{2x}{2t + 2d} = \frac{x}{t - d}", "If $d = 0$ this is known. Otherwise we get")
     assert finding.standing == "suspect"
@@ -88,6 +94,14 @@ def test_a_value_that_was_not_put_in_excuses_nothing():
     "relation",
     [
         r"\log(2^n) = n",
+        r"\frac{\kappa - 1}{\kappa + 1} \le 1 - \frac1\kappa",
+        r"G^2 + G \le 2 G^2",
+        r"|\mu - \nu| = \mu - \nu",
+        r"\sqrt{(x - 1)^2} = 1 - x",
+        r"\mathbb E[e^{-\lambda X}] = \mathbb E[e^{\lambda X}]",
+        r"x \le \frac{x}{2} + 1",
+        r"\theta (1 - \theta) \operatorname{sign}(u) = \theta - \theta^2",
+        r"R \, \mathbb P(\zeta > 0) = R/4",
         r"\sum_{i=1}^n p_i \log(2^{l_i}) = \sum_{i=1}^n p_i l_i",
         r"T(n) \le 2 T(n/2) + n",
         r"\sigma^2 a^2 = a^2",

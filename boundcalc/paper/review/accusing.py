@@ -16,7 +16,6 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 
-from ...kernel.meaning import Kinds
 from ...kernel.meaning.kinds import MEASURES
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, ONE, RELATIONS, Term, make, num, rel, subterms
@@ -24,14 +23,14 @@ from ...search import Budget
 from ...search.layers import MIRRORED, residual, shape, summands
 from ...search.structured.instances.screen import Screen
 from .confirming import confirmation
-from .facts import Fact, instances
+from .excuses import is_excused
 from .findings import Finding, Question
-from .ordinary import EXTREME, NEEDED, SIGN, at_most_one
+from .ordinary import NEEDED, SIGN
 from .premises import Premises, is_range
-from .quantities import atoms, is_arithmetic, members, symbols, unmatched
-from .refuting import counterexample
+from .quantities import atoms, is_arithmetic, members, unmatched
 from .sampling import by_quadrature, portion
 from .slips import Edit, edits
+from .wording import Role
 
 MAX_EDITS, MAX_SLOW_TESTS, MAX_PROOFS = 400, 12, 4
 _SHARP = num(1, 20)
@@ -47,60 +46,12 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     reason = _evident_failure(close, question)
     repairs = islice(_repairs(close, question, bool(reason), budget), MAX_PROOFS)
     first = list(islice(repairs, 1))
-    if not (reason or first) or _is_excused(close[-1], question, budget):
+    if not (reason or first) or is_excused(close[-1], question, budget):
         return None
     for edit, premises in chain(first, repairs):
         if repair := confirmation([premises], portion(budget, 0.5)):
             return Finding("suspect", reason or "one small edit makes it provable", slip=edit, repair=repair)
     return Finding("suspect", reason) if reason and not question.is_inline else None
-
-
-def _is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
-    """Whether it is true but for ties under a condition nearby, a size taken for granted, or in base 2."""
-    known = symbols(premises.unfolded[0]) | symbols(premises.step)
-    for fact in question.nearby:
-        if symbols(fact.formula) & known and not _is_left_standing(fact, premises.step):
-            more = replace(premises, facts=(*premises.facts, *instances(fact, premises.step)))
-            if more.typical.seems:
-                return True
-    op, sides = premises.step.op, premises.step.args
-    if op in ("<", ">") and replace(premises.typical, step=make(op + "=", *sides)).seems:
-        return True
-    in_bits = _in_bits(premises.step)
-    if in_bits is not premises.step and replace(premises.typical, step=in_bits).seems:
-        return True
-    if op == "==":
-        return _gives_a_value(premises)
-    if question.is_stated or (question.is_classical and not question.cites):
-        return False
-    typical = premises.typical
-    bounded = replace(typical, added=(*typical.added, *at_most_one(typical.unflattened)))
-    return any(
-        sized.seems and not counterexample(sized, portion(budget, 0.2))
-        for sized in (premises.up_to(EXTREME), bounded)
-    )
-
-
-def _is_left_standing(fact: Fact, step: Term) -> bool:
-    """Whether it gives a number for a name that both sides still have, so that the step did not put it in."""
-    if (name := fact.head) is None or symbols(fact.formula.args[1]):
-        return False
-    return all(name in subterms(side, inside_binders=True) for side in step.args)
-
-
-def _gives_a_value(premises: Premises) -> bool:
-    """Whether an equation comes down to `s^2 == 1` or, for a random X, to `X^3 == X`: a sign, or a bit."""
-    sides = residual(premises.step).args
-    bases = {side.args[0] if side.op == "pow" and side.args[1].op == "num" else side for side in sides}
-    if len(bases - {ONE}) != 1 or all(side.op != "pow" for side in sides):
-        return False
-    (base,) = bases - {ONE}
-    return base.op in ("var", "apply") and (ONE in bases or Kinds(premises.unflattened).is_random(base))
-
-
-def _in_bits(step: Term) -> Term:
-    inside = make(step.op, *map(_in_bits, step.args)) if step.args else step
-    return inside / make("log", num(2)) if step.op == "log" else inside
 
 
 def _evident_failure(choices: list[Premises], question: Question) -> str:
@@ -148,7 +99,7 @@ def _repairs(
 ) -> Iterator[tuple[Edit, Premises]]:
     """The edits that seem to mend the step, and that would be evidence of a slip if they do."""
     # What an inline equation says is often no calculation, but another fact about the same things.
-    usable = (choice for choice in choices if not question.is_inline or all(map(is_range, choice.facts)))
+    usable = (choice for choice in choices if not question.is_inline or _is_from_definitions(choice))
     trials = [_Trial(choice, budget) for choice in usable if not choice.typical.seems]
     step = choices[0].step
     context, claim = [fact for choice in choices for fact in choice.unfolded], choices[-1].typical.unflattened
@@ -165,16 +116,14 @@ def _repairs(
                 if trial.holds(edit.step):
                     yield edit, replace(trial.choice, step=edit.step)
                     break
-            elif is_evident or (edit.kind in ("constant", "factor") and _is_mere_arithmetic(trial, question)):
+            elif is_evident and (step.op == "==" or edit.kind != "sign"):
                 loose.append((edit, trial))
     loose.sort(key=lambda row: question.is_in_line and row[0].kind == "direction")
     yield from ((edit, replace(t.choice, step=edit.step)) for edit, t in loose if t.holds(edit.step))
 
 
-def _is_mere_arithmetic(trial: _Trial, question: Question) -> bool:
-    """Whether an inequality that cites nothing has the same quantities on both sides."""
-    step = trial.choice.unfolded[0]
-    return step.op != "==" and not question.cites and atoms(step.args[0]) == atoms(step.args[1])
+def _is_from_definitions(choice: Premises) -> bool:
+    return all(map(is_range, choice.facts)) and all(d.role is Role.DEFINITION for d in choice.definitions)
 
 
 class _Trial:

@@ -9,12 +9,14 @@ from itertools import islice
 from ...kernel.claim import Claim
 from ...kernel.terms import BINDERS, make, subterms
 from ...search import Budget, prove
+from .facts import Fact
 from .findings import Finding
 from .ordinary import NEEDED, RANGE, TYPICAL, strongest
 from .premises import Premises, is_range
 from .quantities import symbols
 from .rewriting import with_long_parts_named
 from .sampling import portion
+from .wording import Role
 
 _INFINITE = (r"`\mathrm{d}", *(rf"`\mathbb{{{letter}}}" for letter in "NZQRC"))
 ATTEMPTS = 2  # choices of premises that get a search each
@@ -26,8 +28,25 @@ def confirmation(choices: list[Premises], budget: Budget) -> Finding | None:
     tried: set[Claim] = set()
     for premises in islice(_plausible(choices), ATTEMPTS):
         if not budget.exhausted and (finding := _proof(premises, tried, budget)):
-            return finding
+            return None if _begs_the_question(finding, choices) else finding
     return None
+
+
+def _begs_the_question(finding: Finding, choices: list[Premises]) -> bool:
+    """Whether what was added is the step itself, or is impossible once the definitions are put in."""
+    step, defined = choices[0].step, max(choices, key=lambda choice: len(choice.definitions))
+    if finding.added and sorted(side.op for side in step.args) in (["apply", "num"], ["num", "var"]):
+        return not finding.used
+    place = defined.definitions[0].place if defined.definitions else None
+    if not (finding.added and place):
+        return False
+    bare = replace(defined, facts=())
+    conditions = tuple(Fact(condition, place, Role.HYPOTHESIS) for condition in finding.added)
+    return (
+        replace(bare, facts=conditions).seems is None
+        and bare.seems is not None
+        and not bare.sampler.budget.exhausted
+    )
 
 
 def _plausible(choices: list[Premises]) -> Iterator[Premises]:

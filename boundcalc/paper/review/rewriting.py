@@ -54,7 +54,7 @@ def with_long_parts_named(step: Term) -> Term:
         return step  # the name would have to be random, or a vector
     left, right = (set(subterms(side, inside_binders=True)) for side in step.args)
     names = {part: _named(part, bound) for part in _largest(step, left & right)}
-    return _replaced(step, names)
+    return replaced(step, names)
 
 
 def _largest(node: Term, shared: set[Term]) -> Iterator[Term]:
@@ -72,7 +72,8 @@ def _named(part: Term, bound: list[str]) -> Term:
     return application(f"`{_HOLE.sub('#', marked)}`", *(var(indices[c]) for c in _HOLE.findall(marked)))
 
 
-def _replaced(node: Term, names: dict[Term, Term]) -> Term:
+def replaced(node: Term, names: dict[Term, Term]) -> Term:
+    """Also where a key holds a bound index."""
     if node in names or not node.args:
         return names.get(node, node)
-    return make(node.op, *(_replaced(argument, names) for argument in node.args))
+    return make(node.op, *(replaced(argument, names) for argument in node.args))

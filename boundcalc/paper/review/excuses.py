@@ -1,0 +1,104 @@
+"""What papers take for granted. A failing step that one of these would make true is not accused."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from ...kernel.meaning import Kinds
+from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms
+from ...search import Budget
+from ...search.layers import residual
+from .facts import Fact, instances
+from .findings import Question
+from .ordinary import EXTREME, SIGN, Ordinary, at_most_one
+from .premises import Premises
+from .quantities import arithmetic_parts, symbols
+from .refuting import counterexample
+from .rewriting import replaced
+from .sampling import portion
+
+_MOST_TRIED = 6  # kinks, or random values
+
+
+def is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
+    if any(variant.seems for variant in _variants(premises, question)):
+        return True
+    if premises.step.op == "==":
+        return _gives_a_value(premises)
+    if question.is_stated or (question.is_classical and not question.cites):
+        return False
+    # Samples are too small to be trusted on a huge n.
+    return any(s.seems and not counterexample(s, portion(budget, 0.2)) for s in _sizes(premises))
+
+
+def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
+    """With a condition from nearby; without ties; in base 2; on one side of a kink; with a symmetric law."""
+    step, typical = premises.step, premises.typical
+    known = symbols(premises.unfolded[0]) | symbols(step)
+    for fact in question.nearby:
+        if symbols(fact.formula) & known and not _is_left_standing(fact, step):
+            yield replace(premises, facts=(*premises.facts, *instances(fact, step))).typical
+    if step.op in ("<", ">"):
+        yield replace(typical, step=make(step.op + "=", *step.args))
+    if (in_bits := _in_bits(step)) is not step:
+        yield replace(typical, step=in_bits)
+    if step.op == "==":
+        yield from (_with(typical, side) for side in islice(_sides_of_kinks(step), _MOST_TRIED))
+        yield from (replace(typical, step=mirrored) for mirrored in _mirror_images(premises))
+
+
+def _sizes(premises: Premises) -> Iterator[Premises]:
+    """A huge n and a tiny delta; rewards of at most 1; and a lone letter on either side of 1."""
+    typical = premises.typical
+    yield premises.up_to(EXTREME)
+    yield replace(typical, added=(*typical.added, *at_most_one(typical.unflattened)))
+    letter, *others = arithmetic_parts(residual(premises.step)) or [ONE]
+    if letter.op == "var" and not others and all(letter.value not in f.formula.free for f in premises.facts):
+        yield from (_with(premises.up_to(SIGN), rel(letter, op, 1)) for op in (">", "<"))
+
+
+def _with(premises: Premises, condition: Term) -> Premises:
+    return replace(premises, added=(*premises.added, Ordinary(EXTREME, condition)))
+
+
+def _is_left_standing(fact: Fact, step: Term) -> bool:
+    """Whether it gives a number for a name that both sides still have, so that the step did not put it in."""
+    if (name := fact.head) is None or symbols(fact.formula.args[1]):
+        return False
+    return all(name in subterms(side, inside_binders=True) for side in step.args)
+
+
+def _in_bits(step: Term) -> Term:
+    inside = make(step.op, *map(_in_bits, step.args)) if step.args else step
+    return inside / make("log", num(2)) if step.op == "log" else inside
+
+
+def _sides_of_kinks(step: Term) -> Iterator[Term]:
+    for node in subterms(step):
+        is_root_of_square = node.op == "sqrt" and node.args[0].op == "pow" and node.args[0].args[1] is num(2)
+        if node.op in ("abs", "min", "max") or is_root_of_square:
+            one, other, *_ = (node.args[0].args[0], ZERO) if is_root_of_square else (*node.args, ZERO)
+            yield from (rel(one, op, other) for op in (">", "<"))
+
+
+def _mirror_images(premises: Premises) -> Iterator[Term]:
+    """An equation between two means, with the sign of one random value turned on its left."""
+    left, right = premises.step.args
+    if left.op == right.op and left.op in ("expect", "prob"):
+        kinds = Kinds(premises.unflattened)
+        values = (
+            n for n in subterms(left, inside_binders=True) if n.op in ("var", "apply") and kinds.is_random(n)
+        )
+        yield from (make("==", replaced(left, {x: -x}), right) for x in islice(values, _MOST_TRIED))
+
+
+def _gives_a_value(premises: Premises) -> bool:
+    """Whether an equation comes down to `s^2 == 1` or, for a random X, to `X^3 == X`: a sign, or a bit."""
+    sides = residual(premises.step).args
+    bases = {side.args[0] if side.op == "pow" and side.args[1].op == "num" else side for side in sides}
+    if len(bases - {ONE}) != 1 or all(side.op != "pow" for side in sides):
+        return False
+    (base,) = bases - {ONE}
+    return base.op in ("var", "apply") and (ONE in bases or Kinds(premises.unflattened).is_random(base))
