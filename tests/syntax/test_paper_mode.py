@@ -36,7 +36,15 @@ V_t^\pi(s)  ->  `V_{#}^{#} (#)`(t, pi_var, s)
 \mathbf I_n + \mathbb 1_A  ->  I_bf[n] + indicator(occurs(A))
 \arg\max_a Q_a  ->  `\arg\max_{a} Q_{a}`
 2 + a_1 + \dots + a_n  ->  `2 + # + \dots + #`(a[1], a[n])
-\int_X f \,d\mu + 1  ->  `\int_{#} # # #`(X, f, d, mu) + 1
+\int_X c \,d\mu + 1  ->  abs(`\mathrm{d}#, #`(mu, X))*E[c; `#, #`(mu, X)] + 1
+\sum_{\substack{x, y \\ p_x > q_y}} p_x  ->  sum(sum(piecewise(p[x] > q[y], p[x], 0), y in all_y), x in all_x)
+\sum_{\substack{i \in S : \\ a_i > 0}} a_i  ->  sum(piecewise(a[i] > 0, a[i], 0), i in S)
+\sum_{\underset{i \ne j}{i = 0}}^n a_i  ->  sum(piecewise(i != j, a[i], 0), i, 0, n)
+\sum_{\stackrel{i = 0}{i \ne j}}^n a_i  ->  sum(piecewise(i != j, a[i], 0), i, 0, n)
+\sum_{i = 0 \atop i \ne j}^n a_i  ->  sum(piecewise(i != j, a[i], 0), i, 0, n)
+\mathbf 1_{\xi_n^c}  ->  indicator(fails(xi[n]))
+\nabla f(x - g)  ->  `\nabla f (#)`(x - g)
+\mathrm{KL}(P \| Q)  ->  `\mathrm{KL} (# \| #)`(P, Q)
 x^{{}^{1}{/}_{2}}  ->  sqrt(x)
 \int_X 2 f(x)\,d\mu(x)  ->  sum(2*f(x)*abs(`\mathrm{d}# (#)`(mu, x)), x in X)
 \mathbb E^p[\sum_{i=1}^n x_i]  ->  `\mathbb{E}^{#} [#]`(p, sum(x[i], i, 1, n))

@@ -28,9 +28,9 @@ from .findings import Finding, Question
 from .ordinary import NEEDED, SIGN
 from .premises import Premises, is_range
 from .quantities import atoms, is_arithmetic, members, unmatched
+from .roles import Role
 from .sampling import by_quadrature, portion
 from .slips import Edit, edits
-from .wording import Role
 
 MAX_EDITS, MAX_SLOW_TESTS, MAX_PROOFS = 400, 12, 4
 _SHARP = num(1, 20)
@@ -44,6 +44,8 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     if step.op not in RELATIONS or step.op == "!=" or not close:
         return None
     reason = _evident_failure(close, question)
+    if question.is_restricted and (question.is_stated or not question.continues or not reason):
+        return None
     repairs = islice(_repairs(close, question, bool(reason), budget), MAX_PROOFS)
     first = list(islice(repairs, 1))
     if not (reason or first) or is_excused(close[-1], question, budget):
@@ -51,7 +53,9 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     for edit, premises in chain(first, repairs):
         if repair := confirmation([premises], portion(budget, 0.5)):
             return Finding("suspect", reason or "one small edit makes it provable", slip=edit, repair=repair)
-    return Finding("suspect", reason) if reason and not question.is_inline else None
+    return (
+        Finding("suspect", reason) if reason and not (question.is_inline or question.is_restricted) else None
+    )
 
 
 def _evident_failure(choices: list[Premises], question: Question) -> str:
@@ -83,7 +87,8 @@ def _is_explicit(step: Term) -> bool:
 
 def _is_self_contained(premises: Premises) -> bool:
     claim = premises.up_to(NEEDED).claim
-    bounded = frozenset().union(*(fact.free for fact in premises.unfolded[1:]))
+    given = replace(premises, facts=tuple(f for f in premises.facts if f.role is not Role.ASSERTION))
+    bounded = frozenset().union(*(fact.free for fact in given.unfolded[1:]))
     is_scalar = all(map(scalar_sort, (claim.statement, *claim.hypotheses)))
     return is_scalar and claim.statement.free <= bounded and not premises.loose
 
@@ -108,6 +113,8 @@ def _repairs(
     for edit in edits(step, context, numbers)[:MAX_EDITS] if trials else ():
         if budget.exhausted:
             break
+        if question.is_restricted and edit.kind not in ("sign", "constant", "factor"):
+            continue  # for a projection or a bit, one power is as good as another
         may_repair = is_evident and not _is_empty(edit.step)
         for trial in trials if may_repair or _may_tell(edit, question) else ():
             if not trial.passes(edit.step):

@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from difflib import SequenceMatcher
 from functools import partial
 from typing import Any
 
 from ...kernel.claim import is_whole
-from ...kernel.context import EMPTY
-from ...kernel.errors import InputError, Undecided, Undefined
-from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, RELATIONS, Term, make, num, rel, subterms, var
+from ...kernel.errors import InputError
+from ...kernel.terms import RELATIONS, Term, subterms, var
 from ...syntax.document import Document, Notice, Place
 from ...syntax.elaborate.paper import MAX_READINGS, Notation, readings
 from ...syntax.read.displays import Link
@@ -23,22 +19,23 @@ from .facts import Fact
 from .findings import Finding, Question, Step
 from .help import Help, Helps, cause
 from .ledger import MAX_NEARBY, Ledger
+from .links import ASSUMING, is_name, is_reworded, is_rounded, varying_name, why_no_claim
 from .outline import FORMULA, Mention, Scope, outline
 from .premises import is_range
 from .quantities import magnitudes, members, symbols
 from .reading import Passage, facts_in, parameters, read_passages
+from .roles import Role, is_choice
 from .rounds import Entry, ends_of
 from .surroundings import Surroundings, condition_facts, remarked
 from .wording import (
-    Role,
     borrows_hypotheses,
     cites_a_reason,
     explanation,
     follows_a_noun,
+    has_a_proviso,
     has_generic_constants,
     is_a_subject,
     is_applied_with,
-    is_choice,
     is_described,
     is_introduced,
     is_loose,
@@ -52,16 +49,13 @@ from .wording import (
     sorts_of,
 )
 
-_SLIP_LENGTH = 16  # characters
 MAX_CHAIN = 40  # of a longer chain, the last links count as one
-_OPERATOR = re.compile(r"\\(?:operatorname|nabla|dots|frac|int|sum|prod|partial|det|lVert|lvert)|^`[#(]")
 _DECLARATIONS = ("in", "to", r"\sim", r"\mapsto", r"\gets", r"\leftarrow")
 _IN_LAW = re.compile(r"[{\s]*(?:\\(?:text|math)[a-z]*[{\s]*)?(?:[dDL]|law|dist|st|i?cx)\.?[}\s]*")
 _STACKED = re.compile(r"\\(?:overset|underset|stackrel)")
 _SOME = re.compile(r"for\s+some\W*([a-z])\b")
 _APPROXIMATIONS = (r"\approx", r"\simeq")
 _APPROXIMATE = "an approximation, which makes no exact claim"
-_ASSUMING = (Role.DEFINITION, Role.HYPOTHESIS, Role.CASE, Role.RANGE)
 
 
 @dataclass
@@ -153,7 +147,7 @@ class _Collector:
     def _inline(self, passage: Passage, is_step: bool) -> None:
         scope = passage.mention.scope
         if passage.facts is None:
-            self.unread.setdefault(scope, set()).update(passage.names if passage.role in _ASSUMING else ())
+            self.unread.setdefault(scope, set()).update(passage.names if passage.role in ASSUMING else ())
         for fact in passage.facts or ():
             if (
                 passage.role is Role.GOAL
@@ -229,7 +223,7 @@ class _Collector:
                 Step(place, link.written, not maths.environment, Finding(standing, reason, statement))
             )
 
-        assumption = "accepted by a comment" if help_.accepts else _assumption(link, passage)
+        assumption = "accepted by a comment" if help_.accepts else why_no_claim(link, passage)
         if not link.is_comparison and (assumption or link.sign in _DECLARATIONS):
             return final("assumed", assumption or "a declaration")
         if link.sign in _APPROXIMATIONS:
@@ -240,10 +234,10 @@ class _Collector:
             return final("assumed", assumption) if help_.accepts else final("unread", cause(error))
         if assumption:
             return final("assumed", assumption, terms[0])
-        if _is_rounded(terms[0], link):
+        if is_rounded(terms[0], link):
             return final("assumed", _APPROXIMATE, terms[0])
         question = self._question(link, passage, place, terms, help_)
-        if name := _varying_name(terms[0], question.facts):
+        if name := varying_name(terms[0], question.facts):
             return final("unread", f"{name} is defined by an index that this step sums over")
         if link.converse:
             question = replace(question, converse=self._converse(link, question, place))
@@ -295,7 +289,7 @@ class _Collector:
             # A reason is not proved from the step that it is given for.
             barred |= self.justified.get(passage, set())
         facts = self.ledger.bearing_on(step, scope, first, passage.part, passage.general)
-        special = self.generic.union(*(self.special.get(each, ()) for each in scope.chain()))
+        special = set[str]().union(*(self.special.get(each, ()) for each in scope.chain()))
         earlier = (self.paper.entries[number].step.finding.statement for number in own_chain)
         is_stated = scope.kind == "theorem"
         is_asserted = passage.role in (Role.ASSERTION, Role.REASON, Role.DEFINITION)
@@ -306,9 +300,10 @@ class _Collector:
         ]
         is_partly_read = bool(link.doubt) or len(terms) >= MAX_READINGS or None in conditions
         has_unread_hypothesis = is_stated and not step.free.isdisjoint(self.unread.get(scope, ()))
+        is_restricted = has_unread_hypothesis or is_borrowing or not step.free.isdisjoint(special)
         is_qualified = is_loose(words) or any(map(restricts, link.remarks)) or is_refuted(passage.mention)
-        is_qualified |= is_a_subject(passage.mention)
-        is_qualified |= not step.free.isdisjoint(special) or self._may_be_imaginary(step, facts)
+        is_qualified |= is_a_subject(passage.mention) or self._may_be_imaginary(step, facts)
+        is_qualified |= not step.free.isdisjoint(self.generic)
         is_qualified |= link is passage.links[0] and link.continues and shifts_the_subject(passage.mention)
         return Question(
             tuple(terms),
@@ -321,11 +316,12 @@ class _Collector:
             continues=link.continues,
             is_in_line=any(s and s.op[0] == step.op[0] != "=" for s in earlier),
             is_inline=not passage.mention.maths.environment or link.role == "reason",
-            is_reworded=_is_reworded(link),
+            is_reworded=is_reworded(link),
             is_classical=names_an_inequality(words),
             cites=cites_a_reason(words)
             or bool(link.remarks and cites_a_reason(" ".join(["by", *link.remarks]))),
-            is_guarded=is_partly_read or has_unread_hypothesis or is_borrowing or is_qualified,
+            is_guarded=is_partly_read or is_qualified,
+            is_restricted=is_restricted or has_a_proviso(words),
         )
 
     def _may_be_imaginary(self, step: Term, facts: tuple[Fact, ...]) -> bool:
@@ -333,7 +329,7 @@ class _Collector:
         return "i" in step.free and not is_index and all(f.subject is not var("i") for f in facts)
 
     def _is_new_name(self, side: Term) -> bool:
-        return _is_name(side) and self.displayed.isdisjoint(magnitudes(side))
+        return is_name(side) and self.displayed.isdisjoint(magnitudes(side))
 
     def _remember(self, link: Link, number: int, passage: Passage) -> None:
         """A step is a fact for those after it, and so is the relation between the ends of its chain."""
@@ -344,7 +340,7 @@ class _Collector:
         if statement is None or link.doubt or is_goal or not passage.is_clear:
             self.restricted.add(number)
             return
-        role = passage.role if is_assumed and passage.role in _ASSUMING else Role.ASSERTION
+        role = passage.role if is_assumed and passage.role in ASSUMING else Role.ASSERTION
         defines = is_assumed and passage.mention.scope.kind == "definition" and role is Role.ASSERTION
         role = Role.DEFINITION if link.sign in DEFINING or defines else role
         tree: Node | None = link.stated
@@ -365,39 +361,6 @@ class _Collector:
         return [] if ends is None else [Fact(ends, place, Role.ASSERTION, steps=frozenset(chain))]
 
 
-def _is_name(side: Term) -> bool:
-    """A letter with its scripts and arguments, rather than an operator that is not understood."""
-    if side.op != "apply":
-        return side.op == "var"
-    return not _OPERATOR.search(side.args[0].value) and all(arg.size <= 5 for arg in side.args[1:])
-
-
-def _is_rounded(step: Term, link: Link) -> bool:
-    """`1/3 = 0.333`: a constant that is given to the digits shown, and is not exactly that."""
-    decimals = (re.search(r"(\d*)\.(\d+)", side.spelt) for side in (link.right, link.left) if side)
-    decimal = next(filter(None, decimals), None)
-    if step.op != "==" or not decimal or not scalar_sort(step) or step.free:
-        return False
-    left, right = step.args
-    units = int((decimal[1] + decimal[2])[:50])  # of its last digit
-    with suppress(Undecided, Undefined):
-        size = make("max", make("abs", left), make("abs", right))
-        is_close = EMPTY.plainly_true(rel(num(units) * make("abs", left - right), "<", size))
-        return is_close and not EMPTY.plainly_true(step)
-    return False
-
-
-def _varying_name(step: Term, facts: tuple[Fact, ...]) -> str:
-    """The `eta` of "let eta = 1/t", under a sum over t. It would be taken for a constant."""
-    binders = [node for node in subterms(step, inside_binders=True) if node.op in BINDERS]
-    for fact in facts:
-        if fact.role is Role.DEFINITION and fact.head is not None and fact.head.op == "var":
-            indices = fact.formula.args[1].free - step.free
-            if any(b.args[1].value in indices and fact.head.value in b.args[0].free for b in binders):
-                return str(fact.head.value)
-    return ""
-
-
 def _is_substitution(fact: Fact, passage: Passage) -> bool:
     """In "with delta = delta/2" the two letters are not the same number."""
     left, *others = fact.formula.args
@@ -409,28 +372,3 @@ def _declares(fact: Fact, passage: Passage) -> bool:
     """A definition by `:=`, or a range after a noun, as in "a gap $d > 0$", needs no other cue."""
     is_bound = fact.head is None and is_range(fact) and len(magnitudes(fact.formula)) == 1
     return fact.role is Role.DEFINITION or (is_bound and follows_a_noun(passage.mention))
-
-
-def _is_reworded(link: Link) -> bool:
-    """Whether the two sides are written so differently that the step may only change the notation."""
-    left, right = (side.spelt[:1000] if side else "" for side in (link.left, link.right))
-    matcher = SequenceMatcher(None, left, right, autojunk=False)
-    return (1 - matcher.quick_ratio()) * (len(left) + len(right)) > _SLIP_LENGTH
-
-
-def _assumption(link: Link, passage: Passage) -> str:
-    """Why the link is no claim, if it is none."""
-    role, kind = passage.role, passage.mention.scope.kind
-    if link.sign in DEFINING:
-        return Role.DEFINITION.value
-    if {"?", "!"}.intersection(link.remarks):
-        return Role.GOAL.value
-    if link.role == "condition":
-        return "a condition on a step"
-    if kind == "float":
-        return "part of an algorithm or a figure"
-    if link.continues:
-        return ""
-    if kind in ("definition", "assumption"):
-        return f"part of {'a' if kind == 'definition' else 'an'} {kind}"
-    return role.value if role in _ASSUMING and passage.mention.maths.environment else ""

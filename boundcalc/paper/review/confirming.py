@@ -15,8 +15,8 @@ from .ordinary import NEEDED, RANGE, TYPICAL, strongest
 from .premises import Premises, is_range
 from .quantities import symbols
 from .rewriting import with_long_parts_named
+from .roles import Role
 from .sampling import portion
-from .wording import Role
 
 _INFINITE = (r"`\mathrm{d}", *(rf"`\mathbb{{{letter}}}" for letter in "NZQRC"))
 ATTEMPTS = 2  # choices of premises that get a search each

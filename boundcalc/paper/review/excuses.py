@@ -12,7 +12,7 @@ from ...search import Budget
 from ...search.layers import residual
 from .facts import Fact, instances
 from .findings import Question
-from .ordinary import EXTREME, SIGN, Ordinary, at_most_one
+from .ordinary import EXTREME, Ordinary, at_most_one
 from .premises import Premises
 from .quantities import arithmetic_parts, symbols
 from .refuting import counterexample
@@ -56,7 +56,7 @@ def _sizes(premises: Premises) -> Iterator[Premises]:
     yield replace(typical, added=(*typical.added, *at_most_one(typical.unflattened)))
     letter, *others = arithmetic_parts(residual(premises.step)) or [ONE]
     if letter.op == "var" and not others and all(letter.value not in f.formula.free for f in premises.facts):
-        yield from (_with(premises.up_to(SIGN), rel(letter, op, 1)) for op in (">", "<"))
+        yield from (_with(typical, rel(letter, op, 1)) for op in (">", "<"))
 
 
 def _with(premises: Premises, condition: Term) -> Premises:

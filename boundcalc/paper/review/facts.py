@@ -13,7 +13,7 @@ from ...kernel.terms import replace as put
 from ...search.layers import summands
 from ...syntax.document import Place
 from .quantities import symbols
-from .wording import Role
+from .roles import Role
 
 MAX_UNFOLDED = 600  # nodes in a step, once definitions are put in
 MAX_INSTANCES = 4

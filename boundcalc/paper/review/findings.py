@@ -33,7 +33,8 @@ class Question:
     is_classical: bool = False  # the text names a classical inequality
     cites: bool = False  # a reason that is no fact of ours
     converse: Question | None = None  # the other direction of an equivalence
-    is_guarded: bool = False  # the text says that it is loose, or has a hypothesis that was not read
+    is_guarded: bool = False  # its reading is in doubt, or the text says that it is loose or false
+    is_restricted: bool = False  # by a condition that was not read
 
 
 @dataclass(frozen=True)

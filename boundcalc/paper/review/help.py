@@ -17,7 +17,7 @@ from ...syntax.read.tree import Node
 from .facts import Fact
 from .outline import Mention, Scope
 from .reading import facts_in
-from .wording import Role
+from .roles import Role
 
 GIVEN = Place("", 0)
 _DIRECTIVE = re.compile(r"(?:throughout\s+)?(assume|let|accept)\b[\s:]*(.*)", re.DOTALL)

@@ -4,28 +4,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
-from ...kernel.claim import is_whole
-from ...kernel.context import assuming
-from ...kernel.errors import Undecided, Undefined
-from ...kernel.terms import ONE, RELATIONS, ZERO, Term, negate, subterms, var
-from ...kernel.terms import replace as put
+from ...kernel.terms import RELATIONS, Term, negate, subterms
 from ...syntax.elaborate.arrays import key_of
 from .facts import Fact
 from .outline import Mention, Scope
 from .premises import is_range
-from .quantities import arithmetic_parts, magnitudes, members, symbols
+from .quantities import magnitudes, members, symbols
+from .roles import CONDITIONS, STATED, Role
+from .superseding import conflict, excludes, is_domain, replaces, restricts, shadows
 from .turns import Turn, turns_before
-from .wording import Role, is_unsure
+from .wording import is_unsure
 
 # How far back a step looks, which keeps the time linear in the length of a paper.
 MAX_IN_SCOPE, MAX_NEARBY, MAX_HANDED = 150, 12, 40
-MAX_COMPARED = 40  # nodes in a fact that is tested for a conflict
-
-_STATED, _CONDITIONS = (Role.ASSERTION, Role.REASON), (Role.RANGE, Role.CASE)
 
 
 @dataclass
@@ -134,11 +127,11 @@ class Ledger:
         if state.suppositions:
             self._end(scope, state.suppositions.pop())
             return
-        assumed = (f for f in reversed(self.facts[scope][-MAX_NEARBY:]) if f.role not in _STATED)
+        assumed = (f for f in reversed(self.facts[scope][-MAX_NEARBY:]) if f.role not in STATED)
         latest = next((fact for fact in assumed if not _is_named(fact)), None)
         if latest and not self._since(scope, latest.serial, self.lapsed):
             for fact in [f for f in self.facts[scope][-MAX_NEARBY:] if f.place == latest.place]:
-                if fact.role not in _STATED and not _is_named(fact) and is_range(fact) or fact is latest:
+                if fact.role not in STATED and not _is_named(fact) and is_range(fact) or fact is latest:
                     self._withdraw(scope, fact)
 
     def _end(self, scope: Scope, start: int, keeps_names: bool = True) -> None:
@@ -197,38 +190,38 @@ class Ledger:
     def _make_room(self, fact: Fact, scope: Scope) -> None:
         suppositions = self.open[scope].suppositions
         for old in self.facts[scope][-MAX_IN_SCOPE:]:
-            if fact.role not in _STATED and not fact.part and _conflict(fact, old):
+            if fact.role not in STATED and not fact.part and conflict(fact, old):
                 begun = [start for start in suppositions[:-1] if start <= old.serial < suppositions[-1]]
                 if begun and old.role is Role.HYPOTHESIS:  # "assume first that ...; assume now that ..."
                     latest = suppositions[-1]
                     self._end(scope, begun[-1])
                     self.open[scope].suppositions.append(latest)
                 self._withdraw(scope, old)
-            elif _replaces(fact, old):
+            elif replaces(fact, old):
                 self._withdraw(scope, old)
 
     def _qualified(self, fact: Fact, scope: Scope, trailing: Sequence[Fact], is_moved: bool) -> Fact:
         """With all that limits where it holds."""
         state, visible = self.open[scope], self.visible(scope)
-        conditions = [old for old in visible if _restricts(old, fact)]
-        provisos = [*trailing, *(c for c in (visible if is_moved else conditions) if c.role in _CONDITIONS)]
+        conditions = [old for old in visible if restricts(old, fact)]
+        provisos = [*trailing, *(c for c in (visible if is_moved else conditions) if c.role in CONDITIONS)]
         later = [c for c in trailing if c.formula.free & fact.indices]
         # A closing "for t = 1, ..., T" says where the name exists, and picks no members out.
-        is_whole_range = any(c.formula.op in (">=", "<=") and _is_domain(c.formula) for c in later)
+        is_whole_range = any(c.formula.op in (">=", "<=") and is_domain(c.formula) for c in later)
         picking = conditions if is_whole_range else conditions + later
         general = fact.general - state.fixed - state.selected
         on_indices = (c.formula for c in picking if c.role is Role.CASE or not c.indices)
-        if fact.head is not None and any(c.free & general and not _is_domain(c) for c in on_indices):
+        if fact.head is not None and any(c.free & general and not is_domain(c) for c in on_indices):
             general = frozenset()  # it defines only some members
         is_defined = _is_named(fact)
         return replace(
             fact,
             general=fact.general if is_defined and general else general,
             under=tuple(old.formula for old in conditions + later),
-            provisos=(*fact.provisos, *(c.formula for c in provisos if fact.role not in _CONDITIONS)),
+            provisos=(*fact.provisos, *(c.formula for c in provisos if fact.role not in CONDITIONS)),
             fixed=fact.fixed | (state.fixed & fact.formula.free),
             selected=frozenset(state.selected & fact.formula.free),
-            is_sure=fact.role not in _STATED
+            is_sure=fact.role not in STATED
             or not (state.last and state.unsure == state.last.sentence.paragraph),
             serial=self.serial,
         )
@@ -239,9 +232,7 @@ class Ledger:
             f
             for around in scope.chain()
             for f in self.facts[around][-MAX_IN_SCOPE:]
-            if f.role not in _STATED
-            and not _is_named(f)
-            and (around.kind != "section" or f.role is Role.CASE)
+            if f.role not in STATED and not _is_named(f) and (around.kind != "section" or f.role is Role.CASE)
         ]
         for fact in facts:
             others = (f for f in local if f not in facts and f.part in (0, fact.part))
@@ -256,7 +247,7 @@ class Ledger:
         found: list[Fact] = []
         for around in scope.chain():
             hidden = (
-                () if around is scope or around.kind == "proof" else _STATED[: 1 + (around.kind == "theorem")]
+                () if around is scope or around.kind == "proof" else STATED[: 1 + (around.kind == "theorem")]
             )
             found += (f for f in reversed(self.facts[around][-MAX_IN_SCOPE:]) if f.role not in hidden)
         return found[:MAX_IN_SCOPE]
@@ -285,8 +276,8 @@ class Ledger:
         kept = self._of_the_same_names(
             [f for f in dict.fromkeys(candidates) if f in found], step, scope, first, general
         )
-        kept = [f for n, f in enumerate(kept) if not any(_shadows(new, f) for new in kept[:n])][:MAX_HANDED]
-        kept = [f for f in kept if not (f.part and any(g.part and _conflict(f, g) for g in kept))]
+        kept = [f for n, f in enumerate(kept) if not any(shadows(new, f) for new in kept[:n])][:MAX_HANDED]
+        kept = [f for f in kept if not (f.part and any(g.part and conflict(f, g) for g in kept))]
         if _has_measure(step):
             kept = [fact for fact in kept if fact.is_sure or _has_measure(fact.formula)]
         in_force = [f.formula for f in kept if not f.provisos and (part or not f.part)]
@@ -325,7 +316,7 @@ class Ledger:
     def nearby(self, scope: Scope) -> list[Fact]:
         around = list(scope.chain())[:2]
         parts = [
-            f for each in around for f in self.facts[each][-MAX_NEARBY:] if f.part and f.role not in _STATED
+            f for each in around for f in self.facts[each][-MAX_NEARBY:] if f.part and f.role not in STATED
         ]
         return [*parts, *(fact for each in around for fact in self.lapsed[each][-MAX_NEARBY:])]
 
@@ -335,15 +326,15 @@ def _applied(fact: Fact, step: Term, in_force: list[Term], part: int) -> Fact | 
     indices, unmet = fact.indices, []
     for proviso in dict.fromkeys(fact.provisos):
         on_indices = proviso.free & indices
-        if on_indices and (_is_domain(proviso) or not on_indices & step.free):
+        if on_indices and (is_domain(proviso) or not on_indices & step.free):
             continue
-        if any(_excludes(known, proviso) for known in in_force) and not on_indices:
+        if any(excludes(known, proviso) for known in in_force) and not on_indices:
             return None
         if proviso not in in_force and not any(
-            _excludes(known, negate(proviso)) for known in in_force if proviso.op in RELATIONS
+            excludes(known, negate(proviso)) for known in in_force if proviso.op in RELATIONS
         ):
             unmet.append(proviso)
-    is_apart = bool(fact.part and not part and fact.role not in _STATED)
+    is_apart = bool(fact.part and not part and fact.role not in STATED)
     return replace(fact, provisos=(*unmet, *[fact.formula] * is_apart))
 
 
@@ -354,69 +345,3 @@ def _has_measure(term: Term) -> bool:
 def _is_named(fact: Fact) -> bool:
     """A definition that only abbreviates, unlike "let n = 1"."""
     return fact.role is Role.DEFINITION and fact.head is not None and bool(symbols(fact.formula.args[1]))
-
-
-def _conflict(one: Fact, other: Fact) -> bool:
-    return not (one.general or other.general or one.under or other.under) and _excludes(
-        one.formula, other.formula
-    )
-
-
-@lru_cache(maxsize=1 << 13)
-def _excludes(one: Term, other: Term) -> bool:
-    """Whether two relations between the same quantities plainly cannot both hold."""
-    if one.op not in RELATIONS or other.op not in RELATIONS or max(one.size, other.size) > MAX_COMPARED:
-        return False
-    if (parts := arithmetic_parts(one)) != arithmetic_parts(other):
-        return False
-    names = {part: var(f"_{n}") for n, part in enumerate(sorted(parts, key=lambda part: part.rank))}
-    with suppress(Undecided, Undefined):
-        return assuming(put(formula, names) for formula in (one, other)).absurd
-    return False
-
-
-def _replaces(new: Fact, old: Fact) -> bool:
-    """A name that is defined again, or a variable that is given a new range, is a new one."""
-    if new.role is Role.DEFINITION and new.head is not None:
-        return _defines_the_same(new, old) and old.role is not Role.ASSERTION
-    is_requantified = new.role is old.role is Role.RANGE and new.place != old.place
-    return is_requantified and is_range(new) and new.subject is not None and new.subject is old.subject
-
-
-def _defines_the_same(new: Fact, old: Fact) -> bool:
-    """`h(u)` is the `h(x)` of an earlier definition."""
-    one, other = new.head, old.head
-    if one is None or other is None or one is other or "var" in (one.op, other.op):
-        return one is not None and one is other
-    is_general = all(
-        argument.op == "var" and argument.value in fact.general
-        for fact, head in ((new, one), (old, other))
-        for argument in head.args[1:]
-    )
-    return is_general and one.args[0] is other.args[0]
-
-
-def _is_domain(condition: Term) -> bool:
-    """Whether it only says what kind of thing an index is, as `a in A` and `t >= 1` do."""
-    if condition.op == "member" or condition.op == "==" and condition is is_whole(condition.args[1]):
-        return True
-    if condition.op == "<=" and condition.args[0] in (ZERO, ONE):
-        return condition.args[1].op == "var"
-    return condition.op == ">=" and condition.args[1] in (ZERO, ONE)
-
-
-def _shadows(new: Fact, old: Fact) -> bool:
-    if new.role is old.role is Role.DEFINITION and _defines_the_same(new, old):
-        return True
-    return new.role not in _STATED and not new.part and not new.provisos and _conflict(new, old)
-
-
-def _restricts(condition: Fact, fact: Fact) -> bool:
-    """Whether a fact was said only of those values of its indices that meet a condition."""
-    if condition.role is Role.ASSERTION or not condition.formula.free & fact.indices:
-        return False
-    if condition.role not in _CONDITIONS and condition.formula.free & fact.indices <= condition.general:
-        return False  # it holds of them all
-    if fact.role is Role.ASSERTION:
-        return condition.role is not Role.DEFINITION or not condition.general
-    return condition.role in (Role.RANGE, Role.CASE) or (is_range(condition) and not condition.indices)

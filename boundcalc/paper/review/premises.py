@@ -15,8 +15,8 @@ from .facts import MAX_UNFOLDED, Fact, instances, unfold
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions, restricted
 from .quantities import has_analysis, magnitudes, members, symbols, unmatched
 from .rewriting import over_finite_sets, with_shared_totals_named
+from .roles import Role
 from .sampling import Sampler
-from .wording import Role
 
 MAX_FACTS, MAX_DEFINITIONS = 10, 6  # beyond the ranges of the step's own variables
 MAX_FACT_SIZE = 150

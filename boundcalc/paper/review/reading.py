@@ -21,8 +21,9 @@ from ...syntax.read.spelling import DEFINING
 from ...syntax.read.tree import Node, cells_of, core_of, holds_formula, names_in, walk
 from .facts import Fact
 from .outline import FORMULA, Mention, Scope, Sentence
+from .roles import Role, has_cue, role_of
 from .statements import read_statement
-from .wording import Role, has_binary_logarithms, has_cue, role_of, sorts_of
+from .wording import has_binary_logarithms, sorts_of
 
 _ANY_NORM = re.compile(r"(?:\\left|\\right|\\[lr]?Vert|\\\||\\cdot|\\[,;:!]|[\s{}])+")
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<="}

@@ -9,8 +9,8 @@ from .findings import Finding
 from .ordinary import strongest
 from .premises import Premises
 from .quantities import has_analysis
+from .roles import Role
 from .sampling import portion
-from .wording import Role
 
 
 def refutation(reading: list[Premises], budget: Budget) -> Finding | None:

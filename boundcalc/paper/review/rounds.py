@@ -16,7 +16,7 @@ from ...search import Budget
 from .facts import Fact
 from .findings import CONFIRMED, Finding, Question, Step
 from .judging import conclusion, judge
-from .wording import Role
+from .roles import Role
 
 # Of the timeout: the same work, and so the same standings, on any machine that keeps up.
 WORK_PER_SECOND = 300

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from ...syntax.read.tree import holds_formula
 from .outline import FIRST_ITEM, FORMULA, NEXT_ITEM, Mention
+from .roles import Role, is_choice
 from .turns import SAME_CASE
-from .wording import Role, is_choice
 
 if TYPE_CHECKING:
     from .reading import Passage

@@ -14,7 +14,8 @@ from .facts import Fact
 from .ledger import Ledger
 from .outline import Scope, Sentence, references
 from .reading import Passage, facts_in, subjects_of
-from .wording import Role, is_antecedent, starts_a_clause
+from .roles import Role, is_antecedent
+from .wording import starts_a_clause
 
 MAX_IN_SENTENCE, MAX_EXCUSES = 20, 20
 _TO_PROVE = re.compile(

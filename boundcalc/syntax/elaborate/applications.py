@@ -213,6 +213,8 @@ def _is_known(name: str, bracket: Node, scope: Scope) -> bool:
     """In a paper W, Phi and KL are more often functions of its own."""
     if not scope.paper:
         return True
+    if "KL" in name and not all(map(str.islower, names_in(bracket))):
+        return False  # between two distributions, rather than two means
     if name in calls.LETTERS or "KL" in name:
         return name in ("Gamma", "KL") and bool(scope.choose(("known", name))) != (name == "Gamma")
     return name.islower()

@@ -438,7 +438,9 @@ def _as_a_mean(row: Row, below: Node | None, end: int, measure: Node | None) -> 
         return None
     (label,) = label_of([measure or core_of(row.item), *filter(None, [below])], scope)
     mass = application(rf"`\mathrm{{d}}{label.args[0].value[1:]}", *label.args[1:])
-    mean = make("expect", scope.term(row_of(integrand)), label)
+    body = scope.term(row_of(integrand))
+    # A function is no constant, even where its letter stands outside the integral too.
+    mean = make("expect", substitute(body, {f: application(f"`{f} (\\cdot)`") for f in _FUNCTIONS}), label)
     row.move_to(end + 2 if measure else row.place + 1 + len(integrand))
     return make("abs", mass) * mean
 

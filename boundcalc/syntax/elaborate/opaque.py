@@ -127,8 +127,11 @@ class _Writer:
         self.start: int | None = None  # of a bracket that is the whole tree
         self.head: int | None = None  # where the name of the function starts
         self._brackets: set[int] = set()  # the starts of those that hold a function's arguments
+        self._differentiated: set[int] = set()  # the starts of what follows a gradient's sign
 
     def spell(self, node: Node, following: Node | None) -> str | None:
+        if node.text == r"\nabla" and following is not None:
+            self._differentiated.add(following.start)
         if node.kind == "group" and node.start in self._brackets and not self.binds:
             self._brackets.remove(node.start)
             return f"{node.text[0]}{self._cells(node.children[0])}{node.text[1]}"
@@ -182,7 +185,8 @@ class _Writer:
             raise symbol.node.error(f"unsupported: {symbol.name}, which `let` defines, inside an opaque term")
         if symbol.name in self.scope.defined:
             return False
-        if calls.function_named(symbol.name or "") or is_called(symbol, bracket, self.scope):
+        is_known = symbol.node.start in self._differentiated or calls.function_named(symbol.name or "")
+        if is_known or is_called(symbol, bracket, self.scope):
             self._brackets.add(bracket.start)
             return True
         return False

@@ -96,9 +96,13 @@ def _indicates(core: Node, event: Node) -> bool:
         return True
     found = symbol_of(unbraced(event))
     is_event = (
-        found is None and _bare(event).kind != "number" or found is not None and found.letter[0].isupper()
+        found is None and _bare(event).kind != "number" or found is not None and _may_be_event(found.letter)
     )
     return is_event and (is_operator(core) or "1" in core.spelt)
+
+
+def _may_be_event(letter: str) -> bool:
+    return letter[0].isupper() or letter in ("xi", "zeta")
 
 
 def _bare(node: Node) -> Node:

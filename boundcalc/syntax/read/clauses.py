@@ -18,7 +18,8 @@ _PUNCTUATION = (",", ";", ".")
 _SYMBOLIC_WORDS = {r"\because": "because", r"\therefore": "hence"}
 _LISTS = re.compile(r"array|[dr]?cases\*?")
 _WORDS = re.compile(r"\\(?:text[a-z]*|mbox|emph)\s*\{(\s?)")
-_TAG = re.compile(r"[([]\s*(?:\d+(?:\.\d+)*[a-z]?|[ivx]+|[A-Za-z]|\*|\\star|\\dagger)\s*[)\]]")
+_WORD = r"\\(?:text|math)[a-z]*\{[A-Z][\w -]+\}"
+_TAG = re.compile(rf"[([]\s*(?:\d+(?:\.\d+)*[a-z]?|[ivx]+|[A-Za-z]|\*|\\star|\\dagger|{_WORD})\s*[)\]]")
 
 
 @dataclass

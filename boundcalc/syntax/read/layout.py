@@ -52,6 +52,10 @@ _OTHER_ORDER = re.compile(r"[{\s]*(?:\\(?:text|math)[a-z]*[{\s]*)?(?:st|i?cx|\\c
 _CONDITION_TAG = re.compile(r"\s*\{\s*(?:for|if|when)[a-z ]*\$[^$]*\$[\s.]*\}")
 _OPTION = re.compile(r"\s*\[[^][]*\]")
 _BRACE_LABEL = re.compile(r"\s*(?:\\limits\s*)?[_^]")
+_OPENS_SUBSCRIPT = re.compile(r"_\s*\{\s*$")
+_HOLDS_RELATION = re.compile(r"\w.*(?:[=<>]|\\(?:[lgn]eq?|in|notin)(?![A-Za-z]))")
+_NEW_ROW = re.compile(r"\\\\")
+_ATOP = re.compile(r"_\s*\{(?:[^{}]|\{[^{}]*\})*?(\\atop)(?![A-Za-z])")  # the rows of a subscript
 WIDE_SPACE = "\u2001"
 
 
@@ -98,6 +102,13 @@ def _is_script(text: str, position: int) -> bool:
     return bool(_OTHER_ORDER.fullmatch(note) or (bare == "=" and _OTHER_EQUALITY.fullmatch(note)))
 
 
+def _parts_rows(text: str, start: int, row: re.Match[str], end: int) -> bool:
+    """Whether the rows of a subscript are two of its parts, rather than one that goes on."""
+    before, after = text[start : row.start()].rstrip(), text[row.end() : end].lstrip()
+    is_open = re.search(r"(?:[,:;=<>+{-]|\\(?:colon|mid|in|[lgn]eq?)|\\text\w*\{[^{}]*\})$", before)
+    return not is_open and not re.match(r"[,:;=<>+}]|\\(?:colon|mid|text)", after)
+
+
 def without_decoration(text: str) -> tuple[str, list[Note]]:
     """Blank out labels, colours and notes, so that every other character keeps its place."""
     characters = list(text)
@@ -118,6 +129,13 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
         inside = [stop for stop in inside if stop > match.start()]
         if len(inside) >= MAX_NESTING:
             raise error_at(text, *match.span(), f"too deep: braces may nest {MAX_NESTING} levels")
+        if command in _STACKED and _OPENS_SUBSCRIPT.search(text, max(match.start() - 8, 0), match.start()):
+            first, second = argument_at(text, end), argument_at(text, argument_at(text, end)[1])
+            rows = [unbraced(text[slice(*span)]) for span in (first, second)]
+            if all(map(_HOLDS_RELATION.search, rows)):  # two rows of a range, and no note
+                listed = ", ".join(rows[::-1] if command == "underset" else rows)
+                characters[match.start() : second[1]] = listed.rjust(second[1] - match.start())
+                continue
         if command in _STACKED and _is_script(text, end):
             inside.append(argument_at(text, argument_at(text, end)[1])[1])
             continue
@@ -136,6 +154,8 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
                 blank(start, end)
             if action == "w" and "-" not in text[start:end]:
                 characters[start] = WIDE_SPACE
+            for row in _NEW_ROW.finditer(text, start, end) if command == "substack" else ():
+                characters[row.start() : row.end()] = ", " if _parts_rows(text, start, row, end) else "  "
             if action == "s" and text[start] == "{":
                 characters[start] = characters[end - 1] = " "
         if command.endswith(("brace", "bracket")) and (label := _BRACE_LABEL.match(text, end)):
@@ -143,4 +163,6 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
             notes.append(Note(command, unbraced(text[start:stop]), match.start()))
             blank(end, stop)
         inside.append(end)
+    for stacked in _ATOP.finditer(text):
+        characters[slice(*stacked.span(1))] = ",    "
     return "".join(characters), notes

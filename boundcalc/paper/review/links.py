@@ -1,0 +1,80 @@
+"""What one relation sign shows by itself: that it claims nothing, or that it cannot be taken as written."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from difflib import SequenceMatcher
+
+from ...kernel.context import EMPTY
+from ...kernel.errors import Undecided, Undefined
+from ...kernel.sorts import scalar_sort
+from ...kernel.terms import BINDERS, Term, make, num, rel, subterms
+from ...syntax.read.displays import Link
+from ...syntax.read.spelling import DEFINING
+from .facts import Fact
+from .quantities import magnitudes
+from .reading import Passage
+from .roles import Role
+
+_SLIP_LENGTH = 16  # characters
+_OPERATOR = re.compile(r"\\(?:operatorname|nabla|dots|frac|int|sum|prod|partial|det|lVert|lvert)|^`[#(]")
+ASSUMING = (Role.DEFINITION, Role.HYPOTHESIS, Role.CASE, Role.RANGE)
+
+
+def is_name(side: Term) -> bool:
+    """A letter with its scripts and arguments, rather than an operator that is not understood."""
+    if side.op != "apply":
+        return side.op == "var"
+    return not _OPERATOR.search(side.args[0].value) and all(arg.size <= 5 for arg in side.args[1:])
+
+
+def is_rounded(step: Term, link: Link) -> bool:
+    """`1/3 = 0.333`: a constant that is given to the digits shown, and is not exactly that."""
+    decimals = (re.search(r"(\d*)\.(\d+)", side.spelt) for side in (link.right, link.left) if side)
+    decimal = next(filter(None, decimals), None)
+    if step.op != "==" or not decimal or not scalar_sort(step) or step.free:
+        return False
+    left, right = step.args
+    units = int((decimal[1] + decimal[2])[:50])  # of its last digit
+    with suppress(Undecided, Undefined):
+        size = make("max", make("abs", left), make("abs", right))
+        is_close = EMPTY.plainly_true(rel(num(units) * make("abs", left - right), "<", size))
+        return is_close and not EMPTY.plainly_true(step)
+    return False
+
+
+def varying_name(step: Term, facts: tuple[Fact, ...]) -> str:
+    """The `eta` of "let eta = 1/t", under a sum over t. It would be taken for a constant."""
+    binders = [node for node in subterms(step, inside_binders=True) if node.op in BINDERS]
+    for fact in facts:
+        if fact.role is Role.DEFINITION and fact.head is not None and fact.head.op == "var":
+            indices = fact.formula.args[1].free - step.free
+            if any(b.args[1].value in indices and fact.head.value in magnitudes(b.args[0]) for b in binders):
+                return str(fact.head.value)
+    return ""
+
+
+def is_reworded(link: Link) -> bool:
+    """Whether the two sides are written so differently that the step may only change the notation."""
+    left, right = (side.spelt[:1000] if side else "" for side in (link.left, link.right))
+    matcher = SequenceMatcher(None, left, right, autojunk=False)
+    return (1 - matcher.quick_ratio()) * (len(left) + len(right)) > _SLIP_LENGTH
+
+
+def why_no_claim(link: Link, passage: Passage) -> str:
+    """Or nothing, if it is a claim."""
+    role, kind = passage.role, passage.mention.scope.kind
+    if link.sign in DEFINING:
+        return Role.DEFINITION.value
+    if {"?", "!"}.intersection(link.remarks):
+        return Role.GOAL.value
+    if link.role == "condition":
+        return "a condition on a step"
+    if kind == "float":
+        return "part of an algorithm or a figure"
+    if link.continues:
+        return ""
+    if kind in ("definition", "assumption"):
+        return f"part of {'a' if kind == 'definition' else 'an'} {kind}"
+    return role.value if role in ASSUMING and passage.mention.maths.environment else ""
