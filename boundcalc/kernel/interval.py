@@ -25,6 +25,7 @@ SIGNS = {"<": NEGATIVE, "==": NIL, "<=": NONPOSITIVE, ">": POSITIVE, "!=": NONZE
 RELATION = {signs: op for op, signs in SIGNS.items()}
 
 UP, DOWN, _ZERO, _ONE, _FAR = arb("inf"), arb("-inf"), arb(0), arb(1), arb(2**60)
+_NOUGHT, _HALF, _UNIT = fmpq(0), fmpq(1, 2), fmpq(1)  # FLINT compares faster within one type
 
 
 def mirrored(signs: int) -> int:
@@ -67,6 +68,7 @@ class Interval(NamedTuple):
         return bool(self.low > self.high or (self.low == self.high and (self.low_open or self.high_open)))
 
 
+_new = tuple.__new__  # a third of the cost of calling `Interval`
 LINE = Interval(DOWN, UP, True, True)
 RAY = Interval(_ZERO, UP, False, True)
 
@@ -74,7 +76,7 @@ RAY = Interval(_ZERO, UP, False, True)
 def _outward(low: Any, high: Any, low_open: bool = False, high_open: bool = False) -> Interval:
     """From two balls. It is the innermost step of most proofs, so it calls nothing that it can spell out."""
     low, high = low.lower() if low.is_finite() else DOWN, high.upper() if high.is_finite() else UP
-    return tuple.__new__(Interval, (low, high, low_open, high_open))
+    return _new(Interval, (low, high, low_open, high_open))
 
 
 def around(number: Number) -> Interval:
@@ -85,7 +87,7 @@ def around(number: Number) -> Interval:
 def meet(a: Interval, b: Interval) -> Interval:
     low = a if a.low > b.low or (a.low_open and a.low == b.low) else b
     high = a if a.high < b.high or (a.high_open and a.high == b.high) else b
-    return low if low is high else Interval(low.low, high.high, low.low_open, high.high_open)
+    return low if low is high else _new(Interval, (low[0], high[1], low[2], high[3]))
 
 
 def hull(a: Interval, b: Interval) -> Interval:
@@ -119,6 +121,8 @@ def _corner(x: Any, x_open: bool, y: Any, y_open: bool) -> tuple[Any, bool]:
 
 
 def times(a: Interval, b: Interval) -> Interval:
+    if a[0] > _ZERO and b[0] > _ZERO:
+        return _outward(a[0] * b[0], a[1] * b[1], a[2] or b[2], a[3] or b[3])
     if not b.low >= _ZERO:
         if b.high <= _ZERO:
             return minus(times(a, minus(b)))
@@ -131,10 +135,12 @@ def times(a: Interval, b: Interval) -> Interval:
 
 def scaled(a: Interval, factor: Any) -> Interval:
     """By a nonzero rational."""
-    if factor == 1:
+    if factor == _UNIT:
         return a
-    low, high, low_open, high_open = a if factor.p > 0 else (a.high, a.low, a.high_open, a.low_open)
-    return _outward(low * factor, high * factor, low_open, high_open)
+    ball = arb(factor)
+    if ball > _ZERO:
+        return _outward(a[0] * ball, a[1] * ball, a[2], a[3])
+    return _outward(a[1] * ball, a[0] * ball, a[3], a[2])
 
 
 def reciprocal(a: Interval) -> Interval:
@@ -152,7 +158,7 @@ def magnitude(a: Interval) -> Interval:
 
 
 def raised(a: Interval, power: Any) -> Interval:
-    if power <= 0:
+    if power <= _NOUGHT:
         return reciprocal(raised(a, -power)) if power else Interval(_ONE, _ONE)
     if a.low < 0:
         if power.q == 1 and power.p % 2:
@@ -162,8 +168,11 @@ def raised(a: Interval, power: Any) -> Interval:
         if a.empty:
             return LINE
 
+    if power == _UNIT:
+        return meet(_outward(*a), RAY)
+
     def at(x: Any) -> Any:
-        return x if x.is_zero() or not x.is_finite() else x.sqrt() if 2 * power == 1 else x**power
+        return x if x.is_zero() or not x.is_finite() else x.sqrt() if power == _HALF else x**power
 
     return meet(_outward(at(a.low), at(a.high), a.low_open, a.high_open), RAY)
 

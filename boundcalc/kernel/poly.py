@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from math import floor, lcm
 from operator import attrgetter
 from typing import Any, TypeAlias
@@ -25,7 +25,7 @@ Power: TypeAlias = int | Fraction
 Monomial: TypeAlias = tuple[tuple[Term, Power], ...]  # sorted by rank
 
 MAX_PRODUCTS, MAX_DENOMINATORS = 60_000, 200
-_ZERO, _ONE = fmpq(0), fmpq(1)
+_ZERO, _ONE, _MINUS_ONE = fmpq(0), fmpq(1), fmpq(-1)
 _COMPOUND = frozenset({"add", "mul", "num", "cos"})  # atoms whose high powers unfold
 
 
@@ -77,10 +77,15 @@ class Poly:
         return add([self, other])
 
     def __sub__(self, other: Poly) -> Poly:
-        return add([self, -other]) if other.parts else self
+        if not other.parts:
+            return self
+        parts = dict(self.parts)
+        for monomial, c in other.parts.items():
+            parts[monomial] = parts[monomial] - c if monomial in parts else -c
+        return _without_zeros(parts)
 
     def __neg__(self) -> Poly:
-        return Poly({m: -c for m, c in self.parts.items()})
+        return self._multiple({m: -c for m, c in self.parts.items()}, _MINUS_ONE)
 
     def __mul__(self, other: Poly) -> Poly:
         for scalar, rest in ((self, other), (other, self)):
@@ -111,7 +116,14 @@ class Poly:
     def scaled(self, factor: Any) -> Poly:
         if factor is _ONE or factor == 1:
             return self
-        return Poly({m: c * factor for m, c in self.parts.items()} if factor else {})
+        return self._multiple({m: c * factor for m, c in self.parts.items()}, factor) if factor else Poly({})
+
+    def _multiple(self, parts: dict[Monomial, Any], factor: Any) -> Poly:
+        """Multiples share one primitive polynomial, and so all that is remembered of it."""
+        multiple = Poly(parts)
+        if known := self.__dict__.get("primitive"):
+            multiple.__dict__["primitive"] = known[0] * factor, known[1]
+        return multiple
 
     @property
     def constant(self) -> Any:
@@ -143,7 +155,7 @@ class Poly:
     @lazy
     def term(self) -> Term:
         term = total(
-            [spelled(m) if c == 1 else num(c) * spelled(m) if m else num(c) for m, c in self.ordered]
+            [spelled(m) if c == _ONE else num(c) * spelled(m) if m else num(c) for m, c in self.ordered]
         )
         term.poly = self
         return term
@@ -152,9 +164,11 @@ class Poly:
     def primitive(self) -> tuple[Any, Poly]:
         """`(c, p)` with self = c*p, p having coprime whole coefficients, the first of them positive."""
         content = reduce(fmpq.gcd, self.parts.values(), _ZERO)
-        if self.parts and (self.parts.get(()) or self.ordered[0][1]).p < 0:
+        if self.parts and (self.parts.get(()) or min(self.parts.items(), key=_part_rank)[1]) < _ZERO:
             content = -content
-        return content, self if not content or content == _ONE else self.scaled(_ONE / content)
+        if not content:
+            return content, self
+        return content, _shared(self if content == _ONE else self.scaled(_ONE / content))
 
     def collected(self, name: str) -> dict[Monomial, Poly]:
         """Group by the part of each monomial that depends on a variable."""
@@ -169,6 +183,13 @@ NOUGHT, UNIT = Poly({}), Poly({(): _ONE})
 
 
 _rank = attrgetter("rank")
+
+
+@lru_cache(maxsize=1 << 11)
+def _shared(primitive: Poly) -> Poly:
+    """One object for equal primitive polynomials, so that each is sorted, spelt and compared once."""
+    primitive.__dict__["primitive"] = _ONE, primitive
+    return primitive
 
 
 def _first_rank(pair: tuple[Term, Power]) -> Any:
@@ -192,6 +213,9 @@ def constant(value: Any) -> Poly:
 def add(polys: Iterable[Poly]) -> Poly:
     parts: dict[Monomial, Any] = {}
     for poly in polys:
+        if not parts:
+            parts.update(poly.parts)
+            continue
         for monomial, c in poly.parts.items():
             parts[monomial] = parts[monomial] + c if monomial in parts else c
     return _without_zeros(parts)
@@ -284,12 +308,20 @@ def base_poly(atom: Term) -> Poly:
     return _from_powers(((atom, 1),))
 
 
-@lru_cache(maxsize=1 << 10)
 def factor(poly: Poly) -> tuple[Any, Monomial]:
     """`(c, factors)`: poly = c * the product of `atom^power`, over a common denominator.
 
     Irreducible factors appear as compound atoms. c is 0 if the numerator cancels.
     """
+    if len(poly.parts) < 2:
+        return next(((c, monomial) for monomial, c in poly.parts.items()), (_ZERO, ()))
+    scale, primitive = poly.primitive
+    content, factors = _factored(primitive)
+    return scale * content, factors
+
+
+@lru_cache(maxsize=1 << 11)
+def _factored(poly: Poly) -> tuple[Any, Monomial]:
     powers: dict[Term, Power] = {}
     while len(poly.parts) > 1 and (common := _least_powers(poly)):
         _accumulate(powers, common.items())
@@ -300,7 +332,9 @@ def factor(poly: Poly) -> tuple[Any, Monomial]:
         ((monomial, content),) = poly.parts.items()
         _accumulate(powers, monomial)
     else:
-        content, pieces = _irreducibles(poly)
+        content, poly = poly.primitive
+        scale, pieces = _irreducibles(poly)
+        content *= scale
         for piece, count in pieces:
             scale, piece = piece.primitive
             content *= scale**count
@@ -351,6 +385,7 @@ def _divided(poly: Poly, common: dict[Term, Power]) -> Poly:
     return numerator
 
 
+@lru_cache(maxsize=1 << 10)
 def _irreducibles(poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
     columns = _columns(poly)
     if any(len(column) == 1 and column[0].numerator == 1 for column in columns.values()):
@@ -361,11 +396,13 @@ def _irreducibles(poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
     # FLINT cannot be interrupted, so it gets only what it factors in moments.
     if len(poly) > 300 or degree > 80 or max([c.height_bits() for c in poly.parts.values()]) > 2000:
         return _ONE, [(poly, 1)]
-    vectors = {
-        tuple([int(row.get(a, 0) * n) for a, n in zip(atoms, steps, strict=True)]): c
-        for row, c in zip(map(dict, poly.parts), poly.parts.values(), strict=True)
-    }
-    content, pieces = fmpq_mpoly_ctx.get(("x", len(atoms))).from_dict(vectors).factor()
+    places, vectors = {atom: i for i, atom in enumerate(atoms)}, {}
+    for monomial, c in poly.parts.items():
+        vector = [0] * len(atoms)
+        for atom, power in monomial:
+            vector[places[atom]] = power.numerator * steps[places[atom]] // power.denominator
+        vectors[tuple(vector)] = c
+    content, pieces = _ring(len(atoms)).from_dict(vectors).factor()
     if len(pieces) == 1 and pieces[0][1] == 1:
         return _ONE, [(poly, 1)]
 
@@ -374,6 +411,11 @@ def _irreducibles(poly: Poly) -> tuple[Any, list[tuple[Poly, int]]]:
         return from_powers([(a, _power(k, n)) for a, k, n in pairs if k])
 
     return content, [(add([restored(v).scaled(c) for v, c in p.terms()]), int(k)) for p, k in pieces]
+
+
+@cache
+def _ring(count: int) -> Any:
+    return fmpq_mpoly_ctx.get(("x", count))
 
 
 def whole_power(poly: Poly, count: int) -> Poly:

@@ -99,11 +99,15 @@ class Signs(Box):
     def __init__(self, ranges: dict[str, Interval], known: dict[Poly, int]) -> None:
         super().__init__(ranges)
         self.known = known  # by primitive polynomial
+        self._plain: dict[Poly, int] = {}
         self._found: dict[Poly, tuple[int, tuple[Callable[[Signs, Poly], int], ...]]] = {}
 
+    def _make_room(self) -> None:
+        if len(self._plain) > MAX_REMEMBERED or len(self.memo) > 2 * MAX_REMEMBERED:
+            self._plain, self._found, self.memo = {}, {}, {}
+
     def range_of(self, poly: Poly) -> Interval:
-        if len(self._found) > MAX_REMEMBERED or len(self.memo) > 2 * MAX_REMEMBERED:
-            self._found, self.memo = {}, {}
+        self._make_room()
         with ctx.workprec(PRECISION):
             parts = [scaled(self.enclose(spelled(m)), c) if m else around(c) for m, c in poly.ordered]
             return reduce(plus, parts) if parts else ray(NIL)
@@ -151,14 +155,27 @@ class Signs(Box):
         if (number := poly.constant) is not None:
             return _of_number(number)
         content, primitive = poly.primitive
-        signs = self.known.get(primitive, ANY) & self.range_of(primitive).signs
+        if (signs := self._plain.get(primitive)) is None:
+            signs = self._plain[primitive] = self.known.get(primitive, ANY) & self._enclosed(primitive)
         return signs if content.p > 0 else mirrored(signs)
 
+    def _enclosed(self, poly: Poly) -> int:
+        """The signs of `range_of`. It stops once the terms so far are unbounded on both sides."""
+        self._make_room()
+        span = None
+        with ctx.workprec(PRECISION):
+            for monomial, c in poly.ordered:
+                part = scaled(self.enclose(spelled(monomial)), c) if monomial else around(c)
+                span = plus(span, part) if span else part
+                if span[0] is DOWN and span[1] is UP:
+                    return ANY
+        return span.signs if span else NIL
+
     def _worked_out(self, poly: Poly, enough: int) -> int:
-        signs, untried = self._found.get(poly) or (
-            self._directly(poly),
-            _FOR_LINES if poly.line else _METHODS,
-        )
+        found = self._found.get(poly)
+        if found and (not found[1] or not found[0] & ~enough or _settled(found[0])):
+            return found[0]
+        signs, untried = found or (self._directly(poly), _FOR_LINES if poly.line else _METHODS)
         while untried and signs & ~enough and not _settled(signs):
             with suppress(Undecided, Undefined):
                 signs &= untried[0](self, poly)

@@ -148,8 +148,18 @@ def _unless(undefined: Any, result: Any) -> Any:
 
 def _power(base: Any, power: Any) -> Any:
     if np.ndim(power) == 0 and power > 0:
-        return base * base if power == 2 else np.sqrt(base) if power == 0.5 else base**power
+        return _raised(base, float(power))
+    if np.ndim(power) == 0 and power < 0:
+        return _unless(base == 0, _raised(1 / base, -float(power)))
     return _unless(((base == 0) & (power < 0)) | np.isnan(base) | np.isnan(power), base**power)
+
+
+def _raised(base: Any, power: float) -> Any:
+    """A few products take less time than `pow`, which is slowest for a negative base."""
+    if power in (2, 3, 4, 5, 6, 7, 8):
+        half = _raised(base, power // 2)
+        return half * half * base if power % 2 else half * half
+    return base if power == 1 else np.sqrt(base) if power == 0.5 else base**power
 
 
 def _each(function: Callable[..., float], *args: Any) -> Any:

@@ -25,8 +25,7 @@ def multipliers(
     >>> multipliers({"x": 1, "z": -1}, [{"x": 2, "y": -2}, {"y": 3, "z": -3}, {"z": 1}])
     [1/2, 1/3, 0]
     """
-    reached = {key for column in columns for key in column}
-    if any(c and key not in reached for key, c in target.items()):
+    if _plainly_infeasible(target, columns, free):
         return None
     if not columns:
         return []
@@ -44,6 +43,23 @@ def multipliers(
     if any(weight < 0 and place not in free for place, weight in enumerate(weights)):
         return None
     return weights if not strict or any(weights[place] > 0 for place in strict) else None
+
+
+def _plainly_infeasible(target: Vector, columns: Sequence[Vector], free: Collection[int]) -> bool:
+    """Whether signs alone rule the target out, which spares loading a solver for most hopeless programs.
+
+    A column is of no use if it has an entry that neither the target nor any useful column can balance.
+    """
+    wanted = {(key, c > 0) for key, c in target.items() if c}
+    usable = [{(key, c > 0) for key, c in column.items() if c} for column in columns]
+    usable += [{(key, not up) for key, up in usable[place]} for place in free]
+    while wanted <= (offered := set().union(*usable)):
+        balanced = wanted | {(key, not up) for key, up in offered}
+        useful = [signs for signs in usable if signs <= balanced]
+        if len(useful) == len(usable):
+            return False
+        usable = useful
+    return True
 
 
 class System:

@@ -111,7 +111,7 @@ def tails(inside: Context, summand: Poly, k: Term) -> Iterator[Term]:
             if len(share) > 3 and not fall.negative.any() and np.all(np.isfinite(share)):
                 # An extreme that is still moving at the largest indices is no bound.
                 indices = samples.values[k.value][fall.positive]
-                early = share[indices <= max(indices.max() / 30, np.median(indices))]
+                early = share[indices <= max(indices.max() / 30, np.sort(indices)[len(indices) // 2])]
                 for pick, margin in ((np.max, 1.001), (np.min, 0.999)):
                     extreme = pick(share)
                     if 1e-12 < extreme < 1e6 and abs(pick(early) / extreme - 1) < 0.05:
