@@ -36,7 +36,10 @@ class Cone(NamedTuple):
         pulse()
         images = list(self.goal[0].context().gens())
         images[larger] += images[smaller]
-        goal, *facts = ((p.compose(*images), signs) for p, signs in (self.goal, *self.facts))
+        goal, *facts = (
+            (p.compose(*images) if p.degrees()[larger] > 0 else p, signs)
+            for p, signs in (self.goal, *self.facts)
+        )
         return Cone(goal, tuple(facts))
 
     @property

@@ -196,11 +196,13 @@ class Graph:
                 self._prove(node, found)
             if found is False or node.proof:
                 option.estimate = math.inf
+            elif not isinstance(found, float):
+                option.estimate *= WEIGHTS.attempt_waiting
             else:
-                done = found if isinstance(found, float) else 0.0
-                on_course = (done - option.done) * WEIGHTS.attempt_horizon > 1 - done
-                option.done = done
-                option.estimate *= WEIGHTS.attempt_on_course if on_course else WEIGHTS.attempt_stalling
+                on_course = (found - option.done) * WEIGHTS.attempt_horizon > 1 - found
+                option.done = found
+                stalling = 1 + WEIGHTS.attempt_stalling / (1 + option.spent / WEIGHTS.attempt_settling)
+                option.estimate *= WEIGHTS.attempt_on_course if on_course else stalling
         else:
             if option.applied is None:
                 self._carry_out(node, option, (*node.history, tactic.plan.rule))

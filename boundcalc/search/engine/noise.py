@@ -9,8 +9,9 @@ import numpy as np
 
 from ...kernel.interval import NEGATIVE, NIL, POSITIVE
 from ...kernel.lazy import lazy
+from ...kernel.poly import Poly, spelled
 from ...kernel.terms import RELATIONS, ZERO, Term
-from ...numerics.batch import Batch, Floats
+from ...numerics.batch import Batch, Floats, as_float
 
 _ROWS, _KINDS = 3, 61
 _SIDES = np.random.default_rng(0).choice([-1, 1], (_KINDS, _ROWS, 1))
@@ -58,24 +59,34 @@ class Noisy(Batch):
 
     def visit(self, node: Term, args: list[Any]) -> Any:
         op, jitter = node.op, _JITTER[node.rank[1] % _KINDS]
+        if op == "neg":
+            return -args[0]
         if op == "num" and node.value.q <= 2:
-            return super().visit(node, args)
+            return as_float(node.value)
         if op == "sum":
             return self.plain.value(node) * jitter**8
         if op in _COUNTING:
             args = [a[0] if np.ndim(a) == 2 else a for a in args]
         elif op == "pow" and args[1].ndim == 2:
             args = [args[0], args[1][0]]
-        return super().visit(node, args) * jitter
+        return Batch.visit(self, node, args) * jitter
 
     def _rows(self, term: Term) -> Any:
         rows = self.value(term)
         return rows if rows.shape == (_ROWS, self.size) else rows + np.zeros((_ROWS, self.size))
 
     def read(self, term: Term) -> Reading:
-        rows = self._rows(term)
-        spread = abs(rows[1:] - rows[0])
-        return Reading(rows[0].copy(), np.fmin(200 * (spread[0] + spread[1]) + 1e-290, np.inf))
+        return _reading(self._rows(term))
+
+    def read_sum(self, poly: Poly) -> Reading:
+        """As `read(poly.term)`, in one product of arrays. Related polynomials share most monomials."""
+        count = len(poly.parts)
+        rows = np.empty((count, _ROWS, self.size))
+        for place, monomial in enumerate(poly.parts):
+            rows[place] = self.value(spelled(monomial))
+        coefficients = np.array([as_float(c) for c in poly.parts.values()])
+        nudged = coefficients[:, None] * _NUDGES[np.arange(count) % _KINDS, :, 0]
+        return _reading(np.einsum("kr,krn->rn", nudged, rows))
 
     def allows(self, formula: Term) -> Any:
         """Where a formula is true, or false only by what may be rounding."""
@@ -105,6 +116,15 @@ class Noisy(Batch):
         gap, scale = reading.value, a + b + (np.minimum(a, b) == 0)
         gap = -abs(gap) if formula.op == "==" else abs(gap) if formula.op == "!=" else gap
         return gap / scale, reading.noise / scale
+
+
+def _reading(rows: Floats) -> Reading:
+    value = rows[0].copy()
+    noise = abs(rows[1] - value)
+    noise += abs(rows[2] - value)
+    noise *= 200
+    noise += 1e-290
+    return Reading(value, np.fmin(noise, np.inf, noise))
 
 
 def gap_of(relation: Term) -> Term:

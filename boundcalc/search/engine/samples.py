@@ -8,6 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 from flint import arb
+from numpy.typing import NDArray
 
 from ...kernel.ball import value
 from ...kernel.calculus import derivative
@@ -34,50 +35,45 @@ class Samples(Noisy):
     def __init__(self, context: Context, names: frozenset[str]) -> None:
         axes = chart(context, names)
         for trial in map(Noisy, _trials(context, axes)):
-            kept = np.ones(trial.size, bool)
-            for column in trial.values.values():
-                kept &= np.isfinite(column)
-            for hypothesis in (*(fact.formula for fact in context.facts), *context.choices):
-                kept &= trial.allows(hypothesis)
-            for axis in axes:
-                for edge in (limit.value for limit in (*axis.lows, *axis.highs) if limit.value.free):
-                    # A value placed by a limit that cancellation has spoilt would make true goals look false.
-                    kept &= trial.read(edge.term).noise < _SPOILT * abs(trial.values[axis.name]) + 1e-280
-            for poly, signs in context.facts:
-                coupled = signs & ~NIL == POSITIVE and len(poly.free) > 1
-                if coupled and not ((reading := trial.read(poly.term)).positive & kept).any():
-                    # No point meets it clearly: the domain is flat or empty, and rounding let these in.
-                    kept &= (reading.value >= 0) & bool(signs & NIL)
+            kept = _admissible(context, axes, trial)
             if 4 * np.count_nonzero(kept) > min(SIZE, trial.size):
                 break
+        if axes and not kept.any() and all(axis.span.bounded for axis in axes):
+            # Rounding can spoil every limit of a variable with a tiny range, so draw from the ranges alone.
+            axes = tuple(axis._replace(lows=[], highs=[]) for axis in axes)
+            trial = Noisy(placed(axes, coordinates(len(axes), 4 * SIZE) / 2, REACH))
+            kept = _admissible(context, axes, trial)
         chosen = kept.nonzero()[0]
         chosen = chosen[:: max(1, len(chosen) // SIZE)]
         super().__init__({name: column[chosen] for name, column in trial.values.items()})
         self.size = len(chosen)
-        self._readings: dict[Term, Reading] = {}
+        self._readings: dict[Poly, Reading] = {}
 
     def read(self, term: Term) -> Reading:
-        if len(self.memo) > _REMEMBERED:
-            self.memo.clear()
+        self._make_room()
         return super().read(term)
 
+    def _make_room(self) -> None:
+        if len(self.memo) > _REMEMBERED:
+            self.memo.clear()
+
     def of(self, poly: Poly) -> Reading:
-        term = poly.term
-        if term not in self._readings:
-            reading = self.read(term)
+        if (reading := self._readings.get(poly)) is None:
+            self._make_room()
+            reading = self.read_sum(poly)
             if self.size and poly and sum(reading.counts) < min(self.size, 6):
-                reading = self._sharpened(term, reading)
+                reading = self._sharpened(poly.term, reading)
             if len(self._readings) > _REMEMBERED_READINGS:
                 self._readings.clear()
-            self._readings[term] = reading
-        return self._readings[term]
+            self._readings[poly] = reading
+        return reading
 
     def signs(self, poly: Poly) -> int:
         return self.of(poly).signs
 
     def seen(self, poly: Poly) -> int:
         """Its signs if it has been read already, and otherwise none."""
-        return self._readings[poly.term].signs if poly.term in self._readings else 0
+        return self._readings[poly].signs if poly in self._readings else 0
 
     def side(self, poly: Poly) -> int:
         """1 or -1 if the polynomial seems never to take the other sign, else 0."""
@@ -104,6 +100,24 @@ class Samples(Noisy):
             if ball > 0 or ball < 0:
                 values[i], noise[i] = 1e-280 if ball > 0 else -1e-280, 0
         return Reading(values, noise)
+
+
+def _admissible(context: Context, axes: tuple[Axis, ...], trial: Noisy) -> NDArray[np.bool_]:
+    kept = np.ones(trial.size, bool)
+    for column in trial.values.values():
+        kept &= np.isfinite(column)
+    for hypothesis in (*(fact.formula for fact in context.facts), *context.choices):
+        kept &= trial.allows(hypothesis)
+    for axis in axes:
+        for edge in (limit.value for limit in (*axis.lows, *axis.highs) if limit.value.free):
+            # A value placed by a limit that cancellation has spoilt would make true goals look false.
+            kept &= trial.read(edge.term).noise < _SPOILT * abs(trial.values[axis.name]) + 1e-280
+    for poly, signs in context.facts:
+        coupled = signs & ~NIL == POSITIVE and len(poly.free) > 1
+        if coupled and not ((reading := trial.read(poly.term)).positive & kept).any():
+            # No point meets it clearly: the domain is flat or empty, and rounding let these in.
+            kept &= (reading.value >= 0) & bool(signs & NIL)
+    return kept
 
 
 def _trials(context: Context, axes: tuple[Axis, ...]) -> Iterator[dict[str, Floats]]:

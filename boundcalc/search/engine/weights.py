@@ -35,7 +35,7 @@ class Weights(NamedTuple):
     with_taylor_model: float = 0.3
 
     # Boxes. They are cheap in few bounded variables with room to spare, and useless at a point of contact.
-    at_contact: float = 9
+    at_contact: float = 16
     contact_margin: float = 1e-7  # least value over the median
     near_contact: float = 4
     near_margin: float = 1e-3
@@ -46,11 +46,11 @@ class Weights(NamedTuple):
     boxes_beside_taylor: float = 6  # a Taylor model does the same work better
 
     # The search itself.
-    greed: float = 3.3  # how much an estimate counts against the work already sunk into a tactic
-    patience: float = 13.0  # slices after which sunk work begins to count
+    greed: float = 4.2  # how much an estimate counts against the work already sunk into a tactic
+    patience: float = 20.0  # slices after which sunk work begins to count
     sunk_after_progress: float = 0.5  # the share of it that still counts once one of its goals is proved
     good_enough: float = (
-        1.5  # a tactic below this multiple of its family's estimate is tried before more are built
+        1.25  # a tactic below this multiple of its family's estimate is tried before more are built
     )
     stuck: float = 0.4  # a goal is at least this hard, times the root of the slices that it has resisted
     # These rules can go on for ever without progress, so each further use on a path costs this much more.
@@ -63,13 +63,18 @@ class Weights(NamedTuple):
             "name": 1.08,
             "split": 1.12,
             "compare": 1.12,
+            "sum_at_least": 1.3,
+            "sum_at_most": 1.3,
         }
     )
     compound_goal: float = 4.0  # one that is not a relation
     reused_plan: float = 0.5  # what proved a like goal
-    attempt_horizon: float = 30  # an attempt is on course if it seems to need fewer slices than this
+    attempt_horizon: float = 60  # an attempt is on course if it seems to need fewer slices than this
     attempt_on_course: float = 0.97
-    attempt_stalling: float = 1.06
+    # Most attempts that succeed do so at once, and the rest are long. So the first slices count for most.
+    attempt_stalling: float = 0.2  # what a slice that is not on course adds to the estimate, at first
+    attempt_settling: float = 4  # slices after which that has halved
+    attempt_waiting: float = 1.05  # it cannot tell how far it has come
 
     # When each family of tactics is thought of, as a multiple of the goal's difficulty. Lower is sooner.
     taylor_bounded: float = 0.1
@@ -81,11 +86,11 @@ class Weights(NamedTuple):
     generalisations_among_pieces: float = 1.3
     integer_steps_among_pieces: float = 2
     instead_of_sign: float = 1.5  # other ways to show that a term is not 0
-    slopes_before_reducing: float = 1.2
+    slopes_before_reducing: float = 0.55
     estimates_before_reducing: float = 1.6
-    slopes: float = 0.5
+    slopes: float = 0.45
     logarithms_of_powers: float = 0.2
-    rearranging: float = 0.7
+    rearranging: float = 0.6
     naming_in_several: float = 0.45
     naming_in_one: float = 1.2
     hypotheses_in_several: float = 0.75

@@ -64,8 +64,10 @@ class Hunt:
         if self.claim.integers.issuperset(self.names) and len(self.names) <= 4:
             lows = {axis.name: float(axis.span.low) for axis in self.axes}
             yield from self._on_grid(small_integers(self.claim, {name: lows[name] for name in self.names}))
+        far = self.prospector.scattered(0)
+        yield from filter(None, itertools.islice(far, 1))  # a first look costs less than the descent
         yield from self._descent(1500, 14, 1)
-        yield from self.prospector.scattered(0)
+        yield from far
         for seed in itertools.count(2):
             yield from self._descent(4000, 30, seed)
             if seed > 5:

@@ -9,7 +9,7 @@ import numpy as np
 from flint import fmpq_mat
 
 from ...kernel.certificate import EVIDENT, Step
-from ...kernel.cones import MAX_COORDINATES, Cone, whole_cone
+from ...kernel.cones import MAX_COORDINATES, MAX_DEGREE, Cone, whole_cone
 from ...kernel.interval import NEGATIVE, NIL, POSITIVE
 from ...kernel.poly import UNIT, Monomial, Poly
 from ...kernel.ring import Ring
@@ -26,7 +26,7 @@ _MOST_CHOICES = 40  # of coordinates for one group of atoms
 _COEFFICIENTS_PER_SLICE = 600
 _LOPSIDED = 1 << 20  # one coordinate this much larger than the others is next to a corner
 _ONE = Fact(UNIT, POSITIVE)
-_SCRAMBLE = np.random.default_rng(0).integers(1 << 50, size=MAX_COORDINATES)  # hashes a row of exponents
+_SCRAMBLE = np.random.default_rng(0).integers(1 << 50, size=MAX_COORDINATES + 1)  # hashes a row of exponents
 
 Pair = tuple[int, int]
 Chooser = Callable[
@@ -148,7 +148,8 @@ def _cuts(whole: Cone, sizes: list[int], choose: Chooser, most: int) -> Iterator
     waiting, done = [(whole, np.eye(len(owners)), 0)], 0
     while waiting:
         cone, corners, depth = waiting.pop()
-        done += (40 + len(cone.goal[0])) * (len(pairs) if choose is _by_trial else 1)
+        size = 40 + len(cone.goal[0]) + sum(5 + len(fact) for fact, _ in cone.facts)
+        done += size * (len(pairs) if choose is _by_trial else 1)
         while done > _COEFFICIENTS_PER_SLICE:
             done -= _COEFFICIENTS_PER_SLICE
             yield 1 - 0.5**depth - sum(0.5**depth for *_, depth in waiting)
@@ -184,17 +185,16 @@ def _by_neighbours(cone: Cone, corners: Floats, pairs: list[Pair]) -> Pair:
     term that lies between two positive ones, as -x*y does in x^2 - x*y + y^2. This counts those."""
     powers = np.array(cone.goal[0].monoms(), np.int64)
     negative = np.array([c < 0 for c in cone.goal[0].coeffs()])
-
-    def cured(pair: Pair) -> float:
-        others = np.delete(powers, pair, axis=1)
-        line = np.unique(others @ _SCRAMBLE[: others.shape[1]], return_inverse=True)[1]
-        place, first, last = powers[:, pair[0]], np.full(len(line), np.inf), np.full(len(line), -np.inf)
-        np.minimum.at(first, line[~negative], place[~negative])
-        np.maximum.at(last, line[~negative], place[~negative])
-        count = np.count_nonzero(negative & (first[line] < place) & (place < last[line]))
-        return float((count + 0.01) / corners[list(pair)].sum())  # of equals, the edge that is least cut
-
-    return max(pairs, key=cured)
+    first, second = np.array(pairs).T
+    parts = powers.T * _SCRAMBLE[: powers.shape[1], None]
+    keys = parts.sum(axis=0) - parts[first] - parts[second] + _SCRAMBLE[-1] * np.arange(len(pairs))[:, None]
+    line = np.unique(keys.ravel(), return_inverse=True)[1].reshape(keys.shape)  # a row for each pair
+    place, low, high = powers.T[first], np.full(line.size, MAX_DEGREE), np.zeros(line.size, np.int64)
+    np.minimum.at(low, line[:, ~negative], place[:, ~negative])
+    np.maximum.at(high, line[:, ~negative], place[:, ~negative])
+    cured = np.count_nonzero(negative & (low[line] < place) & (place < high[line]), axis=1)
+    lengths = corners.sum(axis=1)  # of equals, the edge that is least cut
+    return pairs[np.argmax((cured + 0.01) / (lengths[first] + lengths[second]))]
 
 
 def _by_trial(cone: Cone, corners: Floats, pairs: list[Pair]) -> Pair:

@@ -10,13 +10,14 @@ import numpy as np
 from ...kernel.errors import Undecided
 from ...kernel.functions import exp, log
 from ...kernel.interval import NEGATIVE, NONZERO, POSITIVE
-from ...kernel.poly import Poly, atom_poly, coefficient, exponent, quotient
+from ...kernel.poly import Poly, add, atom_poly, coefficient, exponent, quotient
 from ...kernel.sequent import Sequent
 from ...kernel.terms import HALF, PI, Term, make, num, rel, replace, subterms
 from ...numerics.short import exactly, simplest
 from ..engine.goal import Goal, Plan, Tactic, combined, difficulty, inner_atoms, step, tactic, typed_parts
 from ..engine.weights import WEIGHTS
 from .hypotheses import giving_up
+from .rearranging import by_roots
 
 
 def _bounds(node: Term, tightest: Term | None) -> list[Term]:
@@ -116,26 +117,40 @@ def in_hypotheses(goal: Goal) -> Iterator[Tactic]:
     kl(p, q) <= c gives 2*(p - q)^2 <= c, from which q <= p + sqrt(c/2) is algebra.
     """
     for fact in (fact for fact in goal.constraints if fact.signs & POSITIVE):
-        for node in typed_parts(goal, "kl", "log", "exp")[:6]:
-            for bound in _bounds(node, None)[:4] if node.free <= fact.poly.free else ():
-                with suppress(Undecided):
-                    weaker = _with_bound(goal, fact.poly, node, bound)
-                    if weaker is None or goal.samples.side(weaker - fact.poly) <= 0:
-                        continue
-                    traded = fact._replace(poly=weaker).formula
-                    rest = Goal(Sequent(goal.context.without(fact.formula).assume(traded), goal.sequent.goal))
-                    if not rest.samples.contradicts(goal.sequent.fact):
-                        gap = step("split", fact.formula)
-                        plan = Plan("have", (traded,), (gap, giving_up(goal, step("drop", fact.formula))))
-                        # The bound is classical, so if what is left is algebra the work is nearly done.
-                        ease = (
-                            WEIGHTS.weaken_to_algebra
-                            if is_algebraic(weaker) and is_algebraic(goal.poly)
-                            else WEIGHTS.weaken
-                        )
-                        yield Tactic(
-                            plan, combined([rest.size, difficulty(weaker - fact.poly, [])]) * ease, ease
-                        )
+        for weaker in _upper_bounds(goal, fact.poly):
+            with suppress(Undecided):
+                traded = fact._replace(poly=weaker).formula
+                rest = Goal(Sequent(goal.context.without(fact.formula).assume(traded), goal.sequent.goal))
+                if not rest.samples.contradicts(goal.sequent.fact):
+                    gap = step("split", fact.formula)
+                    plan = Plan("have", (traded,), (gap, giving_up(goal, step("drop", fact.formula))))
+                    # The bound is classical, so if what is left is algebra the work is nearly done.
+                    algebra = is_algebraic(weaker) and is_algebraic(goal.poly)
+                    ease = WEIGHTS.weaken_to_algebra if algebra else WEIGHTS.weaken
+                    yield Tactic(plan, combined([rest.size, difficulty(weaker - fact.poly, [])]) * ease, ease)
+
+
+def _upper_bounds(goal: Goal, poly: Poly) -> Iterator[Poly]:
+    if (merged := _under_one_root(goal, poly, 1)) is not None:
+        yield merged
+    for node in typed_parts(goal, "kl", "log", "exp")[:6]:
+        for bound in _bounds(node, None)[:4] if node.free <= poly.free else ():
+            with suppress(Undecided):
+                larger = _with_bound(goal, poly, node, bound)
+                if larger is not None and goal.samples.side(larger - poly) > 0:
+                    yield larger
+
+
+def _under_one_root(goal: Goal, poly: Poly, side: int) -> Poly | None:
+    """Merges the terms of one sign that have square roots: sqrt(a) + sqrt(b) <= sqrt(2*(a + b))."""
+    groups = by_roots(poly).items()
+    halves = [part for roots, part in groups if roots and all(2 * power == 1 for _, power in roots)]
+    parts = [part for part in halves if goal.samples.side(part) == side] if len(halves) > 1 else []
+    with suppress(Undecided):
+        if len(parts) > 1:
+            squares = add(part * part for part in parts).scaled(len(parts))
+            return poly - add(parts) + goal.context.normal(squares.term**HALF).scaled(side)
+    return None
 
 
 def is_algebraic(poly: Poly) -> bool:
@@ -182,6 +197,8 @@ def tactics(goal: Goal) -> Iterator[Tactic]:
     is a goal of its own, so nothing here is taken on trust.
     """
     yield from _dropping(goal)
+    if (merged := _under_one_root(goal, goal.poly, -1)) is not None:
+        yield from _giving(goal, merged, goal.size * WEIGHTS.classical_bound)
     for node in list(dict.fromkeys(_candidates(goal)))[:10]:
         for bound in _bounds(node, _tightest(goal, node.args[0])):
             if goal.samples.read(node - bound).signs & NONZERO == NONZERO:

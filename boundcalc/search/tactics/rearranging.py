@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from math import lcm
+from typing import TypeVar
 
 from ...kernel.errors import Undecided
 from ...kernel.functions import exp, log
 from ...kernel.interval import NEGATIVE, NIL, POSITIVE
-from ...kernel.poly import UNIT, Monomial, Poly, add, exponent, factor, quotient
+from ...kernel.poly import UNIT, Monomial, Poly, Power, add, exponent, factor, quotient
 from ...kernel.terms import Term, make, rel
 from ..engine.goal import Goal, Plan, Tactic, chain, is_power, step, tactic
 from ..engine.weights import WEIGHTS
 
+Key = TypeVar("Key")
 
-def _grouped(poly: Poly, key: object) -> dict[object, Poly]:
-    groups: dict[object, list[Poly]] = {}
+
+def _grouped(poly: Poly, key: Callable[[Monomial], Key]) -> dict[Key, Poly]:
+    groups: dict[Key, list[Poly]] = {}
     for monomial, c in poly.ordered:
-        groups.setdefault(key(monomial), []).append(Poly({monomial: c}))  # type: ignore[operator]
+        groups.setdefault(key(monomial), []).append(Poly({monomial: c}))
     return {name: add(parts) for name, parts in groups.items()}
 
 
@@ -28,6 +32,14 @@ def _exponentials(monomial: Monomial) -> Monomial:
 
 def _roots(monomial: Monomial) -> Monomial:
     return tuple((a, k % 1) for a, k in monomial if a.free and k.denominator > 1 and exponent(a) is None)
+
+
+def _power_of(atom: Term, monomial: Monomial) -> Power:
+    return dict(monomial).get(atom, 0)
+
+
+def by_roots(poly: Poly) -> dict[Monomial, Poly]:
+    return _grouped(poly, _roots)
 
 
 def _sides(goal: Goal, part: Poly) -> tuple[Poly, Poly] | None:
@@ -84,9 +96,9 @@ def _logarithms(goal: Goal) -> Iterator[Tactic]:
 
 def _powers(goal: Goal) -> Iterator[Tactic]:
     """Puts a root on one side and raises both: sqrt(x*y) <= (x + y)/2 becomes x*y <= (x + y)^2/4."""
-    groups = _grouped(goal.poly, _roots)
+    groups = by_roots(goal.poly)
     roots = [(key, part) for key, part in groups.items() if key]
-    candidates = [(part, lcm(*(k.denominator for _, k in key))) for key, part in roots[:3]]  # type: ignore[attr-defined]
+    candidates = [(part, lcm(*(k.denominator for _, k in key))) for key, part in roots[:3]]
     if len(groups) > 2:
         candidates.append((add(p for p in groups.values() if goal.samples.side(p) > 0), 2))
     for part, degree in candidates:
@@ -112,7 +124,7 @@ def _exponentiations(goal: Goal) -> Iterator[Tactic]:
     """Divides by the coefficient of a logarithm and exponentiates: y*log(x) <= 1 becomes x <= exp(1/y)."""
     poly, tried = goal.poly, set()
     for atom in (a for a in poly.atoms if a.op == "log" and a.free):
-        groups = _grouped(poly, lambda m, atom=atom: dict(m).get(atom, 0))
+        groups = _grouped(poly, partial(_power_of, atom))
         if not groups.keys() <= {0, 1}:
             continue
         coefficient = quotient(groups[1], goal.context.normal(atom))

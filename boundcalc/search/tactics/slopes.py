@@ -12,7 +12,7 @@ from ...kernel.calculus import continuous, defined, derivative
 from ...kernel.errors import Undecided
 from ...kernel.interval import NEGATIVE, NIL, NONZERO, POSITIVE
 from ...kernel.isolate import isolate
-from ...kernel.poly import UNIT, Monomial, Poly, add, exponent, factor, from_powers, quotient
+from ...kernel.poly import UNIT, Monomial, Poly, add, exponent, factor, from_powers, quotient, spelled
 from ...kernel.rules.analysis import face, segment
 from ...kernel.sequent import Sequent
 from ...kernel.signs import Fact
@@ -37,7 +37,16 @@ from .splits import where_level, where_settled
 
 
 def slope_of(goal: Goal, poly: Poly, name: str) -> Poly:
-    return goal.context.normal(derivative(poly.term, name))
+    """Monomial by monomial, since those come up again and their slopes are remembered."""
+    moving = ((term, c) for m, c in poly.parts.items() if name in (term := spelled(m)).free)
+    return add([goal.context.normal(derivative(term, name)).scaled(c) for term, c in moving])
+
+
+def value_at(goal: Goal, poly: Poly, name: str, place: Term) -> Poly:
+    parts = []
+    for monomial, cofactor in poly.collected(name).items():
+        parts.append(cofactor * goal.context.normal(substitute(spelled(monomial), {name: place})))
+    return add(parts)
 
 
 def _moving_part(poly: Poly, name: str) -> Poly:
@@ -97,7 +106,7 @@ class View:
         if edge in (INF, -INF):
             return limit
         try:
-            there = goal.context.normal(substitute(self.poly.term, {self.name: edge}))
+            there = value_at(goal, self.poly, self.name, edge)
         except Undecided:
             return limit
         if goal.samples.signs(there) & NEGATIVE:
@@ -105,14 +114,16 @@ class View:
         rest = Goal(Sequent(face(goal.context, self.name), TRUE)) if goal.constraints else goal
         return rest.effort(there)
 
-    def tactics(
-        self, rule: str, chosen: list[Term], extra: tuple[Term, ...], effort: float
-    ) -> Iterator[Tactic]:
-        """Ends where the divisor vanishes, or the quotient has no value, are set aside first."""
+    def tactics(self, rule: str, chosen: list[Term], extra: tuple[Term, ...], rate: Poly) -> Iterator[Tactic]:
+        """`rate` is the derivative whose sign the rule asks for.
+
+        Ends where the divisor vanishes, or the quotient has no value, are set aside first.
+        """
         goal = self.goal
         faces = [self.face(end) for end in chosen]
         if math.inf in faces:
             return
+        effort = goal.effort(rate)
         aside = list(
             dict.fromkeys([*self._zeros(), *(e for e in chosen if "=" in e.op and not self._defined_at(e))])
         )
@@ -226,7 +237,7 @@ def _monotone(view: View, depth: int) -> Iterator[Tactic]:
                 path = samples_of(segment(view.goal.context, end), view.slope.free)
                 if path.signs(view.slope) & NONZERO & ~side:
                     continue
-            for option in view.tactics("monotone", [end], (), view.effort):
+            for option in view.tactics("monotone", [end], (), view.slope):
                 found = True
                 yield option
         if len(choices) > 1 and depth:
@@ -268,14 +279,15 @@ def _turning(view: View) -> Iterator[Tactic | Deferred]:
             tests.append(rel(part.term, ">=", 0))
     for test in tests:
         yield from _split(view, test, 1)
+    effort = view.effort
     if len(core) <= 40:
-        later = view.effort * WEIGHTS.slope_share + goal.size * (
+        later = effort * WEIGHTS.slope_share + goal.size * (
             WEIGHTS.turning
             + len(core)
             / (WEIGHTS.bend_terms_in_one if len(goal.names) == 1 else WEIGHTS.bend_terms_in_several)
         )
         yield Deferred(partial(_concave, view, core), later)
-    guess = view.effort * WEIGHTS.settled_slope_share + goal.size * (
+    guess = effort * WEIGHTS.settled_slope_share + goal.size * (
         WEIGHTS.settled_in_one if len(goal.names) == 1 else WEIGHTS.settled_in_several
     )
     for test in where_settled(goal, view.name, view.slope):
@@ -295,8 +307,6 @@ def _concave(view: View, core: Poly) -> Iterator[Tactic]:
     for weighted in dict.fromkeys(candidates):
         multiplier = quotient(weighted, view.slope)
         if side := goal.samples.side(multiplier):
-            if goal.samples.read(derivative(weighted.scaled(side).term, view.name)).signs & POSITIVE:
-                continue
             bend = slope_of(goal, weighted.scaled(side), view.name)
-            for pair in pairs:
-                yield from view.tactics("concave", pair, (multiplier.scaled(side).term,), goal.effort(bend))
+            for pair in () if goal.samples.signs(bend) & POSITIVE else pairs:
+                yield from view.tactics("concave", pair, (multiplier.scaled(side).term,), bend)
