@@ -114,3 +114,34 @@ def test_a_value_that_was_not_put_in_excuses_nothing():
 )
 def test_a_step_that_is_often_true_is_not_accused(relation):
     assert link(relation, "Let $Z \\ge Y$. We get").standing != "suspect"
+
+
+@pytest.mark.parametrize(
+    ("side", "read"),
+    [
+        (r"\frac1d y_1^2 + \dots + \frac1d y_d^2", "sum(1/d*y[i]^2, i, 1, d)"),
+        (r"(x_2 - x_1) + \cdots + (x_n - x_{n-1})", "sum(x[i] - x[i - 1], i, 2, n)"),
+        (r"1 + \frac12 + \dots + \frac1n", "sum(1/i, i, 1, n)"),
+        (r"x_1 + 2x_2 + \dots + n x_n", "sum(i*x[i], i, 1, n)"),
+        (r"1 + x + x^2 + \dots + x^n", "1 + sum(x^i, i, 1, n)"),
+        (r"a - x_0 - \dots - x_{i-1}", "a + sum(-x[j], j, 0, i - 1)"),
+    ],
+)
+def test_dots_between_like_terms_are_a_sum(side, read):
+    assert plain(link(side).statement.args[1]) == read
+
+
+@pytest.mark.parametrize(
+    "side",
+    [
+        r"1 + 3 + \dots + n",
+        r"x_1 + x_3 + \dots + x_n",
+        r"1 + x^2 + \dots + x^n",
+        r"1 + \dots + 2^n",
+        r"\frac12 + \frac14 + \dots + \frac1n",
+        r"x_1 - x_2 + x_3 + \dots + x_n",
+        r"x_s + \dots + x_t",
+    ],
+)
+def test_dots_with_no_plain_rule_stay_opaque(side):
+    assert r"\dots" in plain(link(side).statement.args[1])

@@ -25,7 +25,7 @@ from ...search.structured.instances.screen import Screen
 from .confirming import confirmation
 from .excuses import is_excused
 from .findings import Finding, Question
-from .ordinary import NEEDED, SIGN
+from .ordinary import EXTREME, NEEDED, SIGN, TYPICAL, Ordinary
 from .premises import Premises, is_range
 from .quantities import atoms, is_arithmetic, members, unmatched
 from .roles import Role
@@ -138,7 +138,7 @@ class _Trial:
 
     def __init__(self, choice: Premises, budget: Budget) -> None:
         self.choice, self.failing = choice, choice.typical
-        self.budget, self.slow_tests = budget, 0
+        self.budget, self.tested = budget, dict[Term, bool]()
 
     @cached_property
     def screen(self) -> Screen:
@@ -155,15 +155,24 @@ class _Trial:
         return not self.screen.is_ready or self.screen.least_gap(self._rough(step)) >= 0
 
     def holds(self, step: Term) -> bool:
-        self.slow_tests += 1
-        edited = replace(self.failing, step=step)
-        return self.slow_tests <= MAX_SLOW_TESTS and bool(edited.seems) and not _is_idle(edited)
+        if step not in self.tested and len(self.tested) < MAX_SLOW_TESTS:
+            edited = replace(self.failing, step=step)
+            self.tested[step] = bool(edited.seems) and not _is_idle(edited)
+        return self.tested.get(step, False)
 
-    def is_sharp(self, step: Term) -> bool:
-        """Whether in some sample it holds by much less than its size, and than the written step fails by."""
+    def is_sharp(self, edit: Edit) -> bool:
+        """Whether somewhere it holds by much less than its size, and than the written step fails by.
+
+        A constant is often sharp only at one ratio or for a huge n, so for one the samples are searched.
+        """
+        step = edit.step
         scale = make("min", _excess(self.failing.step), make("abs", step.args[0]) + make("abs", step.args[1]))
         is_slack = rel(_SHARP * scale + _excess(step), "<=", 0)
-        return self.screen.is_ready and self.screen.least_gap(self._rough(is_slack)) < 0
+        if self.screen.is_ready and self.screen.least_gap(self._rough(is_slack)) < 0:
+            return True
+        sizes = (self.failing, self.choice.up_to(EXTREME))
+        is_worth_it = edit.kind in ("constant", "factor") and self.holds(step)
+        return is_worth_it and any(replace(size, step=is_slack).seems is False for size in sizes)
 
 
 def _is_idle(edited: Premises) -> bool:
@@ -226,15 +235,20 @@ def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
     if edit.step.op != "==":
         if edit.kind == "variable" and trial.choice.loose - unmatched(edit.step):
             return False  # a second copy of the one quantity that an outside fact would be about
-        # That a function is positive is only a guess, and a sign that is mended by it is no evidence.
-        added = tuple(c for c in trial.failing.added if c.level == NEEDED or not members(c.formula))
-        unsigned = replace(trial.failing, step=edit.step, added=added)
-        return trial.is_sharp(edit.step) and (edit.kind != "sign" or bool(unsigned.seems))
+        added = tuple(c for c in trial.failing.added if not _is_a_guess(c, edit))
+        unaided = replace(trial.failing, step=edit.step, added=added)
+        return trial.is_sharp(edit) and bool(unaided.seems)
     choice = trial.choice
     is_short = question.is_inline or any(side.op == "num" for side in choice.step.args)
     if is_short and not (choice.definitions or scalar_sort(choice.step)):
         return False
     return not _has_kinks(edit.step) or bool(replace(choice, step=edit.step).up_to(NEEDED).seems)
+
+
+def _is_a_guess(condition: Ordinary, edit: Edit) -> bool:
+    """A constant that fits our own `delta <= 1/2` is no evidence, nor a sign that fits our `f(x) > 0`."""
+    is_half = condition.level == TYPICAL and condition.formula.op == "<="
+    return is_half or (edit.kind == "sign" and condition.level > NEEDED and bool(members(condition.formula)))
 
 
 def _has_extremum(side: Term) -> bool:

@@ -12,7 +12,7 @@ from ...search import Budget
 from ...search.layers import residual
 from .facts import Fact, instances
 from .findings import Question
-from .ordinary import EXTREME, Ordinary, at_most_one
+from .ordinary import EXTREME, NEEDED, Ordinary, at_most_one
 from .premises import Premises
 from .quantities import arithmetic_parts, symbols
 from .refuting import counterexample
@@ -23,8 +23,10 @@ _MOST_TRIED = 6  # kinks, or random values
 
 
 def is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
-    if any(variant.seems for variant in _variants(premises, question)):
-        return True
+    is_sampled = premises.typical.seems is not None
+    for variant in _variants(premises, question):
+        if variant.seems or not (is_sampled or counterexample(variant, portion(budget, 0.2))):
+            return True
     if premises.step.op == "==":
         return _gives_a_value(premises)
     if question.is_stated or (question.is_classical and not question.cites):
@@ -34,12 +36,14 @@ def is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
 
 
 def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
-    """With a condition from nearby; without ties; in base 2; on one side of a kink; with a symmetric law."""
+    """With a condition from nearby; with a_0 = 0; without ties; in base 2; past a kink; by symmetry."""
     step, typical = premises.step, premises.typical
     known = symbols(premises.unfolded[0]) | symbols(step)
     for fact in question.nearby:
         if symbols(fact.formula) & known and not _is_left_standing(fact, step):
             yield replace(premises, facts=(*premises.facts, *instances(fact, step))).typical
+    if starts := tuple(Ordinary(EXTREME, rel(member, "==", 0)) for member in _before_the_start(step)):
+        yield replace(typical, added=(*(c for c in typical.added if c.level == NEEDED), *starts))
     if step.op in ("<", ">"):
         yield replace(typical, step=make(step.op + "=", *step.args))
     if (in_bits := _in_bits(step)) is not step:
@@ -68,6 +72,16 @@ def _is_left_standing(fact: Fact, step: Term) -> bool:
     if (name := fact.head) is None or symbols(fact.formula.args[1]):
         return False
     return all(name in subterms(side, inside_binders=True) for side in step.args)
+
+
+def _before_the_start(step: Term) -> set[Term]:
+    """The a_0 that a sum of a_(t-1) from t = 1 reaches, if the step does not name it."""
+    nodes = set(subterms(step, inside_binders=True))
+    found = set()
+    for _, index, low, _ in (node.args for node in nodes if node.op == "sum"):
+        earlier = (n for n in nodes if n.op == "apply" and n.args[1:] == (index - 1,) and low is ONE)
+        found |= {make("apply", member.args[0], ZERO) for member in earlier}
+    return found - nodes
 
 
 def _in_bits(step: Term) -> Term:

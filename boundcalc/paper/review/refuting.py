@@ -16,13 +16,16 @@ from .sampling import portion
 def refutation(reading: list[Premises], budget: Budget) -> Finding | None:
     """A counterexample under the facts that bear on the step, and the ordinary conditions.
 
-    Each choice of facts under which the step seemed true needs one of its own. The equations that earlier
-    steps assert can seldom be met exactly, so it is enough that the samples which break the step meet them.
+    Each choice of facts under which the step seemed true needs one of its own, and so does each choice for a
+    step that has no samples, such as an order. The equations that earlier steps assert can seldom be met
+    exactly, so it is enough that the samples which break the step meet them.
     """
     usable = [choice.workable.typical for choice in reading]
-    if not all(counterexample(premises, budget) for premises in usable if premises.seems):
+    sampled = [choice for choice in usable if choice.seems is not None]
+    doubtful = [choice for choice in usable if choice.seems or not sampled]
+    if not all(counterexample(premises, budget) for premises in doubtful):
         return None
-    sampled = [choice for choice in usable if choice.seems is not None] or usable[:1]
+    sampled = sampled or usable
     widest = max(sampled, key=lambda choice: (len(choice.facts) + len(choice.definitions), len(choice.facts)))
     facts = tuple(f for f in widest.facts if f.role is not Role.ASSERTION or f.formula.op != "==")
     if facts == widest.facts:

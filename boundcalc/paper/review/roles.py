@@ -26,8 +26,9 @@ _CUES = {
         | establish| find| make)
         |(will|shall|must|let us|let's|now) (show|prove|have)|we (want|need|claim)|goals?
         |to (show|prove|ensure|guarantee)|if and only if|iff|equivalent(ly| to)|whether|solv(e|es|ing)
-        |solutions?( \w+)? (of|to)|roots? of|subject to|constraints?|equations?(?! \\ref)|contradict\w*|not
-        |unless|is said to|is called|we say|event|ideally|hope|(we )?cannot|never|there is no|for no
+        |solutions?( \w+)? (of|to)|roots? of|subject to|constraints?|(?<!this\s)equations?(?=\W*$|\W*§)
+        |contradict\w*|not
+        |unless|is said to|is called|we say(?!\W*$)|event|ideally|hope|(we )?cannot|never|there is no|for no
         |we( (first|next|now|then|also|finally))? (show|prove|verify|establish)( by induction)?
         |(begin|start) by (show|prov|verify|establish)ing
         |(claim|aim) is|(might|may|could|would) (expect|think|guess|conjecture)|disprove|tempting""",
@@ -43,8 +44,8 @@ _CUES = {
     Role.ASSERTION: r"""then|thus|hence|therefore|so|whence|consequently|it follows|holds?|that is|i\.e
         |we( \w+)? (have|get|obtain|see|find|conclude|deduce|know|arrive at|bound|write)
         |one( \w+)? (has|gets|obtains|finds)|(giv|yield|impl|show|lead|mean|prov)(e|es|s|ies|ying|ing)
-        |yield|show|not(e|ice|ing) that|observ(e|ing)|satisf(y|ies)|(this|that|which) case|clearly|becomes?
-        |finally|moreover|furthermore|similarly""",
+        |yield|show|not(e|ice|ing) (that|the following)|observ(e|ing)|satisf(y|ies)
+        |(this|that|which) case|clearly|becomes?|finally|moreover|furthermore|similarly""",
 }
 _CUE = re.compile(
     "|".join(

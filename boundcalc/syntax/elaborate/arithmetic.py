@@ -14,6 +14,7 @@ from ..read.tree import APART, LEVELS, TOUCHING, Node, core_of, is_group, items_
 from ..write.plain import plain
 from .arrays import is_whole_vector, multiplied
 from .complaints import unexpected
+from .dots import filled_in
 from .opaque import forgiven
 from .scope import Row, Scope
 from .signatures import is_sum
@@ -120,6 +121,9 @@ def _expression(row: Row) -> Term:
     parts = [read_product(row)]
     while row.item.kind in ("+", "-"):
         sign = row.advance()
+        if row.scope.paper and row.item.kind == "dots" and row.peek().kind == sign.kind:
+            parts = _past_dots(row, parts)
+            continue
         row.require_operand(f"nothing follows {sign.text}")
         parts.append(read_product(row) if sign.kind == "+" else -read_product(row))
     kind = row.item.kind
@@ -132,6 +136,15 @@ def _expression(row: Row) -> Term:
     if summed or row.item.kind in ("+", "-"):
         raise first.error("ambiguous: how far this minimum or maximum reaches; add brackets", row.item)
     return calls.extremum("min" if kind == "wedge" else "max", parts)
+
+
+def _past_dots(row: Row, parts: list[Term]) -> list[Term]:
+    dots, sign = row.advance(), row.advance()
+    row.require_operand(f"nothing follows {sign.text}")
+    last = read_product(row) if sign.kind == "+" else -read_product(row)
+    if (filled := filled_in(parts, last, row.scope.bound)) is None:
+        raise unexpected(dots)
+    return filled
 
 
 def read_product(row: Row) -> Term:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ...kernel.errors import InputError
-from ...kernel.terms import Term, make, product, var
+from ...kernel.terms import ONE, Term, make, product, var
 from ..numerals import negative
 from ..read import calls
 from ..read.spelling import NAME_IT, OPERATORS
@@ -170,6 +170,8 @@ def _unbracketed(row: Row, apply: Callable[..., Term], first: Node) -> Term:
         row.advance()
         bottom = row.factor()
         readings = apply(value / bottom), apply(value) / bottom
+        if scope.paper and value is ONE:
+            return readings[0]  # nobody takes the logarithm of 1
         return scope.either(
             first, row.previous, *(readings[::-1] if scope.paper and value.op != "num" else readings)
         )

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator
 
 from ...kernel.errors import InputError
 from ...kernel.terms import Term, subterms
-from ..read.tree import Node, cells_of, core_of, holds_formula, items_of, walk
+from ..read.tree import Node, cells_of, core_of, holds_formula, items_of, unbraced, walk
 from .arrays import key_of
 from .kinds import vectors_in
 from .reading import READERS, meaning
 from .scope import Mode, Notation, Scope
 from .signatures import family_of
-from .symbols import CONSTANTS, member_of, symbol_of
+from .symbols import CONSTANTS, Symbol, member_of, symbol_of
 
 _VALUES_PER_CALL = 4  # a name that is a value more often than this for each call is no function by default
 _FUNCTION_LETTERS = ("f", "g", "h", "phi", "psi")
@@ -62,6 +62,8 @@ def infer_notation(trees: Iterable[Node], functions: Iterable[Node] = ()) -> Not
         notation.vectors |= scope.notation.vectors | vectors_in(terms, set(), declared=False, lenient=True)
         notation.matrices |= scope.notation.matrices
         notation.matrices.update(_acting(nodes))
+        notation.means |= scope.notation.means
+        notation.iterates.update(_updated(tree))
         notation.sets |= scope.notation.sets
         notation.integers |= whole_names(nodes)
         notation.random.update(
@@ -128,6 +130,29 @@ def _acting(nodes: Iterable[Term]) -> Iterator[str]:
             last = key_of(part.args[-1]) if before else None
             if before and before.rstrip("_") in _MATRIX_LETTERS and (last is None or last[0].islower()):
                 yield before.rstrip("_")
+
+
+def _updated(tree: Node) -> Iterator[str]:
+    """The x of `x^{k+1} = x^k - ...`. If these were powers, x itself would stand there too."""
+    if tree.kind != "chain" or tree.joints[0].text not in ("==", ":=", r"\gets", r"\leftarrow"):
+        return
+    new = symbol_of(tree.parts[0])
+    if new is None or not new.after or new.after[0].kind != "^":
+        return
+    count = [item.kind for item in items_of(unbraced(new.after[0].children[1]))]
+    olds = [old for old in _symbols(tree.parts[1]) if old.letter == new.letter]
+    if count in (["name"], ["name", "+", "number"]) and olds and all(old.after for old in olds):
+        scripts = {unbraced(old.after[0].children[-1]).spelt.replace(" ", "") for old in olds}
+        step = items_of(unbraced(new.after[0].children[1]))[0].spelt
+        yield from [new.letter] * ((step if len(count) > 1 else f"{step}-1") in scripts)
+
+
+def _symbols(node: Node) -> Iterator[Symbol]:
+    if symbol := symbol_of(node):
+        yield symbol
+    else:
+        for child in node.children:
+            yield from _symbols(child)
 
 
 def _is_whole_number(term: Term) -> bool:

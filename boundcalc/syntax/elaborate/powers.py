@@ -25,6 +25,7 @@ from .names import is_word, name_parts
 from .scope import Row, Scope, not_understood
 from .symbols import Symbol, symbol_of
 
+_EXPONENTS = ("alpha", "beta", "gamma", "delta", "epsilon", "varepsilon", "theta", "rho")
 _CAPITAL_NUMBERS = ("T", "N", "K", "L", "C", "Delta")
 
 
@@ -157,6 +158,12 @@ def _refuse_doubtful_script(mark: Node, base: Term, typeset: bool) -> None:
         )
 
 
+def _is_exponent(items: Sequence[Node]) -> bool:
+    r"""`1 - \alpha`, which counts no steps though it stands in brackets."""
+    kinds = [item.kind for item in items]
+    return kinds in (["number", "-", "name"], ["number", "+", "name"]) and items[2].text in _EXPONENTS
+
+
 def is_label(symbol: Symbol, is_called: bool, scope: Scope) -> bool:
     r"""Whether the first superscript of a paper's symbol is part of its name, as in `V^\pi` or `x^{(k)}`."""
     if not symbol.after or symbol.after[0].kind != "^" or symbol.name == "e":
@@ -169,6 +176,8 @@ def is_label(symbol: Symbol, is_called: bool, scope: Scope) -> bool:
     if is_transposition(script) or script.kind in ("number", "frac", "sqrt"):
         return script.text == "0" and not scope.choose(("label", symbol.letter))
     if script.kind == "name" and script.text == "T" and (kind or not is_called):
+        return False
+    if is_group(script, "()") and _is_exponent(items_of(script.children[0])):
         return False
     if is_group(script, "()") or script.kind not in ("name", "row", "group", "_", "^", "prime"):
         return True

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...kernel.errors import Unsupported
 from ...kernel.terms import ONE, Term, all_of, any_of, application, make, negate, rel, subterms
+from ..read.parser import is_operand
 from ..read.tree import (
     TOUCHING,
     Node,
@@ -69,6 +70,10 @@ def read_measure(row: Row, core: Node, marks: list[Node]) -> Term | None:
             row.advance()
             return raised(row, make(op, read_event(event, scope)), marks[1:])
     is_sure = is_sure or (core.text == "Var" and core.source.latex and symbol_of(row.peek()) is not None)
+    if op == "expect" and core.kind == "accent" and scope.paper:
+        if is_group(bracket, "[]", "‖‖", "||") or any(r"\sim" in mark.children[-1].spelt for mark in marks):
+            scope.notation.means.add(core.text)
+        is_sure = is_sure or (core.text in scope.notation.means and is_operand(row.peek()))
     if not is_sure and not (has_bracket and _is_likely(op, core, marks, bracket, scope)):
         return None
     first = row.advance()

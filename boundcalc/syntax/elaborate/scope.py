@@ -60,11 +60,12 @@ class Notation:
     inside: dict[str, set[str]] = field(default_factory=dict)  # the stems in each opaque template
     complex: set[str] = field(default_factory=set)
     iterates: set[str] = field(default_factory=set)  # their superscripts count steps, as in x^0 and x^{k+1}
+    means: set[str] = field(default_factory=set)  # the fonts in which E has stood for an expectation
     logarithm: str = "log"  # what \log stands for
 
     def copy(self) -> Notation:
         """One to which a reading may add vectors, matrices, sets and ranges of its own."""
-        grown = {name: set(getattr(self, name)) for name in ("vectors", "matrices", "sets", "norms")}
+        grown = {name: set(getattr(self, name)) for name in ("vectors", "matrices", "sets", "norms", "means")}
         return replace(self, ranges=dict(self.ranges), **grown)  # type: ignore[arg-type]
 
 

@@ -17,6 +17,7 @@ SIZES = r"\\(?:left|right|mleft|mright|middle|[bB]igg?[lrm]?)(?![A-Za-z])"
 
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*(\{|\\[A-Za-z]+|\S)")
+_FONT = re.compile(r"\\(?:text(?:rm|it|bf|sf|tt|up|normal)?|math(?:rm|it|bf|sf|tt|cal|bb)|mbox)")
 _EQUATION_NUMBER = re.compile(r"\\l?eqno\s*\{?\([^()]*\)\}?")
 _COMMENT = re.compile(r"\\[\\%]|(?<!\d)(?!(?<=\d )%\s*\Z)%.*")  # 5% is left for the parser to refuse
 # What each command does with its arguments, in order: d drops one, n makes a note of it, s shows it as if it
@@ -72,6 +73,8 @@ def argument_at(text: str, position: int) -> tuple[int, int]:
     first = _ARGUMENT.match(text, position)
     if first is None:
         raise error_at(text, position, position, "missing operand: an argument should follow")
+    if _FONT.fullmatch(first[1]) and text.startswith("{", first.end()):
+        return first.start(1), argument_at(text, first.end())[1]
     if first[1] != "{":
         return first.span(1)
     depth = 0

@@ -1,0 +1,102 @@
+r"""The sum that `x_1 + \dots + x_n` stands for."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
+from typing import NamedTuple
+
+from ...kernel.terms import BINDERS, ONE, Term, make, num, product, subterms, var
+
+Path = tuple[int, ...]
+
+
+class _Difference(NamedTuple):
+    path: Path
+    first: Term
+    last: Term
+    is_subscript: bool
+
+
+def filled_in(before: Sequence[Term], last: Term, bound: Sequence[str]) -> list[Term] | None:
+    """The terms before the dots, with a sum for those that lead up to `last`. None if no rule is plain.
+
+    The terms on either side must be alike, but that where one has whole numbers the other has one name, as
+    in `x_2 - x_1` and `x_n - x_{n-1}`. The earlier terms must not suggest a stride, as `1 + x^2` does.
+    """
+    *earlier, first = before
+    first = _as_fraction(first) if last.op == "div" else first
+    places = list(_differences(first, last))
+    if not all(_is_whole(place.first) and _counted(place.last)[0].op == "var" for place in places):
+        return None
+    spans = {(_counted(p.last)[0], _counted(p.last)[1] - int(p.first.value)) for p in places}
+    if len(spans) != 1:
+        return None
+    start = int(places[0].first.value)
+    shifts = {place.path: int(place.first.value) - start for place in places}
+    while earlier and _plain(earlier[-1]) is _plain(_with(first, _at(shifts, num(start - 1)))):
+        earlier.pop()
+        start -= 1
+    neighbours = ((term, -term, *term.args[: term.op == "neg"]) for term in earlier[-1:])
+    is_alike = any(all(p.path in shifts for p in _differences(term, first)) for term in chain(*neighbours))
+    if is_alike or (earlier and start > 1 and not all(place.is_subscript for place in places)):
+        return None
+    taken = {
+        *bound,
+        *(n.value for n in subterms(make("tuple", first, last), inside_binders=True) if not n.args),
+    }
+    index = var(next(name for name in chain("ijk", (f"i_{n}" for n in count(1))) if name not in taken))
+    return [*earlier, make("sum", _with(first, _at(shifts, index)), index, num(start), places[0].last)]
+
+
+def _differences(
+    one: Term, other: Term, path: Path = (), is_subscript: bool = False
+) -> Iterator[_Difference]:
+    if one is other:
+        return
+    if one.op != other.op or len(one.args) != len(other.args) or not one.args or one.op in BINDERS:
+        yield _Difference(path, one, other, is_subscript)
+        return
+    for place, pair in enumerate(zip(one.args, other.args, strict=True)):
+        yield from _differences(*pair, (*path, place), one.op == "apply")
+
+
+def _is_whole(term: Term) -> bool:
+    return bool(term.op == "num" and term.value.q == 1)
+
+
+def _as_fraction(term: Term) -> Term:
+    is_fraction = term.op == "num" and not _is_whole(term)
+    return make("div", num(term.value.p), num(term.value.q)) if is_fraction else term
+
+
+def _plain(term: Term) -> Term:
+    """Without the 1 of x^1, x/1 and 1*x, which nobody writes."""
+    if not term.args or term.op in BINDERS:
+        return _as_fraction(term)
+    args = list(map(_plain, term.args))
+    if term.op == "mul":
+        return product(arg for arg in args if arg is not ONE)
+    return args[0] if term.op in ("pow", "div") and ONE in args[term.op == "div" :] else make(term.op, *args)
+
+
+def _counted(term: Term) -> tuple[Term, int]:
+    """n and -1, for n - 1."""
+    if term.op == "add" and len(term.args) == 2:
+        name, shift = term.args
+        sign, shift = (-1, shift.args[0]) if shift.op == "neg" else (1, shift)
+        if _is_whole(shift):
+            return name, sign * int(shift.value)
+    return term, 0
+
+
+def _at(shifts: dict[Path, int], index: Term) -> dict[Path, Term]:
+    if index.op == "num":
+        return {path: num(index.value + shift) for path, shift in shifts.items()}
+    return {path: index + n if n > 0 else index - (-n) if n else index for path, n in shifts.items()}
+
+
+def _with(term: Term, changes: dict[Path, Term], path: Path = ()) -> Term:
+    if path in changes or not term.args:
+        return changes.get(path, term)
+    return make(term.op, *(_with(arg, changes, (*path, place)) for place, arg in enumerate(term.args)))
