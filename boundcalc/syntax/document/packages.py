@@ -8,7 +8,8 @@ _KERNEL = r"""
 \def\bgroup{{\iffalse}\fi}\def\egroup{\iffalse{\fi}}\def\pause{}\def\qedhere{}\def\allowbreak{}
 \def\displaybreak{}\def\allowdisplaybreaks{}\def\leavevmode{}\def\nobreak{}\def\mathstrut{}\def\strut{}
 \def\@gobble#1{}\def\@gobbletwo#1#2{}\def\@firstofone#1{#1}\def\@firstoftwo#1#2{#1}\def\@secondoftwo#1#2{#2}
-\def\@setfontsize#1#2#3{}\def\mathchoice#1#2#3#4{{#1}}\def\texorpdfstring#1#2{#1}\def\index#1{}
+\def\@setfontsize#1#2#3{}\def\@setsize#1#2#3#4{}
+\def\mathchoice#1#2#3#4{{#1}}\def\texorpdfstring#1#2{#1}\def\index#1{}
 \def\AtBeginDocument#1{#1}\def\mathpalette#1#2{{#1\displaystyle{#2}}}\def\IfFileExists#1#2#3{#2}
 \def\gls#1{\@glossary{#1}}\let\Gls\gls\let\glssymbol\gls\let\glspl\gls\let\glsentrytext\gls
 \def\newbool#1{\expandafter\newif\csname if#1\endcsname}\let\newboolean\newbool\let\newtoggle\newbool
