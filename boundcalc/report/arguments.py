@@ -12,7 +12,7 @@ from ..kernel.certificate import Judgement
 from ..kernel.claim import Claim
 from ..kernel.context import EMPTY
 from ..kernel.errors import Undecided
-from ..kernel.terms import Term, conjuncts
+from ..kernel.terms import Term, conjuncts, fold, make, num, product
 from ..search import Outcome
 from ..search.inquiry import accepted
 from ..syntax.write.tidy import tidied
@@ -52,7 +52,19 @@ class Argument:
 def substance(claim: Claim) -> list[Term]:
     """The parts of a statement, but for those that only say that a term has a value."""
     parts = conjuncts(claim.statement)
-    return [tidied(part) for part in parts if part.op != "==" or part.args[0] is not part.args[1]]
+    return [one_fraction(part) for part in parts if part.op != "==" or part.args[0] is not part.args[1]]
+
+
+def one_fraction(term: Term) -> Term:
+    """With each product of fractions on one line: 1/(2*sqrt(n)) for 1/2*(1/sqrt(n))."""
+
+    def visit(node: Term, args: list[Term]) -> Term:
+        if node.op == "mul" and any(arg.op == "div" for arg in args):
+            tops = [arg.args[0] if arg.op == "div" else arg for arg in args]
+            return tidied(product([*tops, *(arg.args[1] ** num(-1) for arg in args if arg.op == "div")]))
+        return make(node.op, *args) if args else node
+
+    return tidied(fold(term, visit))
 
 
 def added(claim: Claim, to: Claim) -> list[Term]:

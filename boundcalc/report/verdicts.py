@@ -13,6 +13,7 @@ from .claims import definitions, labelled, listing, point, sentence, stated, uni
 from .enclosures import enclosure
 from .inferences import wording
 from .model import Block, Fields, Items, Line, Paragraph, Report, Section, Styled, joined, status
+from .names import telling
 
 if TYPE_CHECKING:
     from ..kernel.certificate import Judgement
@@ -141,11 +142,12 @@ def _regions(regions: Sequence[Term]) -> list[Line]:
 
 
 def proof_outline(judgement: Judgement) -> Items:
-    if judgement.inference:
-        return wording(judgement).outline(judgement)
-    from .explain import explain
+    with telling(judgement.claim):
+        if judgement.inference:
+            return wording(judgement).outline(judgement)
+        from .explain import explain
 
-    lines = explain(judgement)
+        lines = explain(judgement)
     return Items([line.parts for line in lines], [f"{line.number.rstrip('.')}." for line in lines])
 
 

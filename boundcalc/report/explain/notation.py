@@ -33,6 +33,7 @@ from ...kernel.terms import (
 from ...syntax import latex, plain
 from ...syntax.write.tidy import tidied
 from ..model import Math
+from ..names import in_use
 from .tasks import Product
 
 _FUNCTION_NAMES = "fgh"
@@ -135,7 +136,8 @@ class Notation:
                     if len(form) == len(summands(node)) and form.free == node.free:
                         self.sums.setdefault(form, tidied(node))
         names = chain(_FUNCTION_NAMES, (f"f_{number}" for number in count(1)))
-        self.function_names: Iterator[str] = (name for name in names if name not in claim.variables)
+        self.taken = in_use().union(claim.variables)
+        self.function_names: Iterator[str] = (name for name in names if name not in self.taken)
 
     def term(self, term: Term, context: Context) -> Term:
         """The term itself or its normal form, whichever is shorter."""

@@ -14,9 +14,9 @@ from ...kernel.inferences.integrals import Method, by_antiderivative, by_beta, b
 from ...kernel.inferences.series import STANDARD, by_table, integral_bounds
 from ...kernel.integration.divergence import fault_near
 from ...kernel.integration.ranges import Range
-from ...kernel.terms import INF, ONE, ZERO, fresh, make, rel, substitute
+from ...kernel.terms import INF, ONE, ZERO, all_of, fresh, make, rel, substitute
 from ...syntax.write.tidy import tidied
-from ..arguments import Argument, added, evidence_of, shortest, substance
+from ..arguments import Argument, added, evidence_of, one_fraction, shortest, substance
 from ..claims import equation, listing
 from ..model import Items, Line
 from ..verdicts import Rows
@@ -73,6 +73,8 @@ def outline(judgement: Judgement) -> Items:
     _STEPS[method](argument, judgement, Range(Setting(judgement.claim), judgement.evidence[0]))
     if left.verdict == "proved" and not substance(left.claim):
         argument.say("That is the claim.")
+    elif left.inference in _EXACT and (judgement.inference in _EXACT or method == "cut"):
+        argument.include(left)  # the statement is given once, when all the values are known
     else:
         lead = "The statement becomes " if judgement.inference in _EXACT else "It suffices to show "
         argument.say(lead, tidied(left.claim.statement), ".")
@@ -98,12 +100,22 @@ def _divergence(argument: Argument, judgement: Judgement) -> None:
         argument.say("The term ", _fault(judgement), ".")
 
 
+def _within(on: Range) -> Line:
+    """The range is named each time, since a cut leaves several."""
+    op = "<=" if on.node.op == "sum" else "<"
+    low, high = tidied(on.low), tidied(on.high)
+    if not on.finite:
+        return ["For all real ", on.x, ", "]
+    if on.finite[1:]:
+        span = all_of([rel(low, op, on.x), rel(on.x, op, high)])
+    else:
+        span = rel(on.x, op, high) if on.low is -INF else rel(on.x, op.replace("<", ">"), low)
+    return ["For integers " if on.node.op == "sum" else "For ", span, ", "]
+
+
 def _antiderivative(argument: Argument, judgement: Judgement, on: Range) -> None:
-    primitive = tidied(judgement.evidence[1])
-    argument.say(
-        "Within the range, the derivative of ", primitive, " in ", on.x, " is ", tidied(on.body), "."
-    )
-    argument.say("Its change from end to end gives ", _value(judgement), ".")
+    primitive: Line = [tidied(on.body), " has the antiderivative ", one_fraction(judgement.evidence[1])]
+    argument.say(_within(on), primitive, ", so ", _value(judgement), ".")
 
 
 def _gamma(argument: Argument, judgement: Judgement, on: Range) -> None:
@@ -154,7 +166,7 @@ def _comparison(argument: Argument, judgement: Judgement, on: Range) -> None:
         if primitive not in (INF, -INF):
             slope = shortest(derivative(primitive, on.x.value))
             source: Line = "" if primitive is ZERO else [", the derivative of ", tidied(primitive)]
-            argument.say("Within the range, ", tidied(on.body), f" is at {word} ", slope, source, ".")
+            argument.say(_within(on), tidied(on.body), f" is at {word} ", slope, source, ".")
     if judgement.cites[2].verdict == "proved":
         argument.include(judgement.cites[2])
     _named(argument, judgement, on, "So ")
@@ -166,7 +178,7 @@ def _numerical(argument: Argument, judgement: Judgement, on: Range) -> None:
 
 def _staircase(argument: Argument, judgement: Judgement, on: Range) -> None:
     trend = " does not fall" if judgement.evidence[1] is ONE else " does not rise"
-    argument.say("Within the range, ", tidied(on.body), trend, ".")
+    argument.say(_within(on), tidied(on.body), trend, ".")
     _named(argument, judgement, on, "By the integral test, ")
 
 
@@ -183,7 +195,7 @@ def _scaling(argument: Argument, judgement: Judgement, on: Range) -> None:
 
 
 def _linearity(argument: Argument, judgement: Judgement, on: Range) -> None:
-    argument.say("Within the range, ", tidied(judgement.cites[2].claim.statement), ".")
+    argument.say(_within(on), tidied(judgement.cites[2].claim.statement), ".")
 
 
 _STEPS = {

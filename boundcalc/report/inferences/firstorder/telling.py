@@ -276,7 +276,8 @@ class Teller(Narrator):
 
 def _is_transparent(name: Term, part: Term) -> bool:
     """a_t needs no introduction as the name of a[t]."""
-    return part.op == "apply" and name.value == f"{stem(part.args[0])}_{part.args[-1].value}"
+    is_member = part.op == "apply" and part.args[0].value.endswith("[#]")
+    return is_member and name.value == f"{stem(part.args[0])}_{part.args[-1].value}"
 
 
 def _is_picked(task: Task) -> bool:
