@@ -6,6 +6,7 @@ A scalar proof under a step keeps its own numbers, since its lines refer to each
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
 from string import ascii_uppercase
 
 from ..kernel.certificate import Judgement
@@ -15,6 +16,7 @@ from ..kernel.errors import Undecided
 from ..kernel.terms import Term, conjuncts, fold, make, num, product
 from ..search import Outcome
 from ..search.inquiry import accepted
+from ..syntax.numerals import decimal_spelling
 from ..syntax.write.tidy import tidied
 from .claims import as_problem, listing
 from .model import Items, Line
@@ -58,13 +60,28 @@ def substance(claim: Claim) -> list[Term]:
 def one_fraction(term: Term) -> Term:
     """With each product of fractions on one line: 1/(2*sqrt(n)) for 1/2*(1/sqrt(n))."""
 
-    def visit(node: Term, args: list[Term]) -> Term:
-        if node.op == "mul" and any(arg.op == "div" for arg in args):
-            tops = [arg.args[0] if arg.op == "div" else arg for arg in args]
-            return tidied(product([*tops, *(arg.args[1] ** num(-1) for arg in args if arg.op == "div")]))
-        return make(node.op, *args) if args else node
+    def fraction(node: Term) -> tuple[list[Term], list[Term]]:
+        if node.op == "neg":
+            top, bottom = fraction(node.args[0])
+            return [num(-1), *top], bottom
+        if node.op == "div":
+            top, bottom = fraction(node.args[0])
+            return top, [*bottom, node.args[1]]
+        if node.op == "mul":
+            tops, bottoms = zip(*map(fraction, node.args), strict=True)
+            return list(chain(*tops)), list(chain(*bottoms))
+        if node.op == "num" and decimal_spelling(node.value) is None:
+            return [num(node.value.p)], [num(node.value.q)] * (node.value.q != 1)
+        return [node], []
 
-    return tidied(fold(term, visit))
+    def visit(node: Term, args: list[Term]) -> Term:
+        node = make(node.op, *args) if args else node
+        top, bottom = fraction(node)
+        if node.op in ("mul", "div") and bottom:
+            return tidied(product([*top, *(part ** num(-1) for part in bottom)]))
+        return node
+
+    return fold(tidied(term), visit)
 
 
 def added(claim: Claim, to: Claim) -> list[Term]:

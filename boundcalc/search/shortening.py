@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -10,8 +11,9 @@ import numpy as np
 
 from ..kernel.ball import watched
 from ..kernel.certificate import Judgement, Step
-from ..kernel.checker import obligations, replay
-from ..kernel.errors import Rejected
+from ..kernel.checker import obligations, replay, replay_steps
+from ..kernel.errors import Rejected, Undecided, Undefined
+from ..kernel.rules import apply
 from ..kernel.sequent import Sequent
 from ..kernel.terms import Term
 from .budget import Budget, OutOfBudget
@@ -49,10 +51,6 @@ def shortened(judgement: Judgement) -> Judgement:
     """
     budget = Budget(_SECONDS)
 
-    def watch() -> None:
-        if budget.exhausted:
-            raise OutOfBudget
-
     def better(old: Judgement) -> Judgement:
         if old.inference:
             return replace(old, cites=tuple(map(better, old.cites)))
@@ -63,12 +61,7 @@ def shortened(judgement: Judgement) -> Judgement:
             (old.claim.statement, *old.claim.hypotheses),
             obligations("proved", old.claim, {})[-1],
         )
-        with suppress(OutOfBudget), watched(watch), np.errstate(all="ignore"):
-            for avoided in _STYLES:
-                if length(best) > _SHORT_ENOUGH and avoided & _rules(best):
-                    avoided |= _DETOURS - _rules(best)
-                    best = min(best, _without(avoided, sequent, typed) or best, key=length)
-        return replace(old, proof=(*conditions, best))
+        return replace(old, proof=(*conditions, _shortest(sequent, typed, best, budget)))
 
     found = better(judgement)
     try:
@@ -77,6 +70,56 @@ def shortened(judgement: Judgement) -> Judgement:
     except Rejected:
         return judgement
     return found
+
+
+def readable_proof(sequent: Sequent, typed: tuple[Term, ...], known: Step | None = None) -> Step | None:
+    """A checked proof of one scalar step of a longer argument, or else the `known` one."""
+    budget, best = Budget(_SECONDS / 4), known
+    with _within(budget):
+        best = best or _without(_NUMERICAL, sequent, typed)
+    if best is None:
+        return None
+    best = _shortest(sequent, typed, best, budget)
+    with suppress(Rejected, Undecided, Undefined):
+        replay_steps([sequent], (best,))
+        return best
+    return known
+
+
+@contextmanager
+def _within(budget: Budget) -> Iterator[None]:
+    def watch() -> None:
+        if budget.exhausted:
+            raise OutOfBudget
+
+    with suppress(OutOfBudget), watched(watch), np.errstate(all="ignore"):
+        yield
+
+
+def _shortest(sequent: Sequent, typed: tuple[Term, ...], best: Step, budget: Budget) -> Step:
+    with _within(budget):
+        for avoided in _STYLES:
+            if length(best) > _SHORT_ENOUGH and avoided & _rules(best):
+                avoided |= _DETOURS - _rules(best)
+                best = min(best, _without(avoided, sequent, typed) or best, key=length)
+        return _with_plain_signs(sequent, typed, best)
+    return best
+
+
+def _with_plain_signs(sequent: Sequent, typed: tuple[Term, ...], step: Step, is_slope: bool = False) -> Step:
+    """The proof with algebra for the sign of each slope, where that can replace a second derivative."""
+    if is_slope and _SLOPES & _rules(step):
+        found = _without(_NUMERICAL | _SLOPES | _DETOURS | {"name"}, sequent, typed, _SLICES // 6)
+        if found and length(found) < length(step):
+            return found
+    if not any(_SLOPES & _rules(child) for child in step.children):
+        return step
+    left = apply(step.rule, sequent, step.args)
+    children = (
+        _with_plain_signs(goal, typed, child, step.rule in _SLOPES)
+        for goal, child in zip(left, step.children, strict=True)
+    )
+    return Step(step.rule, step.args, tuple(children))
 
 
 def length(step: Step) -> float:
@@ -89,10 +132,12 @@ def _rules(step: Step) -> set[str]:
     return {step.rule}.union(*map(_rules, step.children))
 
 
-def _without(avoided: frozenset[str], sequent: Sequent, typed: tuple[Term, ...]) -> Step | None:
+def _without(
+    avoided: frozenset[str], sequent: Sequent, typed: tuple[Term, ...], slices: int = _SLICES
+) -> Step | None:
     graph = Graph(typed, avoided)
     try:
-        found = next(filter(None, islice(guarded(Prover(graph, [sequent]).slices()), _SLICES)), None)
+        found = next(filter(None, islice(guarded(Prover(graph, [sequent]).slices()), slices)), None)
     finally:
         graph.dismantle()
     return found[0] if found else None

@@ -148,8 +148,8 @@ def test_a_step_that_does_not_follow_is_given_up_long_before_the_budget_ends():
 
 def test_a_proof_is_told_in_the_claims_own_notation():
     told = " ".join(str(bc.check("P[X >= a] <= E[X]/a", where="X >= 0, a > 0", random="X").explain()).split())
-    assert "p[omega]*indicator(X[omega] >= a) <= X[omega]*p[omega]/a for omega = 1, ..., N" in told
-    assert "Summing gives P[X >= a] <= E[X/a]." in told
+    assert "indicator(X >= a) <= X/a almost surely" in told and "omega" not in told
+    assert "Taking expectations and rearranging gives the claim." in told
 
 
 def test_a_proof_leaves_out_the_hypotheses_that_it_does_not_use():

@@ -100,3 +100,54 @@ def test_a_plain_step_gives_its_reason():
 def test_a_vacuous_claim_and_a_counterexample_are_told():
     assert "Suppose that the hypotheses hold" in words("x <= 0 ; x > 0, log(x) >= x")
     assert "the statement is false" in words("x^2 >= x")
+
+
+def told(statement, where=None, **kinds):
+    return " ".join(bc.check(statement, where=where, work=3000, timeout=300, **kinds).explain().split())
+
+
+def test_a_proof_gives_no_second_meaning_to_a_name():
+    text = told("exp(f(x)) >= 1 + f(x)", "f(0) == 1, f(x) >= 0")
+    assert "g(0) = 0" in text and "f(0) = 0" not in text
+    assert "h(I) = exp(I) - 1 - I" in told("exp(inner(f, g)) >= 1 + inner(f, g)", vectors="f, g")
+
+
+def test_each_piece_of_an_integral_has_its_own_range():
+    text = told("integral(min(1, 2*exp(-n*t)), t, 0, inf) <= (1 + log(2))/n", "n > 0")
+    assert "For 0 < t < log(2)/n, min(1, 2*exp(-n*t)) has the antiderivative t," in text
+    assert "For t > log(2)/n, min(1, 2*exp(-n*t)) has the antiderivative -2*exp(-n*t)/n," in text
+
+
+@pytest.mark.parametrize(
+    ("line", "phrase"),
+    [
+        (
+            "(1 - p)^n <= exp(-n*p) ; 0 <= p < 1, n >= 1",
+            "1. After taking logarithms, it suffices to show n*log",
+        ),
+        ("abs(sqrt(a) - sqrt(b)) <= sqrt(abs(a - b)) ; a, b >= 0", "Exchanging a and b turns one into"),
+        ("2*exp(-n*c) <= d ; c > 0, 0 < d < 1, n >= log(2/d)/c", "f(n) >= f(log(2/d)/c) = 0"),
+        ("(a + b)^p <= a^p + b^p ; a, b > 0, 0 < p <= 1", "p*a^(p - 1) - p*(a + b)^(p - 1)"),
+        ("log(cosh(x)) <= abs(x)", "Recall that cosh(x) = exp(x)/2 + exp(-x)/2."),
+        ("sum(2^(k/2), k, 0, m) <= 4*2^(m/2) ; m >= 0, m in Z", "2^(k/2) = F(k + 1) - F(k)"),
+        (
+            "sum(sqrt(t), t, 1, T) >= 2/3*T^(3/2) ; T >= 1, T in Z",
+            "t = 1. The difference of the sides is 1/3",
+        ),
+        ("sqrt(n + 1) - sqrt(n) = O(1/sqrt(n)) ; n >= 1", "<= 1/(2*sqrt(n))"),
+    ],
+)
+def test_a_step_is_worded_as_in_print(line, phrase):
+    assert phrase in words(line)
+
+
+def test_symmetry_is_not_claimed_where_a_hypothesis_breaks_it():
+    text = words("abs(sqrt(a) - sqrt(b)) <= sqrt(abs(a - b)) ; a >= 0, b >= 1")
+    assert "Exchanging" not in text and "symmetry" not in text
+
+
+def test_a_proof_about_expectations_speaks_of_random_variables():
+    text = told("P[abs(X - E[X]) >= a] <= Var[X]/a^2", "a > 0", random="X")
+    assert "indicator(a <= abs(X - E[X])) <= (X - E[X])^2/a^2 almost surely" in text
+    text = told("E[exp(-X)] <= 1 - E[X] + E[X^2]/2", "X >= 0", random="X")
+    assert "f'(X) = X^2*exp(X)" in text and "omega" not in text

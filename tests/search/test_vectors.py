@@ -53,9 +53,7 @@ def test_it_is_proved_and_told(statement, where):
 
 def test_a_proof_shows_its_multipliers():
     lines = proof_outline(proof(r"2\langle x, y\rangle \le c\|x\|^2 + \|y\|^2/c", ["c > 0"])).lines
-    assert "A square is not negative" in plain_line(lines[0]) and "has the right sign" in plain_line(
-        lines[-1]
-    )
+    assert "the difference of the sides is c*norm(x - y/c)^2 >= 0" in plain_line(lines[-1])
 
 
 @pytest.mark.parametrize(

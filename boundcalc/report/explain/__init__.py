@@ -10,20 +10,26 @@ of that variable. Steps that a reader can take at sight are left out.
 | `notation` | normal forms, spelt as a person would |
 | `passage` | a numbered line, and the sentences that all rules share |
 | `functions` | a name for the gap |
+| `symmetry` | when one case stands for two |
 | `algebra`, `calculus`, `enclosures`, `logic`, `sums` | the wording of each rule |
 """
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import NamedTuple
 
+from ...kernel.calculus import defined
 from ...kernel.certificate import Judgement, Step
 from ...kernel.checker import obligations
-from ...kernel.terms import FALSE
-from ..claims import point
-from ..model import Line
+from ...kernel.context import EMPTY
+from ...kernel.errors import Undecided
+from ...kernel.functions import FUNCTIONS
+from ...kernel.terms import FALSE, Term, subterms
+from ..claims import listing, point
+from ..model import Line, Math, parts
 from . import algebra, calculus, enclosures, logic, sums  # noqa: F401 (each registers its wordings)
-from .notation import Notation
+from .notation import Notation, formula
 from .passage import Goal, Passage
 from .tasks import Task
 
@@ -53,12 +59,28 @@ def explain(judgement: Judgement) -> list[ProofLine]:
         if main.sequent.goal is FALSE:
             first.say("suppose that the hypotheses hold")
         first.prove(Goal(main, main.sequent.goal))
+        _recall_definitions(first, main.sequent.goal)
     for need in needs:
         if not need.is_plain:
             passages.append(Passage(str(len(passages) + 1), notation))
             passages[-1].say("it remains to see that both sides have a value")
             passages[-1].show(need)
     return [ProofLine(each.number, each.sentences) for passage in passages for each in passage.with_cited()]
+
+
+def _recall_definitions(passage: Passage, goal: Term) -> None:
+    """Begin with cosh(x) = exp(x)/2 + exp(-x)/2, if the proof writes the one for the other unannounced."""
+    formulas = (part for each in passage.with_cited() for part in parts(each.sentences))
+    text = " ".join(part.plain for part in formulas if isinstance(part, Math))
+    recalled: list[Line] = []
+    for node in subterms(goal):
+        if node.op in FUNCTIONS and node.op != "exp" and f"{node.op}(" not in text and not defined(node):
+            with suppress(Undecided):
+                form = EMPTY.normal(node)
+                if "exp(" in text and form.free and any(part.op == "exp" for part in subterms(form.term)):
+                    recalled.append(formula(node, "=", passage.notation.poly(form)))
+    if recalled:
+        passage.sentences.insert(0, ["Recall that ", listing(recalled), ". "])
 
 
 def _moves_a_variable(step: Step) -> bool:

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from ...kernel.errors import Undecided
-from ...kernel.interval import RELATION
-from ...kernel.terms import FALSE, ONE, TRUE, ZERO, Term, conjuncts, rel
+import itertools
+from contextlib import suppress
+
+from ...kernel.certificate import EVIDENT, Step
+from ...kernel.checker import replay_steps
+from ...kernel.context import EMPTY
+from ...kernel.errors import Rejected, Undecided, Undefined
+from ...kernel.interval import NEGATIVE, POSITIVE, RELATION
+from ...kernel.rules import apply, completed
+from ...kernel.terms import FALSE, ONE, RELATIONS, TRUE, ZERO, Term, conjuncts, num, rel, substitute
 from ...syntax import plain
 from ..claims import listing
 from ..model import Line
-from .notation import formula, summands, turned, written_gap
+from .notation import Notation, formula, summands, turned, written_gap
 from .passage import Goal, Passage, is_relation, wording
-from .tasks import Task
+from .tasks import Task, pinned
 
 _DIFFERENCE = "the difference of the sides is "
 
@@ -26,8 +33,31 @@ def evident(passage: Passage, goal: Goal) -> None:
         passage.state(goal, [", which holds since ", reason] if reason else ", which is immediate")
     elif goal.after_facts:
         passage.say("hence ", formula(goal.shown))
+    elif not reason and (by_slope := _from_the_edge(goal.task, passage.notation)):
+        passage.prove(Goal(by_slope, goal.shown))
     else:
         passage.say(reason or "this is immediate" + " from the hypotheses" * bool(goal.task.context.facts))
+
+
+def _from_the_edge(task: Task, notation: Notation) -> Task | None:
+    """A proof by the slope, for a goal that is a hypothesis in disguise, such as a sample size."""
+    if task.sequent.goal.op not in RELATIONS:
+        return None
+    ends: list[Term] = []
+    with suppress(Undecided):
+        if task.context.shows(task.sequent.fact):
+            return None
+        bent = {name for atom in task.gap.atoms if atom.op in ("exp", "log") for name in atom.free}
+        for name, side in itertools.product(sorted(bent), (POSITIVE, NEGATIVE)):
+            ends += [limit.formula(name) for limit in task.context.limits(name, side) if limit.value.free]
+    isolated = {variable for variable, _ in notation.bounds}
+    for end in sorted(ends, key=lambda end: (end.args[0] not in isolated, end.size)):
+        with suppress(Rejected, Undecided, Undefined):
+            args = completed("monotone", task.sequent, (end,))
+            step = Step("monotone", args, (EVIDENT,) * len(apply("monotone", task.sequent, args)))
+            replay_steps([task.sequent], (step,))
+            return Task(task.sequent, step)
+    return None
 
 
 def _reason(passage: Passage, goal: Goal) -> Line:
@@ -37,6 +67,11 @@ def _reason(passage: Passage, goal: Goal) -> Line:
     try:
         if not goal.task.gap:
             return "the two sides are equal"
+        point = pinned(goal.task.context, goal.task.gap.free)
+        if point and point.keys() == goal.task.gap.free:
+            value = EMPTY.normal(substitute(goal.task.gap.term, point)).constant
+            if value is not None and value >= 0:
+                return [_DIFFERENCE, formula(num(value), ">", ZERO)] if value else "the two sides are equal"
         is_bare = all(side.op in ("num", "var") for side in goal.shown.args)
         if is_bare or not goal.task.context.shows(goal.task.sequent.fact):
             return ""

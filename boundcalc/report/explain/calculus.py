@@ -9,7 +9,7 @@ from ...kernel.calculus import defined, derivative
 from ...kernel.context import EMPTY, Context
 from ...kernel.errors import Undecided
 from ...kernel.interval import NEGATIVE, NIL, NONNEGATIVE, NONPOSITIVE, POSITIVE, SIGNS
-from ...kernel.poly import Poly
+from ...kernel.poly import Poly, factor
 from ...kernel.rules.analysis import limit_at, segment
 from ...kernel.sequent import Sequent
 from ...kernel.signs import Fact
@@ -17,8 +17,8 @@ from ...kernel.terms import INF, ONE, RELATIONS, ZERO, Term, all_of, rel, substi
 from ...syntax import latex, plain
 from ..claims import listing
 from ..model import Line, Math, joined
-from .functions import Function, agree, introduce
-from .notation import Notation, formula, written_gap
+from .functions import Function, introduce
+from .notation import Notation, agree, formula, written_gap
 from .passage import Goal, Passage, wording
 from .tasks import Task, before_multiplying, rescaled
 
@@ -79,7 +79,11 @@ def _rate(
 ) -> tuple[list[Term | str], Line]:
     """A derivative with its sign, as pieces of a formula, and where the sign is proved."""
     posed = slope.posed
-    rate = rate or passage.notation.signed(posed.context.normal(posed.goal.args[0]), posed.context)
+    if rate is None:
+        poly = posed.context.normal(posed.goal.args[0])
+        rate = passage.notation.signed(poly, posed.context)
+        if not slope.is_plain:  # then the factors do not show the sign
+            rate = min(rate, passage.notation.poly(poly), key=lambda form: len(plain(form)))
     pieces: list[Term | str] = ["=", rate] if rate is ZERO else ["=", rate, posed.goal.op, ZERO]
     return pieces, passage.cite(slope, span, rel(rate, posed.goal.op, 0))
 
@@ -119,7 +123,7 @@ def _conclude(passage: Passage, f: Function, end: End, op: str, because: Line) -
         passage.reduce_to(end.value, "therefore")
 
 
-def bounded_at_once(passage: Passage, named: Task, definition: Term) -> bool:
+def bounded_at_once(passage: Passage, named: Task, definition: Term, latest: Term) -> bool:
     """If a term gets a name only to be replaced by a bound on it, tell just that. Says whether it did."""
     variable, term = definition.args
     multiplier, task = rescaled(named)
@@ -133,7 +137,12 @@ def bounded_at_once(passage: Passage, named: Task, definition: Term) -> bool:
         return False
     term, edge = (passage.notation.term(side, EMPTY) for side in (term, end.edge))
     rest = before_multiplying(end.value, multiplier)
-    passage.reduce_to(rest, ["since ", formula(rel(term, relation.op, edge))])
+    bound, is_fresh = rel(term, relation.op, edge), False
+    with suppress(Undecided):
+        if latest.op in RELATIONS:
+            (said, signs), wanted = named.context.fact(latest), named.context.fact(bound)
+            is_fresh = signs == wanted.signs and not factor(said - wanted.poly)[0]
+    passage.reduce_to(rest, "therefore" if is_fresh else ["since ", formula(bound)])
     return True
 
 

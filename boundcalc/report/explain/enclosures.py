@@ -10,8 +10,8 @@ from ...kernel.terms import TRUE, ZERO, Term, num, rel, var
 from ...syntax import latex, plain
 from ..claims import listing
 from ..model import Line, Math
-from .functions import Function, agree, introduce
-from .notation import formula, written_gap
+from .functions import Function, introduce
+from .notation import agree, formula, written_gap
 from .passage import Goal, Passage, wording
 
 _MOST_PRIMES = 3  # further derivatives are told in words

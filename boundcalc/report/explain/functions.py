@@ -3,14 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
-from ...kernel.calculus import defined
-from ...kernel.context import Context
-from ...kernel.errors import Undecided
 from ...kernel.interval import RELATION
-from ...kernel.sequent import Sequent
 from ...kernel.terms import ZERO, Term, var
 from ...syntax import latex, plain
 from ..model import Line, Math
@@ -40,12 +35,3 @@ def introduce(passage: Passage, goal: Goal, variables: Sequence[Term], body: Ter
     lead: Line = [goal.lead, ", it"] if goal.lead else "it"
     passage.say(lead, " suffices to show ", claim, ", where ", formula(f(*variables), "=", body))
     return f
-
-
-def agree(context: Context, typed: Term, gap: Term) -> bool:
-    """Whether the typed form has a value wherever the gap has one, and the same value."""
-    with suppress(Undecided):
-        context = context.note(*defined(gap))
-        has_value = all(Sequent(context, need).evident for need in defined(typed))
-        return has_value and context.normal(typed) == context.normal(gap)
-    return False

@@ -6,12 +6,26 @@ from ...kernel.calculus import defined
 from ...kernel.context import EMPTY, Context
 from ...kernel.functions import FUNCTIONS
 from ...kernel.interval import NIL
-from ...kernel.terms import FALSE, RELATIONS, TRUE, Term, conjuncts, negate, substitute, subterms, var
+from ...kernel.terms import (
+    FALSE,
+    RELATIONS,
+    TRUE,
+    Term,
+    conjuncts,
+    make,
+    negate,
+    rel,
+    substitute,
+    subterms,
+    var,
+)
 from ..claims import listing
 from ..model import Line
 from .calculus import bounded_at_once, least_between_cases
 from .notation import formula
 from .passage import Goal, Passage, wording
+from .symmetry import exchanges, maps
+from .tasks import Task, pinned
 
 
 @wording("cases", "branches")
@@ -22,6 +36,8 @@ def cases(passage: Passage, goal: Goal) -> None:
     task, test = goal.task, goal.task.step.args[0]
     tests = test.args if task.step.rule == "branches" else (test, negate(test))
     passage.provided(task.left[: -len(tests)])
+    if _one_case_by_symmetry(passage, goal):
+        return
     told: list[Line] = []
     for test, case in zip(tests, task.left[-len(tests) :], strict=True):
         condition = formula(_solved(passage, test, task.context))
@@ -29,17 +45,41 @@ def cases(passage: Passage, goal: Goal) -> None:
         line.say("suppose that ", condition)
         if case.is_plain and case.sequent.given.absurd:
             line.say("no point meets these conditions")
-        elif _kinks(passage.statement(case)) < _kinks(goal.shown):
-            line.reduce_to(case, "in this case")
         else:
-            line.prove(Goal(case, goal.shown))
+            _case(line, case, goal)
         told.append([condition, f" (see {line.number})"])
     passage.say("we distinguish the cases ", listing(told))
 
 
+def _case(passage: Passage, case: Task, goal: Goal) -> None:
+    if _kinks(passage.statement(case)) < _kinks(goal.shown):
+        passage.reduce_to(case, "in this case")
+    else:
+        passage.prove(Goal(case, goal.shown))
+
+
+def _one_case_by_symmetry(passage: Passage, goal: Goal) -> bool:
+    """Of the cases a >= b and a < b of a symmetric goal, tell the first. Says whether it did."""
+    task, test = goal.task, goal.task.step.args[0]
+    if task.step.rule != "cases" or test.op not in ("<", "<=", ">", ">="):
+        return False
+    closed, case = (test, task.left[-2]) if "=" in test.op else (negate(test), task.left[-1])
+    for swap in exchanges(passage.notation, task):
+        if maps(swap, closed, make(closed.op, *closed.args[::-1])) and maps(swap, goal.shown, goal.shown):
+            condition = formula(passage.notation.statement(closed, EMPTY))
+            passage.say("we may suppose that ", condition, ", by symmetry in ", listing(list(swap)))
+            _case(passage, case, goal)
+            return True
+    return False
+
+
 def _solved(passage: Passage, test: Term, context: Context) -> Term:
-    """A test on one variable, solved for it: n*log(2) > 1 is n >= 2 for an integer."""
+    """A test on one variable, solved for it: n*log(2) > 1 is n >= 2 for an integer, and may leave n = 2."""
     shown = passage.notation.statement(test, context)
+    if len(test.free) == 1 and (point := pinned(context.assume(test), test.free)):
+        ((name, value),) = point.items()
+        if EMPTY.plainly_true(substitute(test, point)):
+            return rel(var(name), "==", value)
     if len(test.free) == 1 and shown.op in RELATIONS and shown.args[0].op != "var":
         (name,) = test.free
         news = [limit for fact, limit in context.assume(test).solved(name) if fact not in context.facts]
@@ -70,6 +110,13 @@ def each_branch(passage: Passage, goal: Goal) -> None:
     piece = goal.task.step.args[0]
     branches = (piece.args[0], -piece.args[0]) if piece.op == "abs" else piece.args
     whole, first, second = (passage.notation.term(part, goal.task.context) for part in (piece, *branches))
+    shown = [passage.statement(task) for task in goal.task.left]
+    swaps = exchanges(passage.notation, goal.task) if len(shown) == 2 else ()
+    if not goal.task.left[0].is_plain and (swap := next((s for s in swaps if maps(s, *shown)), None)):
+        passage.say("as ", whole, " is ", first, " or ", second, ", there are two inequalities to prove")
+        passage.say("exchanging ", listing(list(swap)), " turns one into the other")
+        passage.show(goal.task.left[0])
+        return
     goals = listing([passage.fact(task) for task in goal.task.left])
     passage.say("as ", whole, " is ", first, " or ", second, ", it is enough that ", goals)
 
@@ -154,7 +201,8 @@ def name(passage: Passage, goal: Goal) -> None:
     passage.state(goal)
     definition, facts, *inverses = goal.task.step.args
     *needs, rest = goal.task.left
-    if not inverses and all(need.is_plain for need in needs) and bounded_at_once(passage, rest, definition):
+    is_bare = not inverses and all(need.is_plain for need in needs)
+    if is_bare and bounded_at_once(passage, rest, definition, goal.latest):
         return
     known: list[Line] = [_equation(passage, inverse) for inverse in inverses]
     known += [formula(passage.notation.statement(f, EMPTY)) for f in conjuncts(facts) if f is not TRUE]

@@ -14,6 +14,7 @@ from ...kernel.context import EMPTY, Context, assuming
 from ...kernel.errors import Undecided
 from ...kernel.interval import ANY, NEGATIVE, NONPOSITIVE, RELATION, SIGNS, mirrored
 from ...kernel.poly import UNIT, Monomial, Poly, Power, add, as_rational, base_poly, exponent, factor
+from ...kernel.sequent import Sequent
 from ...kernel.signs import Fact
 from ...kernel.terms import (
     RELATIONS,
@@ -21,6 +22,7 @@ from ...kernel.terms import (
     E,
     Term,
     all_of,
+    conjuncts,
     fold,
     make,
     num,
@@ -95,6 +97,15 @@ def turned(relation: Term) -> Term:
     return rel(relation.args[1], RELATION[mirrored(SIGNS[relation.op])], relation.args[0])
 
 
+def agree(context: Context, typed: Term, gap: Term) -> bool:
+    """Whether the typed form has a value wherever the gap has one, and the same value."""
+    with suppress(Undecided):
+        context = context.note(*defined(gap))
+        has_value = all(Sequent(context, need).evident for need in defined(typed))
+        return has_value and context.normal(typed) == context.normal(gap)
+    return False
+
+
 def _is_negative(term: Term) -> bool:
     return term.op == "neg"
 
@@ -135,13 +146,20 @@ class Notation:
                     form = EMPTY.normal(node)
                     if len(form) == len(summands(node)) and form.free == node.free:
                         self.sums.setdefault(form, tidied(node))
+        # The hypotheses that bound one variable by others, as n >= log(2/delta)/eps^2 does.
+        relations = (h for h in conjuncts(all_of(claim.hypotheses)) if h.op in RELATIONS)
+        sides = (pair for h in relations for pair in (h.args, h.args[::-1]))
+        self.bounds = [(x, edge) for x, edge in sides if x.op == "var" and edge.args and edge.free]
         names = chain(_FUNCTION_NAMES, (f"f_{number}" for number in count(1)))
         self.taken = in_use().union(claim.variables)
         self.function_names: Iterator[str] = (name for name in names if name not in self.taken)
 
     def term(self, term: Term, context: Context) -> Term:
-        """The term itself or its normal form, whichever is shorter."""
+        """A bound as its hypothesis has it. Else the term itself or its normal form, whichever is shorter."""
         try:
+            for _, edge in self.bounds:
+                if edge.free == term.free and agree(EMPTY, edge, term):
+                    return tidied(edge)
             forms = [tidied(fold(term, self._respelt)), self.poly(context.normal(term))]
             return min(forms if term in self.written or not term.free else forms[::-1], key=_length)
         except Undecided:
@@ -243,21 +261,30 @@ class Notation:
         top = [num(abs(content.p))] if abs(content.p) != 1 else []
         bottom = [num(content.q)] if content.q != 1 else []
         exponents = []
+        bases: dict[Term, list[fmpq]] = {}
         for atom, power in sorted(powers, key=lambda pair: _place_in_product(pair[0])):
             base = self._factorial(atom)
             if base is None and (inner := exponent(atom)) is not None:
                 exponents.append(inner.scaled(as_rational(power)))
                 continue
             base = base or (self.poly(-base_poly(atom)) if atom in negated else self._atom(atom))
-            (top if power > 0 else bottom).append(
-                base if abs(power) == 1 else base ** num(abs(as_rational(power)))
-            )
-        if (logarithm := add(exponents)) == -UNIT:
+            bases.setdefault(base, []).append(as_rational(power))
+        logarithm = add(exponents)
+        exponentials = [
+            (
+                base,
+                times + UNIT.scaled(sum(bases.pop(base, []), fmpq(0))) if base.free else times,
+            )  # a^(p - 1)
+            for base, times in (self._exponentials(logarithm) if logarithm and logarithm != -UNIT else ())
+        ]
+        for base, each in bases.items():
+            for k in [sum(each, fmpq(0))] if min(each) > 0 else each:  # (t - 1)^(3/2)
+                (top if k > 0 else bottom).append(base if abs(k) == 1 else base ** num(abs(k)))
+        if logarithm == -UNIT:
             bottom.insert(int(content.q != 1), E)
-        elif logarithm:
-            for base, times in self._exponentials(logarithm):
-                is_divisor = base is not E and all(c < 0 for c in times.parts.values())
-                (bottom if is_divisor else top).append(base ** self.poly(-times if is_divisor else times))
+        for base, times in exponentials:
+            is_divisor = base is not E and all(c < 0 for c in times.parts.values())
+            (bottom if is_divisor else top).append(base ** self.poly(-times if is_divisor else times))
         top.sort(key=lambda part: tidied(part).op not in ("num", "e"))
         size = tidied(product(top) / product(bottom) if bottom else product(top))
         return -size if content < 0 else size

@@ -14,7 +14,8 @@ from ...kernel.claim import is_whole
 from ...kernel.context import EMPTY
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.interval import RELATION
-from ...kernel.terms import FALSE, INF, RELATIONS, ZERO, Term, rel
+from ...kernel.sequent import Sequent
+from ...kernel.terms import FALSE, INF, RELATIONS, ZERO, Term, make, rel
 from ..claims import listing
 from ..enclosures import decimal
 from ..model import Line, Math, Styled, joined
@@ -34,6 +35,7 @@ class Goal:
     shown: Term
     lead: Line = ""
     after_facts: bool = False  # other facts have been stated since the reader saw it
+    latest: Term = FALSE  # the last of those
 
 
 Wording = Callable[["Passage", Goal], None]
@@ -75,6 +77,10 @@ class Passage:
         multiplier, task = rescaled(goal.task)
         if multiplier == UNSCALED:
             goal = replace(goal, task=task)
+        elif logarithms := self._logarithms(goal, task):
+            self.state(goal)
+            self.prove(Goal(task.left[-1], logarithms, "after taking logarithms"))
+            return
         else:
             self.state(goal)
             divides = all(power < 0 for _, power in multiplier.powers) and abs(multiplier.content.p) == 1
@@ -84,13 +90,25 @@ class Passage:
             goal = Goal(task, self.notation.fact(task.sequent.fact), lead)
         WORDINGS.get(task.step.rule, _by_name)(self, goal)
 
+    def _logarithms(self, goal: Goal, scaled: Task) -> Term | None:
+        """The logarithms of the sides, if the proof takes those next. A multiplier then only cancels."""
+        if scaled.step.rule != "compare" or scaled.step.args[0].op != "log" or not is_relation(goal):
+            return None
+        context, logs = goal.task.context, [make("log", side) for side in goal.shown.args]
+        with suppress(Undecided):
+            are_positive = all(Sequent(context, rel(side, ">", 0)).evident for side in goal.shown.args)
+            if are_positive and all(need.is_plain for need in scaled.left[:-1]):
+                found = make(goal.shown.op, *(self.notation.poly(context.normal(log)) for log in logs))
+                return found if context.fact(found) == scaled.left[-1].sequent.fact else None
+        return None
+
     def resume(self, task: Task, goal: Goal, latest: Term = FALSE) -> None:
         """Go back to a goal with the facts that have just been stated, unless the `latest` is that goal."""
         with suppress(Undecided):
             is_comparable = task.is_plain and is_relation(goal) and latest.op in RELATIONS
             if is_comparable and task.context.fact(latest) == task.sequent.fact:
                 return
-        self.prove(Goal(task, goal.shown, after_facts=True))
+        self.prove(Goal(task, goal.shown, after_facts=True, latest=latest))
 
     def reduce_to(self, task: Task, lead: Line) -> None:
         """Go on with the task that a rule leaves."""

@@ -5,13 +5,19 @@ from __future__ import annotations
 from ...kernel.context import EMPTY, Context
 from ...kernel.errors import Undecided
 from ...kernel.interval import NEGATIVE
+from ...kernel.poly import factor
 from ...kernel.rules.analysis import limit_at
 from ...kernel.rules.identities import series_of
-from ...kernel.terms import INF, ONE, Term, make, rel, substitute
+from ...kernel.terms import INF, ONE, Term, fresh, make, rel, substitute
+from ...syntax import plain
 from ..claims import listing
-from ..model import Line
+from ..model import Line, Math
+from .functions import Function
 from .notation import difference, formula
 from .passage import Goal, Passage, wording
+
+Piece = Term | Math | str
+_LONG_DIFFERENCE = 48  # characters; a longer one is written as F(t) - F(t + 1)
 
 
 @wording("every")
@@ -93,17 +99,45 @@ def telescope(passage: Passage, goal: Goal) -> None:
         return substitute(there, {k.value: shown_index})
 
     pointwise = rel(at(body, k), op, difference(at(tail, k), at(tail, k + 1)))
-    passage.say("for ", span, " we have ", formula(pointwise), passage.cite(step, span, pointwise))
+    is_long = len(plain(pointwise.args[1])) > _LONG_DIFFERENCE
+    if is_long and step.is_plain and high is not INF:
+        potential, ends = _potential(passage, goal, k, shown_index)
+        relation = op if factor(step.gap)[0] else "="
+        passage.say("for ", span, " we have ", formula(pointwise.args[0], relation, *potential))
+    else:
+        passage.say("for ", span, " we have ", formula(pointwise), passage.cite(step, span, pointwise))
+        potential, ends, relation = [], [], op
     if high is INF:
         far = step.posed.given.forget(k.value).assume(rel(k, ">", low))
         end = limit_at(far, substitute(tail, {index.value: k}), rel(k, "<", INF))
     else:
         end = substitute(tail, {index.value: high + 1})
     bound = notation.term(substitute(tail, {index.value: low}) - end, task.context)
-    passage.say(
-        "summing, the right side telescopes, and ", formula(notation.term(total, task.context), op, bound)
-    )
+    if ends:
+        poly = task.context.normal(bound)
+        bound = min(bound, notation.signed(poly, task.context), key=lambda form: form.size)
+    summed = formula(notation.term(total, task.context), relation, *ends, bound)
+    passage.say("summing, the right side telescopes, and ", summed)
     passage.resume(rest, goal, rel(total, op, bound))
+
+
+def _potential(passage: Passage, goal: Goal, k: Term, shown: Term) -> tuple[list[Piece], list[Piece]]:
+    """Name the function whose differences bound the terms. Returns one difference, and their sum."""
+    context, notation, (total, tail) = goal.task.context, passage.notation, goal.task.step.args
+    _, index, low, high = total.args
+    poly = context.normal(substitute(tail, {index.value: k}))
+    body = notation.signed(poly, context)
+    rises = body.op == "neg"
+    name = fresh("F", notation.taken | context.variables | shown.free).value
+    notation.taken |= {name}
+    f = Function(name)
+    passage.say("let ", formula(f(shown), "=", substitute(body.args[0] if rises else body, {k.value: shown})))
+
+    def change(first: Term, last: Term) -> list[Piece]:
+        values = [f(notation.term(place, EMPTY)) for place in (first, last)]
+        return [values[rises], "-", values[not rises]]
+
+    return change(shown, shown + 1), [*change(low, high + 1), "="]
 
 
 @wording("converges")

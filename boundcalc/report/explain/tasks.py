@@ -81,6 +81,16 @@ class Product:
 UNSCALED = Product(fmpq(1))
 
 
+def pinned(context: Context, names: Iterable[str]) -> dict[str, Term]:
+    """Those of these integers that can have only one value, with that value."""
+    found = {}
+    for name in sorted(context.integers.intersection(names)) if not context.absurd else ():
+        lows, highs = ({end.value for end in context.limits(name, side)} for side in (POSITIVE, NEGATIVE))
+        if only := [value for value in lows & highs if value.constant is not None]:
+            found[name] = only[0].term
+    return found
+
+
 def rescaled(task: Task) -> tuple[Product, Task]:
     """A positive multiplier, and the task whose gap is this one's times it.
 

@@ -25,7 +25,13 @@ def outline(judgement: Judgement) -> Items:
         return Items(["It is a case of a hypothesis."], ["1."])
     lowered = lower(judgement.claim)
     key: list[Line] = []
-    if lowered.outcomes:
+    (cited,) = judgement.cites
+    is_derived = cited.inference == "firstorder.derived"
+    is_direct = (
+        is_derived and not lowered.coordinates and not any(n.op == "symbol" for n in lowered.originals)
+    )
+    steps = firstorder.outline_without_outcomes(cited, lowered) if is_direct and lowered.outcomes else None
+    if lowered.outcomes and steps is None:
         index, count, weight = lowered.outcomes
         key += [
             "By Richter's theorem, a distribution on finitely many outcomes has the same expectations. ",
@@ -47,7 +53,6 @@ def outline(judgement: Judgement) -> Items:
     for new, old in lowered.originals.items():
         if new.op == "symbol":
             key.append([f"Write {stem(new)}[...] for ", old, ", with the outcome or the coordinate last. "])
-    (cited,) = judgement.cites
-    is_derived = cited.inference == "firstorder.derived"
-    steps = firstorder.outline(cited, lowered) if is_derived else proof_outline(cited)
+    if steps is None:
+        steps = firstorder.outline(cited, lowered) if is_derived else proof_outline(cited)
     return preceded(key, steps) if key else steps

@@ -5,12 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ...kernel.certificate import Judgement
-from ...kernel.interval import NEGATIVE
+from ...kernel.context import EMPTY
+from ...kernel.interval import RELATION
 from ...kernel.rules.polynomials import written_signs
-from ...kernel.terms import ONE, ZERO, Term, conjuncts, replace
+from ...kernel.terms import ONE, ZERO, Term, conjuncts, fold, make, replace, subterms
 from ...kernel.vectors.abstraction import Abstracted, abstract
+from ..arguments import one_fraction
 from ..claims import equation, listing
-from ..model import Items, Line, joined
+from ..explain.notation import Notation, difference, formula
+from ..model import Items, Line, Math, joined, parts
 from ..verdicts import Rows, proof_outline
 
 if TYPE_CHECKING:
@@ -30,54 +33,93 @@ def evidence(problem: Problem, outcome: Outcome) -> Rows:
 
 
 def outline(judgement: Judgement) -> Items:
-    lines = _steps(judgement)
+    lines = _steps(judgement, is_known=True)
     return Items(lines, [f"{number}." for number in range(1, len(lines) + 1)])
 
 
-def _steps(judgement: Judgement) -> list[Line]:
-    """Each lemma, and then the statement."""
+def _steps(judgement: Judgement, is_known: bool = False) -> list[Line]:
+    """Each lemma, and then the statement, which is not repeated if it `is_known` and stands alone."""
     statement = judgement.claim.statement
     if judgement.inference == "vectors.law":
         return [[_LAWS[judgement.evidence[0].value], statement, "."]]
     if judgement.inference == "vectors.with_laws":
-        return [line for cited in judgement.cites for line in _steps(cited)]
+        *lemmas, last = judgement.cites
+        if _is_combination(last):  # it shows its squares
+            lemmas = [lemma for lemma in lemmas if not _is_square(lemma)]
+        lines = [line for lemma in lemmas for line in _steps(lemma)]
+        return [*lines, *_steps(last, is_known and not lines)]
     if judgement.inference == "vectors.abstracted":
-        return [_abstracted(judgement)]
+        return [_abstracted(judgement, is_known)]
     if judgement.inference == "meaning.instance":
         return [["As a case of a hypothesis, ", statement, "."]]
     return [["We show ", statement, ". ", _inline(judgement)]]
 
 
-def _abstracted(judgement: Judgement) -> Line:
+def _is_square(judgement: Judgement) -> bool:
+    return judgement.inference == "vectors.law" and judgement.evidence[0].value == "square"
+
+
+def _is_combination(judgement: Judgement) -> bool:
+    if judgement.inference != "vectors.abstracted" or judgement.evidence[0] is not ONE:
+        return False
+    proof = judgement.cites[0].proof
+    return bool(proof and proof[-1].rule == "combination")
+
+
+def _abstracted(judgement: Judgement, is_known: bool) -> Line:
     (cited,), expand = judgement.cites, judgement.evidence[0] is ONE
     found = abstract(judgement.claim, expand)
     definitions = [equation(name, value) for name, value in found.definitions.items()]
-    lead: Line = ["We show ", judgement.claim.statement, ". "]
+    lead: Line = "" if is_known else ["We show ", judgement.claim.statement, ". "]
     lead = [lead, ["Put in ", listing(definitions), ". "] if definitions else ""]
     if expand and cited.proof and cited.proof[-1].rule == "combination":
         return [lead, _combination(cited.proof[-1].args, found)]
+    proof, is_expanded = _inline(cited), expand and _has_products(judgement)
+    if not any(isinstance(part, Term | Math) for part in parts(proof)):
+        return [lead, "Expand the products. " * is_expanded, proof]
     names = [equation(name, term) for name, term in found.originals.items()]
-    naming: Line = ["Expand the products, and write " if expand else "Write ", listing(names), ". "]
-    return [lead, naming if names else "", _inline(cited)]
+    naming: Line = ["Expand the products, and write " if is_expanded else "Write ", listing(names), ". "]
+    return [lead, naming if names else "", proof]
+
+
+def _has_products(judgement: Judgement) -> bool:
+    """Whether a norm or an inner product of the statement has a sum to multiply out."""
+    nodes = subterms(judgement.claim.statement)
+    return any(arg.op not in ("var", "apply") for n in nodes if n.op in ("norm", "inner") for arg in n.args)
 
 
 def _combination(args: tuple[Term, ...], found: Abstracted) -> Line:
     """The sum that the multipliers give, with each square folded up again."""
-    _, total, facts = args
-    if written_signs(total, facts) & NEGATIVE:
-        total = total.args[0] if total.op == "neg" else -total
+    multiplier, total, facts = args
     squares = {
         scalar.args[0]: hypothesis.args[0]
         for hypothesis, scalar in found.hypotheses.items()
         if hypothesis.op == ">=" and hypothesis.args[1] is ZERO
     }
-    signs = [replace(fact, found.originals | squares) for fact in conjuncts(facts) if fact.free]
-    return [
-        "With the products expanded, it compares ",
-        replace(total, found.originals | squares),
-        " with 0",
-        [". That has the right sign, since ", listing(signs), "."] if signs else ".",
+    notation = Notation(found.claim, stays_whole=False)
+
+    def shown(term: Term) -> Term:
+        return _positive_first(replace(term, found.originals | squares))
+
+    signs = [
+        formula(shown(notation.statement(fact, EMPTY)))
+        for fact in conjuncts(facts)
+        if fact.free and fact.args[0] not in squares
     ]
+    scale: Line = (
+        "" if multiplier is ONE else [", multiplied by ", formula(shown(multiplier), ">", ZERO), ","]
+    )
+    sign = formula(shown(total), RELATION[written_signs(total, facts)], ZERO)
+    reason: Line = [", since ", listing(signs)] if signs else ""
+    return ["With the products expanded, the difference of the sides", scale, " is ", sign, reason, "."]
+
+
+def _positive_first(term: Term) -> Term:
+    def visit(node: Term, args: list[Term]) -> Term:
+        node = make(node.op, *args) if args else node
+        return difference(node, ZERO) if node.op == "add" and args[0].op == "neg" else node
+
+    return fold(one_fraction(term), visit)
 
 
 def _inline(judgement: Judgement) -> Line:

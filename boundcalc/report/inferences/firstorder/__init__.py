@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from ....kernel.firstorder import obligations
-from ...model import Items, Line
+from ....kernel.terms import stem
+from ....syntax import plain
+from ...model import Items, Line, Math, Styled, parts
 from .notation import Spelling
 from .tasks import Task
 from .telling import Teller
@@ -23,11 +26,26 @@ def evidence(problem: Problem, outcome: Outcome) -> list[tuple[str, Line]]:
 
 def outline(judgement: Judgement, lowered: Lowered | None = None) -> Items:
     """With `lowered`, the sums that stand for expectations, norms and inner products are written as those."""
+    return _told(judgement, Spelling(judgement.claim, lowered))
+
+
+def outline_without_outcomes(judgement: Judgement, lowered: Lowered) -> Items | None:
+    """The proof in terms of random variables, unless some step needs the outcomes themselves."""
+    assert lowered.outcomes
+    index, count, weight = lowered.outcomes
+    told = _told(judgement, Spelling(judgement.claim, lowered, hides_outcomes=True))
+    names = "|".join(map(re.escape, (index.value, count.value, stem(weight.args[0]))))
+    trace = re.compile(rf"(?<![^\W_])({names})(?![^\W_])")
+    formulas = (part for part in parts(told.lines) if not isinstance(part, Styled))
+    return None if any(trace.search(f.plain if isinstance(f, Math) else plain(f)) for f in formulas) else told
+
+
+def _told(judgement: Judgement, spelling: Spelling) -> Items:
     *needs, main = map(Task, obligations(judgement.claim), judgement.proof or ())
-    teller = Teller("1", Spelling(judgement.claim, lowered))
+    teller = Teller("1", spelling)
     teller.begin(main)
     passages = list(teller.passage.with_cited())
-    if needs := [need for need in needs if not need.is_plain]:
+    if needs := [need for need in needs if not need.is_routine]:
         teller = Teller("2", teller.spelt)
         teller.say("both sides have a value, since ", teller.listed(needs))
         passages += teller.passage.with_cited()

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Self
 
 from ....kernel.claim import Claim, is_whole
+from ....kernel.errors import Undecided
 from ....kernel.firstorder.formulas import body_at, conditions, in_range, is_real
-from ....kernel.terms import FALSE, INF, Term
+from ....kernel.interval import RELATION
+from ....kernel.poly import factor
+from ....kernel.terms import FALSE, INF, RELATIONS, ZERO, Term, negate, replace
 from ...claims import listing
-from ...explain.notation import Notation
+from ...explain.notation import Notation, formula
 from ...explain.passage import Passage
 from ...model import Line
+from .leaves import as_told
 from .notation import Spelling
 from .tasks import Task
 
@@ -22,6 +27,7 @@ class Narrator(ABC):
 
     def __init__(self, number: str, spelling: Spelling) -> None:
         self.passage, self.spelt = Passage(number, Notation(Claim(FALSE), stays_whole=False)), spelling
+        self.supposed: Term | None = None  # the induction hypothesis
 
     def say(self, *words: Line) -> None:
         self.passage.say(*words)
@@ -50,14 +56,23 @@ class Narrator(ABC):
         while (task := task.gist).step.rule in ("every", "unfold") and not task.is_plain:
             if task.step.rule == "unfold" and self._is_worth_saying(task):
                 break
-            spans += [self._span(task.goal, task.step.args[0])] if task.step.rule == "every" else []
+            if task.step.rule == "every" and not self._is_outcome(task.goal, task.step.args[0]):
+                spans.append(self._span(task.goal, task.step.args[0]))
             task = task.left[0]
         if task.is_plain:
             return ""
         if task.is_evident:
             normal = task.sequent.scope.algebra.formula
             is_known = [normal(premise) for premise in task.premises] == [normal(task.goal)]
-            return " (as we know)" if is_known else [" (since ", self._all(task.premises), ")"]
+            if is_known:
+                return " (as we know)"
+            if premises := self._premises(task):
+                return [" (since ", self._all(premises), ")"]
+            difference = self._difference(task)
+            return [" (", difference, ")"] if difference else ""
+        is_brief = task.step.rule == "evaluate" and all(c.is_plain or c.gist.is_evident for c in task.left)
+        if is_brief and (test := task.step.args[0].args[0]).op in RELATIONS:
+            return [" (consider the cases ", self._all([test, negate(test)]), ")"]
         line = self.below()
         line.say(opening, ["for ", listing(spans), ", "] if spans else "", "we show ", self._goal(task))
         line.tell(task)
@@ -65,13 +80,34 @@ class Narrator(ABC):
 
     def stated(self, task: Task) -> Line:
         """A goal, with the ranges of its quantifiers in words, and why it holds."""
-        formula, spans, inner = task.goal, [], task.gist
+        formula, spans, inner, surely = task.goal, [], task.gist, ""
         while formula.op == "forall":
             is_entered = inner.step.rule == "every"
             index = inner.step.args[0] if is_entered else self.spelt.term(formula).args[1]
-            spans.append(self._span(formula, index))
+            if self._is_outcome(formula, index):
+                surely = " almost surely"
+            else:
+                spans.append(self._span(formula, index))
             formula, inner = body_at(formula, index), inner.left[0].gist if is_entered else inner
-        return [self._formula(formula), [" for ", listing(spans)] if spans else "", self.cited(task)]
+        return [self._formula(formula), surely, [" for ", listing(spans)] if spans else "", self.cited(task)]
+
+    def _is_outcome(self, binder: Term, index: Term) -> bool:
+        return self.spelt.is_over_outcomes(binder) and index in (self.spelt.outcomes or ())[:1]
+
+    def _premises(self, task: Task) -> list[Term]:
+        return [premise for premise in task.premises if not self.spelt.is_hidden(premise)]
+
+    def _difference(self, task: Task) -> Line:
+        """The gap of an evident leaf in factors, if those are easier to read than the goal."""
+        if task.goal.op not in ("<", "<=", ">", ">=") or (leaf := as_told(task, self.spelt)) is None:
+            return ""
+        with suppress(Undecided):
+            gap, signs = leaf.sequent.fact
+            if any(atom.op == "add" and power > 0 and power % 2 == 0 for atom, power in factor(gap)[1]):
+                shown = Notation(leaf.claim, stays_whole=False).signed(gap, leaf.sequent.context)
+                square = formula(replace(shown, leaf.meanings), RELATION[signs], ZERO)
+                return ["the difference of the sides is ", square]
+        return ""
 
     def listed(self, tasks: Sequence[Task]) -> Line:
         return listing([self.stated(task) for task in tasks])

@@ -5,27 +5,36 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 
-from ....kernel.claim import Claim
+from ....kernel.claim import Claim, is_whole
+from ....kernel.context import EMPTY
 from ....kernel.errors import Undecided
 from ....kernel.firstorder.formulas import RESERVED, body_at
 from ....kernel.firstorder.normal import Normaliser
 from ....kernel.firstorder.order import Order, is_linear
 from ....kernel.meaning import Lowered
+from ....kernel.poly import factor
+from ....kernel.sorts import scalar_sort
 from ....kernel.terms import (
     BINDERS,
+    FALSE,
     ONE,
     RELATIONS,
+    ZERO,
     Term,
     application,
     fresh,
     make,
     num,
     product,
+    rel,
+    replace,
     stem,
     subterms,
+    total,
     var,
 )
-from ...explain.notation import formula, turned
+from ...explain.notation import Notation, formula, summands, turned
+from ...explain.tasks import Product
 from ...model import Math
 
 _SPARE_INDICES = "ikstn"
@@ -33,8 +42,10 @@ _SUBSCRIPTED = re.compile(r"\w+\[#(,#)*\]")
 
 
 class Spelling:
-    def __init__(self, claim: Claim, lowered: Lowered | None) -> None:
+    def __init__(self, claim: Claim, lowered: Lowered | None, hides_outcomes: bool = False) -> None:
+        """If it `hides_outcomes`, p[omega]*X[omega] <= p[omega]*b is written X <= b."""
         self.lowered, self.algebra = lowered, Normaliser(Order())
+        self.outcomes = lowered.outcomes if lowered and hides_outcomes else None
         whole = make("and", claim.statement, *claim.hypotheses)
         self.written = set(subterms(whole, inside_binders=True))
         self.binders = [node for node in subterms(whole, inside_binders=True) if node.op in BINDERS]
@@ -43,7 +54,29 @@ class Spelling:
         return formula(self.term(term))
 
     def term(self, term: Term) -> Term:
-        return self._lifted(self._tidied(term, term.free))
+        found = self._lifted(self._tidied(term, term.free))
+        if not self.outcomes:
+            return found
+        index, _, weight = self.outcomes
+        if found.op in RELATIONS and set(found.args) != {weight, ZERO}:
+            left, right = (ZERO if side is ZERO else _without_factor(side, weight) for side in found.args)
+            found = make(found.op, left, right) if left and right else found
+        elif found.op == "forall" and self.is_over_outcomes(found):
+            return found
+        found = _without_index(found, index, ("expect", "prob", "variance")) or found
+        return found if term in self.written else _with_square_completed(found)
+
+    def is_over_outcomes(self, binder: Term) -> bool:
+        """Whether its range is the outcomes, and those are hidden."""
+        return bool(self.outcomes and binder.args[2:] == (ONE, self.outcomes[1]))
+
+    def is_hidden(self, fact: Term) -> bool:
+        """Whether it only says that an outcome has a positive probability, or is one of them."""
+        if not self.outcomes:
+            return False
+        index, count, weight = self.outcomes
+        ranges = (rel(ONE, "<=", index), rel(index, "<=", count), rel(count, ">=", 1))
+        return fact in (rel(weight, ">", 0), *ranges, is_whole(index), is_whole(count))
 
     def _tidied(self, node: Term, taken: frozenset[str]) -> Term:
         """With a[m + 2] for a[m + 1 + 1], and an index of the user's for each one of the normal form."""
@@ -94,6 +127,28 @@ class Spelling:
         return node
 
 
+def _with_square_completed(relation: Term) -> Term:
+    """The same gap, with an indicator alone on the smaller side if that leaves a square on the larger."""
+    if relation.op not in ("<=", "<"):
+        return relation
+    small = summands(relation.args[0])
+    alone = [part for part in small if any(node.op == "indicator" for node in subterms(part))]
+    rest = relation.args[1] - total(part for part in small if part not in alone)
+    if not alone or len(alone) == len(small):
+        return relation
+    unknown = [node for node in subterms(rest) if node.op in ("expect", "prob", "variance", "apply", "sum")]
+    names = {node: fresh(f"z{place}", rest.free) for place, node in enumerate(unknown)}
+    scalar = replace(rest, names)
+    if not scalar_sort(scalar):
+        return relation
+    with suppress(Undecided):
+        content, powers = factor(EMPTY.normal(scalar))
+        if any(atom.op == "add" and power == 2 for atom, power in powers):
+            square = Notation(Claim(FALSE), stays_whole=False).product(Product(content, powers))
+            return rel(total(alone), relation.op, replace(square, {new: old for old, new in names.items()}))
+    return relation
+
+
 def _expectation(node: Term, weights: Term) -> Term | None:
     body, index = node.args[:2]
     rest = _without_factor(body, make("apply", weights, index))
@@ -130,6 +185,9 @@ def _is_linear_in(node: Term, index: Term) -> bool:
 def _without_factor(node: Term, factor: Term) -> Term | None:
     if node is factor:
         return ONE
+    if node.op in ("add", "neg"):
+        rests = [rest for arg in node.args if (rest := _without_factor(arg, factor))]
+        return make(node.op, *rests) if len(rests) == len(node.args) else None
     for place, arg in enumerate(node.args if node.op == "mul" else node.args[:1] * (node.op == "div")):
         if rest := _without_factor(arg, factor):
             others = [*node.args[:place], *([] if rest is ONE else [rest]), *node.args[place + 1 :]]

@@ -104,6 +104,14 @@ class Task:
         return self.left[-1].gist if is_silent else self
 
     @property
+    def is_routine(self) -> bool:
+        """Whether it only reads signs off the hypotheses, and adds them up."""
+        task = self.gist
+        if task.step.rule in ("every", "both", "unfold", "add_up", "subtract"):
+            return all(part.is_routine for part in task.left)
+        return task.is_plain or task.is_evident
+
+    @property
     def is_plain(self) -> bool:
         """Whether it needs no word, given the ranges of the indices."""
         task = self.gist

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from ....kernel.claim import Claim
 from ....kernel.firstorder.formulas import body_at, gap, is_real
 from ....kernel.firstorder.leaves import LEAVES
 from ....kernel.terms import FALSE, HALF, ONE, RELATIONS, Term, all_of, make, stem, subterms
+from ....search.shortening import readable_proof
 from ....search.structured.shapes import picked_places, totals
 from ...claims import listing
-from ...explain.notation import Notation
+from ...explain.notation import Notation, formula
 from ...explain.passage import Goal
 from ...explain.tasks import Task as ScalarTask
 from ...model import Line
+from .leaves import as_proved, as_told
 from .narrating import Narrator
 from .tasks import Task
 
@@ -32,6 +33,8 @@ _SHORT = 12  # nodes in a formula that is repeated where it is used, and not mer
 
 class Teller(Narrator):
     """Each method words one rule, and goes on with what the rule leaves."""
+
+    has_set_apart = False
 
     def tell(self, task: Task) -> None:
         task = task.gist
@@ -54,28 +57,40 @@ class Teller(Narrator):
             self.say("this is plain from the ranges")
 
     def _scalar(self, task: Task) -> None:
-        given = self._all(task.premises)
+        premises = self._premises(task)
+        given = self._all(premises)
         if task.is_evident:
-            verb = "that contradicts " if task.goal is FALSE else "what is to be shown follows from "
-            self.say([verb, given] if task.premises else "what is to be shown is then immediate")
+            if task.goal is FALSE and premises:
+                self.say("that contradicts ", given)
+            elif difference := self._difference(task):
+                self.say(difference, [", since ", given] if premises else "")
+            elif task.goal is not FALSE:
+                self.say("then ", self._goal(task), [", since ", given] if premises else "")
+            else:
+                self.say("that cannot be")
             return
-        sequent, abstraction = task.scalar(task.premises), task.leaf[1]
-        premises = tuple(map(abstraction.of, task.premises))
-        claim = Claim(sequent.goal, premises, sequent.given.integers)
+        leaf, known = as_told(task, self.spelt), task.step.children[0]
+        step = leaf and readable_proof(leaf.sequent, leaf.typed, None if leaf.is_changed else known)
+        if not (leaf and step):  # the outcomes then show, and the proof is told with them
+            leaf, step = as_proved(task, self.spelt), known
         if premises:
             self.say("we know that ", given)
         names: list[Line] = [
-            [name, " for ", self.spelt(part)]
-            for part, name in abstraction.variables.items()
-            if name.value in claim.variables and not _is_transparent(name, part)
+            [name, " for ", formula(meaning)]
+            for name, meaning in leaf.meanings.items()
+            if not _is_transparent(name, meaning)
         ]
         if names:
             self.say("write ", listing(names))
-        self.passage.notation = Notation(claim, stays_whole=False)
-        scalar = ScalarTask(sequent, task.step.children[0])
+        self.passage.notation = Notation(leaf.claim, stays_whole=False)
+        scalar = ScalarTask(leaf.sequent, step)
         self.passage.prove(Goal(scalar, self.passage.statement(scalar), "in these terms" if names else ""))
 
     def _every(self, task: Task) -> None:
+        if self._is_outcome(task.goal, task.step.args[0]):
+            self.say("what follows holds almost surely")
+            self.tell(task.left[0])
+            return
         self.say(
             "fix ",
             self._span(task.goal, task.step.args[0])
@@ -149,6 +164,7 @@ class Teller(Narrator):
             " is in the range too",
         )
         line.say("we show ", self._goal(later))
+        line.supposed = body_at(task.goal, index)
         line.tell(later)
         self.say(
             "the step from ",
@@ -216,8 +232,10 @@ class Teller(Narrator):
             what = (
                 ["both sides of ", what] if multiplier is ONE else ["the difference of the sides of ", what]
             )
+        elif fact is self.supposed:
+            what = "the induction hypothesis"
         times: Line = what if multiplier is ONE else [self.spelt(multiplier), " times ", what]
-        if last.gist.step.rule == "plain" and not last.sequent.scope.algebra.normal(gap(last.goal)):
+        if _is_identity(last):
             scaled: Line = "" if multiplier is ONE else [" and multiplied by ", self.spelt(multiplier)]
             self.say(
                 "rearranged",
@@ -234,8 +252,14 @@ class Teller(Narrator):
         *_, pointwise, last = task.left
         self.say("we have ", self.stated(pointwise))
         is_goal = last.gist.step.rule == "plain" and last.sequent.scope.knows(last.goal)
-        self.say("summing gives ", "the claim" if is_goal else self._all(task.news(last)) or "what is known")
-        if not is_goal:
+        action = "taking expectations" if self.spelt.is_over_outcomes(task.step.args[0]) else "summing"
+        news, rest = task.news(last), last.gist
+        if is_goal:
+            self.say(action, " gives the claim")
+        elif rest.step.rule == "subtract" and rest.step.args == (*news, ONE) and _only_rearranges(rest):
+            self.say(action, " and rearranging gives the claim")
+        else:
+            self.say(action, " gives ", self._all(news) or "what is known")
             self._resume(last)
 
     def _attained(self, task: Task) -> None:
@@ -268,10 +292,23 @@ class Teller(Narrator):
             )
         else:
             lead = _LEADS.get(rule, "so ")
-        if news := task.news(last):
-            self.say(lead, self._all(news[-1:] if rule == "holder" else news))
+        news = task.news(last)
         is_put_to_use = last.step.rule == "unfold" and last.step.args[0] in news
+        if rule == "relimit" and is_put_to_use and self.supposed:  # every step of an induction does this
+            if not self.has_set_apart:
+                self.say("we set the end terms apart")
+            self.has_set_apart = True
+        elif news:
+            self.say(lead, self._all(news[-1:] if rule == "holder" else news))
         self._resume(last.left[0] if is_put_to_use else last)
+
+
+def _is_identity(task: Task) -> bool:
+    return task.gist.step.rule == "plain" and not task.sequent.scope.algebra.normal(gap(task.goal))
+
+
+def _only_rearranges(subtraction: Task) -> bool:
+    return all(need.is_plain for need in subtraction.left[:-1]) and _is_identity(subtraction.left[-1])
 
 
 def _is_transparent(name: Term, part: Term) -> bool:
