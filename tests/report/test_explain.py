@@ -128,6 +128,8 @@ def test_each_piece_of_an_integral_has_its_own_range():
         ("abs(sqrt(a) - sqrt(b)) <= sqrt(abs(a - b)) ; a, b >= 0", "Exchanging a and b turns one into"),
         ("2*exp(-n*c) <= d ; c > 0, 0 < d < 1, n >= log(2/d)/c", "f(n) >= f(log(2/d)/c) = 0"),
         ("(a + b)^p <= a^p + b^p ; a, b > 0, 0 < p <= 1", "p*a^(p - 1) - p*(a + b)^(p - 1)"),
+        ("abs(log(a) - log(b)) <= abs(a - b)/min(a, b) ; a, b > 0", "Exchanging a and b turns one into"),
+        ("sum(1/t^(3/2), t, 1, T) <= 3 ; T >= 1, T in Z", "= zeta(3/2) - sum(1/t^(3/2), t, 1, T)"),
         ("log(cosh(x)) <= abs(x)", "Recall that cosh(x) = exp(x)/2 + exp(-x)/2."),
         ("sum(2^(k/2), k, 0, m) <= 4*2^(m/2) ; m >= 0, m in Z", "2^(k/2) = F(k + 1) - F(k)"),
         (
@@ -139,6 +141,12 @@ def test_each_piece_of_an_integral_has_its_own_range():
 )
 def test_a_step_is_worded_as_in_print(line, phrase):
     assert phrase in words(line)
+
+
+def test_a_square_is_shown_with_an_index_of_its_own():
+    assert "(sum(a[i], i, 1, T) - a[t]*T)^2/T >= 0" in told(
+        "sum(a[t], t, 1, T)^2 <= T*sum(a[t]^2, t, 1, T)", "T >= 1", integers="T"
+    )
 
 
 def test_symmetry_is_not_claimed_where_a_hypothesis_breaks_it():

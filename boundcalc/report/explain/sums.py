@@ -8,7 +8,7 @@ from ...kernel.interval import NEGATIVE
 from ...kernel.poly import factor
 from ...kernel.rules.analysis import limit_at
 from ...kernel.rules.identities import series_of
-from ...kernel.terms import INF, ONE, Term, fresh, make, rel, substitute
+from ...kernel.terms import INF, ONE, Term, fresh, make, rel, substitute, subterms
 from ...syntax import plain
 from ..claims import listing
 from ..model import Line, Math
@@ -17,7 +17,7 @@ from .notation import difference, formula
 from .passage import Goal, Passage, wording
 
 Piece = Term | Math | str
-_LONG_DIFFERENCE = 48  # characters; a longer one is written as F(t) - F(t + 1)
+_LONG_DIFFERENCE = 40  # characters; a longer one is written as F(t) - F(t + 1)
 
 
 @wording("every")
@@ -118,6 +118,9 @@ def telescope(passage: Passage, goal: Goal) -> None:
         bound = min(bound, notation.signed(poly, task.context), key=lambda form: form.size)
     summed = formula(notation.term(total, task.context), relation, *ends, bound)
     passage.say("summing, the right side telescopes, and ", summed)
+    if high is INF and INF not in subterms((known := task.context.normal(total)).term, inside_binders=True):
+        # The steps that follow use this form without a word.
+        passage.say("moreover, ", formula(notation.term(total, task.context), "=", notation.poly(known)))
     passage.resume(rest, goal, rel(total, op, bound))
 
 

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from ...kernel.context import EMPTY, Context
 from ...kernel.errors import Undecided
-from ...kernel.terms import RELATIONS, Term, conjuncts, replace, var
+from ...kernel.terms import RELATIONS, Term, conjuncts, fold, make, replace, var
 from .notation import Notation
 from .tasks import Task
 
@@ -31,9 +31,14 @@ def _keeps(exchange: Exchange, context: Context) -> bool:
     return all(any(maps(exchange, one, other) for other in known) for one in known)
 
 
+def _in_order(node: Term, args: list[Term]) -> Term:
+    """The normal form tells min(a, b) from min(b, a)."""
+    return make(node.op, *(sorted(args, key=repr) if node.op in ("min", "max") else args)) if args else node
+
+
 def maps(exchange: Exchange, one: Term, other: Term) -> bool:
     """Whether the exchange turns one formula into the other."""
-    image = replace(one, exchange)
+    image, other = (fold(formula, _in_order) for formula in (replace(one, exchange), other))
     if image.op in RELATIONS and other.op in RELATIONS:
         with suppress(Undecided):
             return EMPTY.fact(image) == EMPTY.fact(other)

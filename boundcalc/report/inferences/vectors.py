@@ -8,7 +8,7 @@ from ...kernel.certificate import Judgement
 from ...kernel.context import EMPTY
 from ...kernel.interval import RELATION
 from ...kernel.rules.polynomials import written_signs
-from ...kernel.terms import ONE, ZERO, Term, conjuncts, fold, make, replace, subterms
+from ...kernel.terms import FALSE, ONE, ZERO, Term, conjuncts, fold, make, replace, subterms
 from ...kernel.vectors.abstraction import Abstracted, abstract
 from ..arguments import one_fraction
 from ..claims import equation, listing
@@ -37,8 +37,11 @@ def outline(judgement: Judgement) -> Items:
     return Items(lines, [f"{number}." for number in range(1, len(lines) + 1)])
 
 
-def _steps(judgement: Judgement, is_known: bool = False) -> list[Line]:
-    """Each lemma, and then the statement, which is not repeated if it `is_known` and stands alone."""
+def _steps(judgement: Judgement, is_known: bool = False, follows: bool = False) -> list[Line]:
+    """Each lemma, and then the statement, which is not repeated if it `is_known` and stands alone.
+
+    If it `follows` other lines, those are among its hypotheses.
+    """
     statement = judgement.claim.statement
     if judgement.inference == "vectors.law":
         return [[_LAWS[judgement.evidence[0].value], statement, "."]]
@@ -46,10 +49,12 @@ def _steps(judgement: Judgement, is_known: bool = False) -> list[Line]:
         *lemmas, last = judgement.cites
         if _is_combination(last):  # it shows its squares
             lemmas = [lemma for lemma in lemmas if not _is_square(lemma)]
-        lines = [line for lemma in lemmas for line in _steps(lemma)]
-        return [*lines, *_steps(last, is_known and not lines)]
+        lines: list[Line] = []
+        for lemma in lemmas:
+            lines += _steps(lemma, follows=follows or bool(lines))
+        return [*lines, *_steps(last, is_known and not lines, follows or bool(lines))]
     if judgement.inference == "vectors.abstracted":
-        return [_abstracted(judgement, is_known)]
+        return [_abstracted(judgement, is_known, follows)]
     if judgement.inference == "meaning.instance":
         return [["As a case of a hypothesis, ", statement, "."]]
     return [["We show ", statement, ". ", _inline(judgement)]]
@@ -66,7 +71,7 @@ def _is_combination(judgement: Judgement) -> bool:
     return bool(proof and proof[-1].rule == "combination")
 
 
-def _abstracted(judgement: Judgement, is_known: bool) -> Line:
+def _abstracted(judgement: Judgement, is_known: bool, follows: bool) -> Line:
     (cited,), expand = judgement.cites, judgement.evidence[0] is ONE
     found = abstract(judgement.claim, expand)
     definitions = [equation(name, value) for name, value in found.definitions.items()]
@@ -76,6 +81,8 @@ def _abstracted(judgement: Judgement, is_known: bool) -> Line:
         return [lead, _combination(cited.proof[-1].args, found)]
     proof, is_expanded = _inline(cited), expand and _has_products(judgement)
     if not any(isinstance(part, Term | Math) for part in parts(proof)):
+        if follows and cited.proof and cited.proof[-1].rule == "evident":
+            proof = "This is immediate from the hypotheses and the lines above."
         return [lead, "Expand the products. " * is_expanded, proof]
     names = [equation(name, term) for name, term in found.originals.items()]
     naming: Line = ["Expand the products, and write " if is_expanded else "Write ", listing(names), ". "]
@@ -111,6 +118,8 @@ def _combination(args: tuple[Term, ...], found: Abstracted) -> Line:
     )
     sign = formula(shown(total), RELATION[written_signs(total, facts)], ZERO)
     reason: Line = [", since ", listing(signs)] if signs else ""
+    if found.claim.statement is FALSE:
+        return ["We have ", sign, reason, ". But it expands to 0, which is a contradiction."]
     return ["With the products expanded, the difference of the sides", scale, " is ", sign, reason, "."]
 
 

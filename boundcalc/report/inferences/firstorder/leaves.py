@@ -31,7 +31,9 @@ def as_proved(task: Task, spelt: Spelling) -> Leaf:
     claim = Claim(sequent.goal, tuple(map(abstraction.of, task.premises)), sequent.given.integers)
     names = abstraction.variables.items()
     return Leaf(
-        claim, sequent, {name: spelt.term(part) for part, name in names if name.value in claim.variables}
+        claim,
+        sequent,
+        {name: spelt.term(part, task.goal.free) for part, name in names if name.value in claim.variables},
     )
 
 

@@ -16,7 +16,7 @@ from ....kernel.terms import FALSE, INF, RELATIONS, ZERO, Term, negate, replace
 from ...claims import listing
 from ...explain.notation import Notation, formula
 from ...explain.passage import Passage
-from ...model import Line
+from ...model import Line, joined
 from .leaves import as_told
 from .notation import Spelling
 from .tasks import Task
@@ -66,10 +66,9 @@ class Narrator(ABC):
             is_known = [normal(premise) for premise in task.premises] == [normal(task.goal)]
             if is_known:
                 return " (as we know)"
-            if premises := self._premises(task):
-                return [" (since ", self._all(premises), ")"]
-            difference = self._difference(task)
-            return [" (", difference, ")"] if difference else ""
+            premises = self._premises(task)
+            reasons = [self._difference(task), ["since ", self._all(premises)] if premises else ""]
+            return [" (", joined(filter(None, reasons)), ")"] if any(reasons) else ""
         is_brief = task.step.rule == "evaluate" and all(c.is_plain or c.gist.is_evident for c in task.left)
         if is_brief and (test := task.step.args[0].args[0]).op in RELATIONS:
             return [" (consider the cases ", self._all([test, negate(test)]), ")"]

@@ -53,8 +53,9 @@ class Spelling:
     def __call__(self, term: Term) -> Math:
         return formula(self.term(term))
 
-    def term(self, term: Term) -> Term:
-        found = self._lifted(self._tidied(term, term.free))
+    def term(self, term: Term, beside: frozenset[str] = frozenset()) -> Term:
+        """No index gets the name of a variable that stands `beside` it."""
+        found = self._lifted(self._tidied(term, term.free | beside))
         if not self.outcomes:
             return found
         index, _, weight = self.outcomes
@@ -87,7 +88,7 @@ class Spelling:
         if node.op == "indicator" and node.args[0].op in RELATIONS and turned(node.args[0]) in self.written:
             return make(node.op, turned(node.args[0]))
         if node.op not in BINDERS:
-            return make(node.op, *(self._tidied(arg, taken) for arg in node.args))
+            return _without_zeros(node.op, [self._tidied(arg, taken) for arg in node.args])
         low, high = (self._place(end, taken) for end in node.args[2:])
         if low is high and node.op != "forall":
             return self._tidied(body_at(node, low), taken)
@@ -125,6 +126,13 @@ class Spelling:
                 )  # the code of a vector
             return _inner_product(node) or node
         return node
+
+
+def _without_zeros(op: str, args: list[Term]) -> Term:
+    """A law that is used at an end 0 leaves terms such as (0 + b)*x - 0*b."""
+    if op in ("mul", "neg") and ZERO in args:
+        return ZERO
+    return total(arg for arg in args if arg is not ZERO) if op == "add" and ZERO in args else make(op, *args)
 
 
 def _with_square_completed(relation: Term) -> Term:
