@@ -53,9 +53,9 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     for edit, premises in chain(first, repairs):
         if repair := confirmation([premises], portion(budget, 0.5)):
             return Finding("suspect", reason or "one small edit makes it provable", slip=edit, repair=repair)
-    return (
-        Finding("suspect", reason) if reason and not (question.is_inline or question.is_restricted) else None
-    )
+    # Only the words say which names the constant of an O(...) may depend on.
+    needs_repair = question.is_inline or question.is_restricted or "asymptotics" in close[0].claim.theories
+    return Finding("suspect", reason) if reason and not needs_repair else None
 
 
 def _evident_failure(choices: list[Premises], question: Question) -> str:
