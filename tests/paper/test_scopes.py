@@ -91,3 +91,18 @@ def test_a_reason_that_is_suspect_proves_nothing():
 def test_an_inline_relation_is_no_link_of_the_chain_around_it():
     text = proof(r"So \[ a \le b \] and then $2u \le 3u$, so that \[ \le c. \] So \[ 4u \le 2c \]")
     assert standings(text)[-1] == "relies"
+
+
+LAYOUT = r"""
+\displaybreak[3] \allowdisplaybreaks[4] \pagebreak[2] \MoveEqLeft[3] \vskip2pt \mspace{3mu} \raisetag{2pt}
+\noalign{\vskip2pt} \penalty-100 \setlength{\jot}{2pt} \fontsize{9}{9}\selectfont \footnotemark[1] \smallskip
+\footnote[2]{a} \citep[p.~3]{a} \kern\arraycolsep \hskip2pt\,\qquad(3) \quad(*) ,\qquad(a) &&(4) \hfill(ii).
+\quad\cdots(1) \quad(\ast\ast) \quad(\mathrm{I}) \checkmark \quad\square
+"""
+
+
+@pytest.mark.parametrize("layout", LAYOUT.split())
+@pytest.mark.parametrize("row_end", [r"\\", r"\\[\jot]", r"\\ [1ex]"])
+def test_what_ends_a_row_is_no_part_of_either_step(layout, row_end):
+    found = steps(rf"So \begin{{align}} a &\le b + c {layout} {row_end} &\le d \end{{align}}")
+    assert [plain(step.finding.statement) for step in found] == ["a <= b + c", "b + c <= d"]

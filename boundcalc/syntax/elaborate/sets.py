@@ -204,6 +204,8 @@ def membership(subjects: list[Term], node: Node, scope: Scope) -> list[Term]:
         and not (scope.paper and core_of(node).kind == "name")
     ):
         return _arrays(subjects, node, scope)
+    if node.source.latex and is_group(node, "{}") and not _lists(unbraced(node)):
+        node = unbraced(node)  # as a macro for a set's name leaves it
     if is_group(node, "{}", "\\{\\}") and node.children[0].kind not in ("colons", "conditioned", "empty"):
         listed = [member for cell in cells_of(node.children[0]) for member in _signed(cell, scope)]
         return [any_of(rel(x, "==", member) for member in listed) for x in subjects]

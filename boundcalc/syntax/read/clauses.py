@@ -19,7 +19,9 @@ _SYMBOLIC_WORDS = {r"\because": "because", r"\therefore": "hence"}
 _LISTS = re.compile(r"array|[dr]?cases\*?")
 _WORDS = re.compile(r"\\(?:text[a-z]*|mbox|emph)\s*\{(\s?)")
 _WORD = r"\\(?:text|math)[a-z]*\{[A-Z][\w -]+\}"
-_TAG = re.compile(rf"[([]\s*(?:\d+(?:\.\d+)*[a-z]?|[ivx]+|[A-Za-z]|\*|\\star|\\dagger|{_WORD})\s*[)\]]")
+_MARKS = r"(?:(?:\*|\\(?:star|ast|d?dagger|[a-z]+suit))\s*)+|\\(?:text|math)rm\{(?:[ivxIVX]+|[A-Za-z])\}"
+_TAG = re.compile(rf"[([]\s*(?:\d+(?:\.\d+)*[a-z]?|[ivx]+|[IV]+|[A-Za-z]|{_MARKS}|{_WORD})\s*[)\]]")
+_TICKS = (r"\checkmark", r"\square", r"\Box", r"\blacksquare")
 
 
 @dataclass
@@ -85,6 +87,7 @@ def clauses_of(rows: list[list[Node]], one_formula: bool) -> list[Clause]:
     clauses = [Clause("", 0)]
     is_closed = False
     for number, row in enumerate(rows):
+        row, tag = _without_tag(row)
         body = _without_label(row, clauses[-1])
         while body and body[-1].kind in _PUNCTUATION:
             body = body[:-1]
@@ -102,6 +105,8 @@ def clauses_of(rows: list[list[Node]], one_formula: bool) -> list[Clause]:
             elif not _goes_on(clauses[-1], body, following, is_closed, one_formula):
                 clauses.append(Clause("", number))
             _read_row(body, number, clauses)
+        if tag:
+            clauses.append(Clause("words", number, tag.spelt, remarks=[tag]))
         is_closed = row[-1].kind in _PUNCTUATION
     return [clause for clause in clauses if clause.items or clause.remarks or clause.words]
 
@@ -110,6 +115,19 @@ def _adds_terms(row: list[Node], main: Clause, aside: Clause) -> bool:
     """A row that starts with a plus goes on with the formula above, not with a remark at the end of that."""
     has_sign = row[0].kind in ("+", "*") or (row[0].kind == "-" and all(item.kind != "rel" for item in row))
     return has_sign and main.is_whole and (not aside.items or is_operand(aside.items[-1]))
+
+
+def _without_tag(row: list[Node]) -> tuple[list[Node], Node | None]:
+    r"""A row that is numbered by hand, as in `a = b \qquad (3)` or `a = b \quad \cdots (*)`, or ticked."""
+    end = len(row) - (row[-1].kind in _PUNCTUATION)
+    if end < 2 or not (_TAG.fullmatch(row[end - 1].spelt) or row[end - 1].spelt in _TICKS):
+        return row, None
+    start = end - 1
+    while start > 1 and row[start - 1].kind == "dots":
+        start -= 1
+    is_set_off = any(item.gap >= APART for item in row[start:end]) or row[start].spelt in _TICKS
+    is_finished = is_operand(row[start - 1]) or row[start - 1].kind in (*_PUNCTUATION, "text")
+    return ([*row[:start], *row[end:]], row[end - 1]) if is_set_off and is_finished else (row, None)
 
 
 def _without_label(row: list[Node], clause: Clause) -> list[Node]:
@@ -211,8 +229,7 @@ def _starts_anew(item: Node, rest: list[Node]) -> bool:
     """After a wide space, another formula or a remark may start, or the same formula may go on."""
     if item.kind == "-":
         return next((other.kind for other in rest if other.kind in (*LEVELS, "text")), "") == "rel"
-    relates = any(other.kind in ("rel", "text") for other in rest)
-    return is_operand(item) and (relates or (not rest and bool(_TAG.fullmatch(item.spelt))))
+    return is_operand(item) and any(other.kind in ("rel", "text") for other in rest)
 
 
 def _ends_with(rest: list[Node]) -> bool:

@@ -235,8 +235,7 @@ class _Chains:
         if not clause.signs:
             for link in self.latest[-1:] if clause.items else ():
                 link.remarks.append(_spelt(clause.items))
-                is_tag = len(clause.items) == 1 and clause.items[0].kind == "group" and clause.lead == ","
-                link.doubt = link.doubt or ("" if is_tag else f"{_spelt(clause.items)} may belong to it")
+                link.doubt = link.doubt or f"{_spelt(clause.items)} may belong to it"
                 if clause.items[0].kind in ("+", "-", "*"):
                     link.formula, link.error = None, f"{_spelt(clause.items)} may belong to its right side"
             self.last = clause.items or self.last

@@ -20,17 +20,24 @@ _ARGUMENT = re.compile(r"\s*(\{|\\[A-Za-z]+|\S)")
 _FONT = re.compile(r"\\(?:text(?:rm|it|bf|sf|tt|up|normal)?|math(?:rm|it|bf|sf|tt|cal|bb)|mbox)")
 _EQUATION_NUMBER = re.compile(r"\\l?eqno\s*\{?\([^()]*\)\}?")
 _COMMENT = re.compile(r"\\[\\%]|(?<!\d)(?!(?<=\d )%\s*\Z)%.*")  # 5% is left for the parser to refuse
-# What each command does with its arguments, in order: d drops one, n makes a note of it, s shows it as if it
-# had no braces, g shows it as a group, and w leaves a wide space.
+# What each command does with its arguments, in order: o drops an optional one, d drops one, n makes a note of
+# it, s shows it as if it had no braces, g shows it as a group, and w leaves a wide space.
 _ACTIONS = {
-    "": "MoveEqLeft",
-    "d": "vspace vspace* phantom hphantom vphantom color stepcounter refstepcounter",
-    "dd": "addtocounter rule",
-    "dg": "textcolor",
+    "o": "MoveEqLeft displaybreak allowdisplaybreaks pagebreak nopagebreak linebreak nolinebreak"
+    " footnotemark",
+    "d": "vspace vspace* mspace phantom hphantom vphantom stepcounter refstepcounter raisetag noalign vadjust"
+    " tikzmark",
+    "dd": "addtocounter setcounter setlength addtolength fontsize",
+    "od": "color todo marginpar",
+    "odd": "rule",
+    "odg": "textcolor",
     "g": "underbrace overbrace underbracket overbracket",
-    "n": "xlongequal xrightarrow label tag tag* intertext shortintertext footnote marginnote",
+    "n": "label tag tag* intertext shortintertext",
+    "on": "xlongequal xrightarrow footnote marginnote",
+    "oon": "cite citep citet",
     "ns": "overset underset stackrel",
-    "s": "lefteqn hiderel substack mathclap mathllap mathrlap smash mathrel mathbin mathopen mathclose"
+    "os": "smash smashoperator",
+    "s": "lefteqn hiderel substack mathclap mathllap mathrlap mathrel mathbin mathopen mathclose"
     " mathpunct mathord mathinner mathop operatorname operatorname* mbox",
     "w": "hspace hspace*",
 }
@@ -144,12 +151,12 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
             continue
         if command not in _LONG_SIGNS:
             blank(*match.span())
-        if command in ("rule", "color", "textcolor", "smash", *_LONG_SIGNS) and (
-            option := _OPTION.match(text, end)
-        ):
-            blank(*option.span())
-            end = option.end()
         for action in _DECORATIONS[command]:
+            if action == "o":
+                if option := _OPTION.match(text, end):
+                    blank(*option.span())
+                    end = option.end()
+                continue
             start, end = argument_at(text, end)
             if action == "n":
                 notes.append(Note(command.rstrip("*"), unbraced(text[start:end]), match.start()))

@@ -53,9 +53,11 @@ _PLAIN = {
     "quoted": r"""`[^`]+`|"[-+]"|'[-+]'(?=\s*\))""",
     "word": rf"log(?=_(?:[0-9]+|[a-z])[ (])|lambda_(?![\w(])|{_WORD}(?:\.{_WORD})*",
 }
+_MEASURED = r"\s*[-+]?[0-9.]+\s*(?:pt|e[mx]|[mc]m|mu|in|bp|pc|sp|fil+)"
+_LENGTH = rf"(?:{_MEASURED}|[-+0-9. ]*\\(?:jot|[a-z]+(?:skip|amount|sep|indent|width|height|length)))"
 _LATEX = {
     "quantifier": _QUANTIFIER,
-    "row": r"\\\\\*?(?:\[[-0-9. ]+(?:[a-z]{2}|\\[a-z]+)\])?|\\(?:cr|newline)(?![A-Za-z])",
+    "row": rf"\\\\\*?(?:\[{_LENGTH}\s*\]| +\[{_MEASURED}\s*\])?|\\(?:cr|newline)(?![A-Za-z])",
     "column": "&",
     "apart": rf"\\(?:q?quad|hfill)(?![A-Za-z])|\$+|\\[][()]|{WIDE_SPACE}",
     "opens": _LEFT + _BAR,
@@ -63,9 +65,10 @@ _LATEX = {
     "sized": rf"{SIZES}\{{(?:[][()|]|\\[{{}}|])\}}",
     "space": rf"{_SPACE}|\n|~|(?:[_^]\s*)?\{{\s*\}}|\\[,;:!>/\s]|\\$|(?:{_LEFT}|{_RIGHT})\.|{SIZES}"
     rf"|\\begin\{{align(?:ed)?at\*?\}}\{{\d+\}}|\\(?:begin|end)\{{{DISPLAYS}\}}(?:\[[tbc]\])?"
-    r"|\\(?:mskip|mkern|kern|hskip)\s*-?[0-9.]+\s*[a-z]{2}"
+    rf"|\\(?:[mhv]skip|m?kern){_LENGTH}(?:\s*(?:plus|minus){_MEASURED})*|\\penalty\s*-?[0-9]+"
     r"|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|qed(?:here)?|boxed|ensuremath"
-    r"|enspace|thinspace|xspace|allowbreak|displaybreak|hline|relax|(?:math)?strut|small|footnotesize"
+    r"|enspace|(?:neg)?(?:thin|med|thick)space|xspace|(?:allow|good|no)?break|(?:small|med|big)skip|hline"
+    r"|relax|(?:math)?strut|tiny|small|(?:footnote|script|normal)size|[lL]arge|selectfont|IEEEeqnarraynumspace"
     r"|IEEE(?:no|yes)(?:sub)?number)(?![A-Za-z])",
     "font": rf"\\(?:{_MATH_FONTS})\s*\{{(?:[A-Za-z0-9. ~-]|\\[_,; ])*\}}|\{{\\(?:rm|sf|it|tt)\s[^{{}}\\]*\}}"
     rf"|\\mathbf\s*\{{(?:{_BOLD_WORDS}|\{{(?:{_BOLD_WORDS})\}})\}}",
