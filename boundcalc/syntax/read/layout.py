@@ -62,6 +62,10 @@ _OPTION = re.compile(r"\s*\[[^][]*\]")
 _BRACE_LABEL = re.compile(r"\s*(?:\\limits\s*)?[_^]")
 _OPENS_SUBSCRIPT = re.compile(r"_\s*\{\s*$")
 _HOLDS_RELATION = re.compile(r"\w.*(?:[=<>]|\\(?:[lgn]eq?|in|notin)(?![A-Za-z]))")
+_SPLIT_WORD = re.compile(  # \mathbb{V}\mathrm{ar}
+    r"(\{)?\\math(?:bb|bf|ds)\s*(?:\{([VCP])\}| ([VCP]))(?(1)\})(?:\\!)?\s*"
+    r"(?:\\(?:mathrm|mathbf|text|textrm|operatorname)\{(ar|ov|r)\}|(ar|ov|r)(?=\s*(?:[([_]|\\left|\\[bB]ig)))"
+)
 _NEW_ROW = re.compile(r"\\\\")
 _ATOP = re.compile(r"_\s*\{(?:[^{}]|\{[^{}]*\})*?(\\atop)(?![A-Za-z])")  # the rows of a subscript
 WIDE_SPACE = "\u2001"
@@ -173,6 +177,10 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
             notes.append(Note(command, unbraced(text[start:stop]), match.start()))
             blank(end, stop)
         inside.append(end)
+    for split in _SPLIT_WORD.finditer(text):
+        word = "".join(filter(None, split.groups()[1:]))
+        if word in ("Var", "Cov", "Pr") and characters[split.start()] != " ":
+            characters[slice(*split.span())] = rf"\text{{{word}}}".rjust(len(split[0]))
     for stacked in _ATOP.finditer(text):
         characters[slice(*stacked.span(1))] = ",    "
     return "".join(characters), notes

@@ -68,8 +68,8 @@ _LATEX = {
     rf"|\\(?:[mhv]skip|m?kern){_LENGTH}(?:\s*(?:plus|minus){_MEASURED})*|\\penalty\s*-?[0-9]+"
     r"|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|qed(?:here)?|boxed|ensuremath"
     r"|enspace|(?:neg)?(?:thin|med|thick)space|xspace|(?:allow|good|no)?break|(?:small|med|big)skip|hline"
-    r"|relax|(?:math)?strut|tiny|small|(?:footnote|script|normal)size|[lL]arge|selectfont|IEEEeqnarraynumspace"
-    r"|IEEE(?:no|yes)(?:sub)?number)(?![A-Za-z])",
+    r"|relax|(?:math)?strut|tiny|small|(?:footnote|script|normal)size|[lL]arge|selectfont|centering"
+    r"|IEEEeqnarraynumspace|IEEE(?:no|yes)(?:sub)?number)(?![A-Za-z])",
     "font": rf"\\(?:{_MATH_FONTS})\s*\{{(?:[A-Za-z0-9. ~-]|\\[_,; ])*\}}|\{{\\(?:rm|sf|it|tt)\s[^{{}}\\]*\}}"
     rf"|\\mathbf\s*\{{(?:{_BOLD_WORDS}|\{{(?:{_BOLD_WORDS})\}})\}}",
     "text": rf"\\(?:{_TEXT_FONTS})(?![A-Za-z])",
