@@ -63,7 +63,7 @@ _BRACE_LABEL = re.compile(r"\s*(?:\\limits\s*)?[_^]")
 _OPENS_SUBSCRIPT = re.compile(r"_\s*\{\s*$")
 _HOLDS_RELATION = re.compile(r"\w.*(?:[=<>]|\\(?:[lgn]eq?|in|notin)(?![A-Za-z]))")
 _SPLIT_WORD = re.compile(  # \mathbb{V}\mathrm{ar}
-    r"(\{)?\\math(?:bb|bf|ds)\s*(?:\{([VCP])\}| ([VCP]))(?(1)\})(?:\\!)?\s*"
+    r"(?<!frac)(\{)?\\math(?:bb|bf|ds)\s*(?:\{([VCP])\}| ([VCP]))(?(1)\})(?:\\!)?\s*"
     r"(?:\\(?:mathrm|mathbf|text|textrm|operatorname)\{(ar|ov|r)\}|(ar|ov|r)(?=\s*(?:[([_]|\\left|\\[bB]ig)))"
 )
 _NEW_ROW = re.compile(r"\\\\")
