@@ -19,7 +19,7 @@ from .facts import Fact
 from .findings import Finding, Question, Step
 from .help import Help, Helps, cause
 from .ledger import MAX_NEARBY, Ledger
-from .links import ASSUMING, is_name, is_reworded, is_rounded, varying_name, why_no_claim
+from .links import ASSUMING, has_differentials, is_name, is_reworded, is_rounded, varying_name, why_no_claim
 from .outline import FORMULA, Mention, Scope, outline
 from .premises import is_range
 from .quantities import magnitudes, members, symbols
@@ -239,6 +239,8 @@ class _Collector:
         question = self._question(link, passage, place, terms, help_)
         if name := varying_name(terms[0], question.facts):
             return final("unread", f"{name} is defined by an index that this step sums over")
+        if any(has_differentials(term, link, question.facts) for term in terms):
+            return final("unread", "its d may be a differential")
         if link.converse:
             question = replace(question, converse=self._converse(link, question, place))
         return replace(final("unknown", "interrupted", terms[0]), question=question)

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from ...kernel.context import EMPTY
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, Term, make, num, rel, subterms
+from ...kernel.terms import BINDERS, Term, make, num, rel, subterms, var
 from ...syntax.read.displays import Link
 from ...syntax.read.spelling import DEFINING
 from .facts import Fact
@@ -19,6 +19,9 @@ from .roles import Role
 
 _SLIP_LENGTH = 16  # characters
 _OPERATOR = re.compile(r"\\(?:operatorname|nabla|dots|frac|int|sum|prod|partial|det|lVert|lvert)|^`[#(]")
+_UPRIGHT_D = re.compile(r"\\(?:math|text)[a-z]*\s*\{d\}|\{\\rm d\}")
+_LAYOUT = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\b|\\[,;:! ]|&")
+_DIFFERENTIAL = re.compile(r"d(?:Q?[A-Za-z](?:_\w)?|\([^()]*\))(?=[-+=)}/]|$)")
 ASSUMING = (Role.DEFINITION, Role.HYPOTHESIS, Role.CASE, Role.RANGE)
 
 
@@ -53,6 +56,21 @@ def varying_name(step: Term, facts: tuple[Fact, ...]) -> str:
             if any(b.args[1].value in indices and fact.head.value in magnitudes(b.args[0]) for b in binders):
                 return str(fact.head.value)
     return ""
+
+
+def has_differentials(step: Term, link: Link, facts: tuple[Fact, ...]) -> bool:
+    r"""Whether an equation is like `d(xy) = x\,dy + y\,dx`, where d is no factor.
+
+    No fact is about d, and each d takes the last name or bracket of its product. A dimension may do that
+    too, so one of them must also follow a factor, or take a name that is usual for a variable.
+    """
+    if step.op != "==" or any("d" not in side.free for side in step.args):
+        return False
+    letters = re.sub(r"\\[A-Za-z]+", "Q", _LAYOUT.sub(" ", _UPRIGHT_D.sub(" d ", link.written)))
+    letters = "".join(letters.split())
+    is_operator = letters.count("d") == len(_DIFFERENTIAL.findall(letters))
+    is_telling = re.search(r"(?:[A-Za-z)]|\^\d)d|d[uxyz]", letters)
+    return bool(is_operator and is_telling) and all(fact.subject is not var("d") for fact in facts)
 
 
 def is_reworded(link: Link) -> bool:

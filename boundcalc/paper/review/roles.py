@@ -65,6 +65,11 @@ _DENIED = re.compile(
     re.IGNORECASE,
 )
 _DENIABLE = re.compile(r"assum|suppos|requir|condition|if|when|for", re.IGNORECASE)
+_OF_OTHERS = re.compile(
+    r"(?:\\cite|\b(?:authors|they|others|(?:prior|previous|earlier|existing|other)\s+\w+))"
+    r"\s+(?:(?:also|all|often|\w+ly)\s+)?(?:assum|requir|suppos)e[sd]?\b(?:(?!\b(?:we|our|here)\b)[^;])*$",
+    re.IGNORECASE,
+)
 _OR = r"\s*,?\s*or\s*(?:else\s*)?(?:that|we\s+have)?\s*"
 _SHOWN_ELSEWHERE = re.compile(
     r"(?:\\ref|\\cite|\b(?:appendix|lemma|section))\b.*\bwe\s+(?:show|prove)\s+that\s*$", re.I | re.DOTALL
@@ -106,6 +111,8 @@ def role_of(mention: Mention) -> Role:
     if role is Role.ASSERTION and (_NOT_ASSERTED.match(after) or is_antecedent(mention)):
         return Role.GOAL
     if _DESCRIBES.search(before) or (role in (Role.RANGE, Role.CASE) and _SHAPE.search(before)):
+        return Role.GOAL
+    if role is Role.HYPOTHESIS and _OF_OTHERS.search(before):
         return Role.GOAL
     if role is Role.DEFINITION and _is_one_case(mention):
         return Role.GOAL
