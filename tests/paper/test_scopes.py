@@ -69,6 +69,8 @@ def test_an_arrow_is_checked_in_the_directions_that_it_points():
             "x <= 1",
         ),
         (proof(r"We have \[ u \le v \] whenever $w \le v$. Next \[ 2u \le 2v \]"), "w <= v"),
+        (proof(r"We have $u \le v$ when the arm is bad. For the best, \[ 2u \le 2v \]"), "u <= v"),
+        (proof(r"For $n$ large enough, \[ u \le v. \] For small $n$, \[ 2u \le 2v \]"), "u <= v"),
         (proof(r"Note that $u \le v$ implies $w \le v$. So \[ 2w \le 2v \]"), "u <= v"),
         (r"\begin{assumption} If $y \le 1$ then $x \le 1$. \end{assumption} So \[ 2x \le 2 \]", "y <= 1"),
     ],

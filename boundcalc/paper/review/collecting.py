@@ -9,7 +9,7 @@ from typing import Any
 
 from ...kernel.claim import is_whole
 from ...kernel.errors import InputError
-from ...kernel.terms import RELATIONS, Term, subterms, var
+from ...kernel.terms import PI, RELATIONS, E, Term, subterms, var
 from ...syntax.document import Document, Notice, Place
 from ...syntax.elaborate.paper import MAX_READINGS, Notation, readings
 from ...syntax.read.displays import Link
@@ -32,6 +32,7 @@ from .wording import (
     cites_a_reason,
     explanation,
     follows_a_noun,
+    has_a_condition_in_words,
     has_a_proviso,
     has_generic_constants,
     is_a_subject,
@@ -172,6 +173,8 @@ class _Collector:
     def _record(self, fact: Fact, passage: Passage) -> Fact:
         scope, around = passage.mention.scope, self.surroundings
         add = partial(self.ledger.add, trailing=around.conditions_on(passage))
+        if fact.role is Role.ASSERTION and has_a_condition_in_words(passage.mention):
+            fact = replace(fact, provisos=(*fact.provisos, fact.formula))  # nothing else can stand for it
         if passage.is_local:
             fact = replace(fact, part=passage.part)
         if (last := around.preceding(passage)) and is_described(last.mention):
@@ -258,7 +261,8 @@ class _Collector:
         is_ordered = terms[0].op != "==" or any(node.op == "abs" for node in subterms(terms[0]))
         if is_ordered and not terms[0].free.isdisjoint(self.notation.complex):
             raise InputError("it compares complex numbers")
-        return terms
+        # Where e or pi is also a name, "2 pi" may still be the number, but a whole side is not.
+        return [terms[0], *(term for term in terms[1:] if {E, PI} & {*term.args} <= {*terms[0].args})]
 
     def _converse(self, link: Link, question: Question, place: Place) -> Question | None:
         """The formula before an equivalence sign, from the one after it."""

@@ -15,6 +15,7 @@ from ...search.layers import summands
 from ...syntax.document import Place
 from ...syntax.elaborate.arrays import key_of
 from ...syntax.elaborate.paper import Notation, infer_notation, readings
+from ...syntax.elaborate.symbols import CONSTANTS
 from ...syntax.read.displays import Link, read_display, unread_links
 from ...syntax.read.parser import parse
 from ...syntax.read.spelling import DEFINING
@@ -23,7 +24,7 @@ from .facts import Fact
 from .outline import FORMULA, Mention, Scope, Sentence
 from .roles import Role, has_cue, role_of
 from .statements import read_statement
-from .wording import has_binary_logarithms, sorts_of
+from .wording import has_binary_logarithms, is_renamed, sorts_of
 
 _ANY_NORM = re.compile(r"(?:\\left|\\right|\\[lr]?Vert|\\\||\\cdot|\\[,;:!]|[\s{}])+")
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<="}
@@ -213,6 +214,8 @@ def _share_notation(passages: list[Passage], logarithm: str) -> None:
             notation.iterates.update(
                 re.findall(r"(?:^|[\s(,])\\?([A-Za-z]+)\^\{?0", passage.mention.maths.text)
             )
+        if passage.tree and passage.tree.text in CONSTANTS and is_renamed(passage.mention):
+            notation.indices.add(passage.tree.text)
         if "vector" in sorts and passage.tree:
             notation.vectors.update(name for name in passage.variables if name[0].islower())
         if "norm" in sorts and not is_euclidean and _ANY_NORM.fullmatch(passage.mention.maths.text):

@@ -112,6 +112,24 @@ def is_unsure(words: str) -> bool:
     return _UNSURE.search(words) is not None
 
 
+def has_a_condition_in_words(mention: Mention) -> bool:
+    """As in "[step] when the arm is suboptimal" and "for n large enough, [step]", which no formula states."""
+    clause = (
+        rf"(?:if|when(?:ever)?|provided|unless|as\s+(?:long|soon)\s+as)\b(?!\s+(?:we|one)\b)[^,;:{FORMULA}]*"
+    )
+    after, before = mention.after[:200], mention.before[-200:]
+    is_trailing = re.match(rf"\W*(?:holds\s+)?{clause}(?:[,;:]|$)", after) is not None
+    return is_trailing or has_a_proviso(before + FORMULA + re.split("[,;]", after.lstrip(" ,"))[0])
+
+
+def is_renamed(mention: Mention) -> bool:
+    """Whether the words give a lone `e` or `pi` another meaning than the number: "the policy pi"."""
+    words = mention.before[-60:] + mention.after[:60]
+    is_named = re.match(r"\s*(?:be|is|denotes?)\s+(?:an?|the)\b", mention.after) or follows_a_noun(mention)
+    of_the_number = r"euler|constant|number|base|factor|value|digit|multiple|angle|period|length|area|ratio"
+    return bool(is_named) and not re.search(of_the_number, words, re.IGNORECASE)
+
+
 def is_particular(mention: Mention) -> bool:
     """Whether it names one index among many: "for some i", "let i be the best arm"."""
     some = r"\b(?:for\s+some|there\s+(?:is|are|exists?))(?:\s+[\w-]+){0,3}\s*$"
