@@ -242,7 +242,7 @@ class _Collector:
         question = self._question(link, passage, place, terms, help_)
         if name := varying_name(terms[0], question.facts):
             return final("unread", f"{name} is defined by an index that this step sums over")
-        if any(has_differentials(term, link, question.facts) for term in terms):
+        if has_differentials(terms, link, question.facts):
             return final("unread", "its d may be a differential")
         if link.converse:
             question = replace(question, converse=self._converse(link, question, place))

@@ -20,7 +20,6 @@ from .roles import Role
 _SLIP_LENGTH = 16  # characters
 _OPERATOR = re.compile(r"\\(?:operatorname|nabla|dots|frac|int|sum|prod|partial|det|lVert|lvert)|^`[#(]")
 _UPRIGHT_D = re.compile(r"\\(?:math|text)[a-z]*\s*\{d\}|\{\\rm d\}")
-_LAYOUT = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)\b|\\[,;:! ]|&")
 _DIFFERENTIAL = re.compile(r"d(?:Q?[A-Za-z](?:_\w)?|\([^()]*\))(?=[-+=)}/]|$)")
 ASSUMING = (Role.DEFINITION, Role.HYPOTHESIS, Role.CASE, Role.RANGE)
 
@@ -58,15 +57,15 @@ def varying_name(step: Term, facts: tuple[Fact, ...]) -> str:
     return ""
 
 
-def has_differentials(step: Term, link: Link, facts: tuple[Fact, ...]) -> bool:
+def has_differentials(readings: list[Term], link: Link, facts: tuple[Fact, ...]) -> bool:
     r"""Whether an equation is like `d(xy) = x\,dy + y\,dx`, where d is no factor.
 
     No fact is about d, and each d takes the last name or bracket of its product. A dimension may do that
     too, so one of them must also follow a factor, or take a name that is usual for a variable.
     """
-    if step.op != "==" or any("d" not in side.free for side in step.args):
+    if not any(step.op == "==" and all("d" in side.free for side in step.args) for step in readings):
         return False
-    letters = re.sub(r"\\[A-Za-z]+", "Q", _LAYOUT.sub(" ", _UPRIGHT_D.sub(" d ", link.written)))
+    letters = re.sub(r"\\[A-Za-z]+", "Q", _UPRIGHT_D.sub(" d ", link.written))  # a command as one letter
     letters = "".join(letters.split())
     is_operator = letters.count("d") == len(_DIFFERENTIAL.findall(letters))
     is_telling = re.search(r"(?:[A-Za-z)]|\^\d)d|d[uxyz]", letters)
