@@ -80,6 +80,13 @@ def test_a_fact_brings_the_conditions_that_it_was_stated_under(text, condition):
     assert (finding.standing, list(map(plain, finding.added))) == ("conditional", [condition])
 
 
+def test_a_condition_in_words_is_kept_under_a_sum():
+    total = r"\[ \sum_{t=1}^T a_t \le \sum_{t=1}^T b_t \]"
+    text = proof(rf"Let $T \ge 1$. For all $t \le T$ we have $a_t \le b_t$ when the arm is bad. So {total}")
+    finding = steps(text)[-1].finding
+    assert finding.standing == "conditional" and "a[t] <= b[t]" in map(plain, finding.added)
+
+
 def test_a_step_and_its_reason_do_not_prove_each_other():
     assert standings(proof(r"We have \[ 2u \le 2v, \] since $u \le v$.")) == ["proved", "relies"]
 

@@ -325,7 +325,8 @@ def _applied(fact: Fact, step: Term, in_force: list[Term], part: int) -> Fact | 
     """With only those provisos that are not known to hold here; None if one is known to fail."""
     indices, unmet = fact.indices, []
     for proviso in dict.fromkeys(fact.provisos):
-        on_indices = proviso.free & indices
+        # A fact is its own proviso if its condition is in words, which may pick out any members.
+        on_indices = frozenset() if proviso is fact.formula else proviso.free & indices
         if on_indices and (is_domain(proviso) or not on_indices & step.free):
             continue
         if any(excludes(known, proviso) for known in in_force) and not on_indices:

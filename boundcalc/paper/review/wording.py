@@ -124,10 +124,12 @@ def has_a_condition_in_words(mention: Mention) -> bool:
 
 def is_renamed(mention: Mention) -> bool:
     """Whether the words give a lone `e` or `pi` another meaning than the number: "the policy pi"."""
-    words = mention.before[-60:] + mention.after[:60]
-    is_named = re.match(r"\s*(?:be|is|denotes?)\s+(?:an?|the)\b", mention.after) or follows_a_noun(mention)
+    described = re.match(r"\s*(?:be|is|denotes?)\s+(?:an?|the)\b\s*\S*\s*\S*", mention.after)
+    if not (described or follows_a_noun(mention)):
+        return False
+    noun = described[0] if described else " ".join(mention.before[-80:].split()[-3:])
     of_the_number = r"euler|constant|number|base|factor|value|digit|multiple|angle|period|length|area|ratio"
-    return bool(is_named) and not re.search(of_the_number, words, re.IGNORECASE)
+    return not re.search(of_the_number, noun, re.IGNORECASE)
 
 
 def is_particular(mention: Mention) -> bool:
