@@ -85,9 +85,11 @@ def test_a_row_may_go_on_from_either_column():
     assert [bool(link.doubt) for link in read_display(r"a &= b & c &= d \\ &= f")] == [False, False, True]
 
 
-def test_a_bracket_too_many_is_dropped_with_a_doubt():
-    (link,) = read_display(r"a \le E[M(1))]")
+def test_a_bracket_too_many_leaves_a_doubt_if_its_partner_could_change_the_value():
+    (link,) = read_display(r"a \le E[2 M(1) + b)]")
     assert "closes nothing" in link.doubt and not link.error
+    (link,) = read_display(r"a \le E[M(1))]")
+    assert not link.doubt and not link.error
 
 
 def test_notes_go_to_their_own_links():

@@ -6,6 +6,7 @@ _KERNEL = r"""
 \def\protect{}\def\noexpand{}\def\long{}\def\protected{}\def\unskip{}\def\ignorespaces{}
 \def\xspace{ }\def\makeatletter{}\def\makeatother{}\def\boldmath{\bm}\def\unboldmath{}\def\delimsize{}
 \def\bgroup{{\iffalse}\fi}\def\egroup{\iffalse{\fi}}\NewDocumentCommand\pause{o}{}\def\qedhere{}\def\allowbreak{}
+\def\aftergroup{}\def\checkoddpage{}\let\ifoddpage\iftrue\def\reversemarginpar{}\def\normalmarginpar{}
 \def\leavevmode{}\def\nobreak{}\def\mathstrut{}\def\strut{}
 \def\@gobble#1{}\def\@gobbletwo#1#2{}\def\@firstofone#1{#1}\def\@firstoftwo#1#2{#1}\def\@secondoftwo#1#2{#2}
 \def\@setfontsize#1#2#3{}\def\@setsize#1#2#3#4{}

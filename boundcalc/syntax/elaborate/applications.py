@@ -172,8 +172,13 @@ def _as_factor(symbol: Symbol, scope: Scope) -> Term | None:
 def _raised_before_bracket(row: Row, symbol: Symbol, bracket: Node) -> Term | None:
     r"""`\sigma^2(b - a)` is a product, `f^2(x)` a square, and `\Phi^{-1}(p)` an inverse."""
     scope, name, mark = row.scope, symbol.name or "", symbol.after[0]
-    if scope.mode is Mode.PRINTED or mark.kind not in ("^", "**") or bracket.text != "()" or name == "e":
+    if scope.mode is Mode.PRINTED or mark.kind not in ("^", "**") or name == "e":
         return None
+    if bracket.text != "()":
+        is_entry = scope.paper and bracket.text == "[]" and needs_no_bracket(bracket)  # q^{s,t}[j]
+        if not (is_entry and is_label(symbol, True, scope)):
+            return None
+        return raised(row, _labelled(symbol, bracket, scope), [*symbol.after[1:], *peeled(row.advance())[1]])
     script = unbraced(mark.children[1])
     is_inverse = [item.text for item in items_of(script)] == ["-", "1"]
     if not scope.paper:

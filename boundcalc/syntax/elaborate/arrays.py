@@ -19,7 +19,7 @@ from .scope import Scope, not_understood
 SCALAR, VECTOR, COVECTOR, MATRIX = "", "vector", "covector", "matrix"
 TRANSPOSE = r"`#^{\top}`"
 TRACE = r"`\operatorname{tr} (#)`"
-_POWER = "`(#)^{#}`"
+POWER = "`(#)^{#}`"
 _CHAIN = re.compile("`#( #)+`")
 _VECTOR_LETTERS = frozenset("buvwxyz")  # after a matrix
 _IDENTITIES = ("I", "I_bf")
@@ -86,6 +86,10 @@ def is_chain(term: Term) -> bool:
     return term.op == "apply" and bool(_CHAIN.fullmatch(term.args[0].value))
 
 
+def is_identity(term: Term) -> bool:
+    return key_of(term) in _IDENTITIES
+
+
 def _chain(factors: list[Term]) -> Term:
     return application(f"`{' '.join('#' * len(factors))}`", *factors) if factors[1:] else factors[0]
 
@@ -123,8 +127,8 @@ def function_of_array(name: str, arguments: list[Term], kind: str, scope: Scope)
 def power_of_matrix(base: Term, exponent: Term, scope: Scope) -> Term:
     if exponent.op == "num" and exponent.value in range(1, _MOST_COPIES + 1):
         return multiplied([base] * int(exponent.value), scope)
-    scope.kinds[_POWER] = MATRIX
-    return application(_POWER, base, exponent)
+    scope.kinds[POWER] = MATRIX
+    return application(POWER, base, exponent)
 
 
 def is_whole_vector(term: Term, scope: Scope) -> bool:
@@ -238,9 +242,9 @@ def _monomials(term: Term, scope: Scope) -> list[Monomial]:
 
 def _cancelled(arrays: list[Term]) -> list[Term]:
     """Without the identity, and each matrix that stands next to its inverse, unless that leaves nothing."""
-    arrays = [array for array in arrays if key_of(array) not in _IDENTITIES] or arrays[:1]
+    arrays = [array for array in arrays if not is_identity(array)] or arrays[:1]
     for place, array in enumerate(arrays):
-        if array.op != "apply" or array.args[0].value != _POWER or array.args[2] is not num(-1):
+        if array.op != "apply" or array.args[0].value != POWER or array.args[2] is not num(-1):
             continue
         run = list(array.args[1].args[1:]) if is_chain(array.args[1]) else [array.args[1]]
         before, after = arrays[:place], arrays[place + 1 :]

@@ -199,13 +199,15 @@ def random_in(
     found |= {key for key in keys if any(is_listed(name, {*found, *known}) for name in inside.get(key, ()))}
     for total, names in totals if not declared else ():
         if lenient and not names & found:
-            found |= names
+            found |= names - _counters(nodes) or names
         elif names and not names & found:
             raise InputError(
                 f"ambiguous: nothing in {plain(total)[:80]} is random, since the statement also has"
                 f" {', '.join(sorted(names))} outside; list the random names in `random`"
             )
-    return frozenset(found)
+    only_bound = {node.args[1].value for node in nodes if node.op in BINDERS}
+    only_bound = only_bound.difference(*(formula.free for formula in formulas))
+    return frozenset(found - only_bound if lenient else found)
 
 
 def _with_dependents(

@@ -62,6 +62,7 @@ def infer_notation(trees: Iterable[Node], functions: Iterable[Node] = ()) -> Not
         notation.vectors |= scope.notation.vectors | vectors_in(terms, set(), declared=False, lenient=True)
         notation.matrices |= scope.notation.matrices
         notation.matrices.update(_acting(nodes))
+        notation.spaces.update(node.args[2] for node in nodes if node.op == "inner" and node.args[2:])
         notation.means |= scope.notation.means
         notation.iterates.update(_updated(tree))
         notation.sets |= scope.notation.sets

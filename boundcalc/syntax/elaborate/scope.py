@@ -56,6 +56,7 @@ class Notation:
     indices: set[str] = field(default_factory=set)  # bound somewhere
     twins: set[str] = field(default_factory=set)  # written in two ways that LaTeX prints differently
     norms: set[str] = field(default_factory=set)  # the label of the bare norm, once it has held a matrix
+    spaces: set[Term] = field(default_factory=set)  # the labels of inner products
     ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # for a sum that states none
     inside: dict[str, set[str]] = field(default_factory=dict)  # the stems in each opaque template
     complex: set[str] = field(default_factory=set)

@@ -307,7 +307,7 @@ class _Chains:
                 if any(node.kind == "broken" for node in walk(mended)):
                     link.formula, link.error = None, broken.text
                 else:
-                    link.formula, link.doubt = mended, broken.text
+                    link.formula, link.doubt = mended, broken.text * _may_regroup(link.formula)
                     link.left, link.right = (
                         side and _without_strays(side) for side in (link.left, link.right)
                     )
@@ -322,6 +322,14 @@ def _without_strays(node: Node) -> Node:
     if node.kind == "row" and children[-1].kind == "broken" and "closes nothing" in children[-1].text:
         return row_of(children[:-1])
     return node._replace(children=children)
+
+
+def _may_regroup(formula: Node) -> bool:
+    """Whether the lost partner of a stray bracket could change the value, as in `2 a + b)`."""
+    rows = (node for node in walk(formula) if node.kind == "row" and node.children[-1].kind == "broken")
+    return any(
+        item.kind not in ("name", "accent", "group", "broken") for row in rows for item in row.children
+    )
 
 
 def _formulas_in(clause: Clause) -> list[Clause]:

@@ -28,17 +28,19 @@ _ACTIONS = {
     "d": "vspace vspace* mspace phantom hphantom vphantom stepcounter refstepcounter raisetag noalign vadjust"
     " tikzmark",
     "dd": "addtocounter setcounter setlength addtolength fontsize",
-    "od": "color todo marginpar",
+    "od": "color todo",
     "odd": "rule",
     "odg": "textcolor",
-    "g": "underbrace overbrace underbracket overbracket",
+    "g": "underbrace overbrace underbracket overbracket cancel bcancel xcancel",
+    "ng": "cancelto",
     "n": "label tag tag* intertext shortintertext",
-    "on": "xlongequal xrightarrow footnote marginnote",
+    "on": "xlongequal xrightarrow footnote marginpar",
+    "ono": "marginnote",
     "oon": "cite citep citet",
     "ns": "overset underset stackrel",
     "os": "smash smashoperator",
-    "s": "lefteqn hiderel substack mathclap mathllap mathrlap mathrel mathbin mathopen mathclose"
-    " mathpunct mathord mathinner mathop operatorname operatorname* mbox",
+    "s": "lefteqn hiderel substack mathclap mathllap mathrlap clap llap rlap mathrel mathbin mathopen"
+    " mathclose mathpunct mathord mathinner mathop operatorname operatorname* mbox",
     "w": "hspace hspace*",
 }
 _DECORATIONS = {command: actions for actions, commands in _ACTIONS.items() for command in commands.split()}
@@ -47,7 +49,7 @@ _DECORATION = re.compile(
 )
 # Round words, these are fonts. Round anything else they only change the spacing.
 _MAY_BE_FONTS = ("mathop", "operatorname", "operatorname*", "mbox")
-_HOLDS_MATHS = re.compile(r"\s*\{\s*(?:\{\s*\}\s*)?(?:\}|\{?\\(?![,;! ]))")
+_HOLDS_MATHS = re.compile(r"\s*(?:\\math|\{\s*(?:\{\s*\}\s*)?(?:\}|\{?\\(?![,;! ])))")
 _LONG_SIGNS = ("xlongequal", "xrightarrow")  # relations whose argument is a note
 _STACKED = ("overset", "underset", "stackrel")
 # Over or under one of these, what is stacked is a range or an accent, and so part of the meaning.
@@ -176,6 +178,8 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
             start, stop = argument_at(text, label.end())
             notes.append(Note(command, unbraced(text[start:stop]), match.start()))
             blank(end, stop)
+        if command.endswith("intertext"):  # it ends the row before it
+            characters[match.start() : match.start() + 2] = "\\\\"
         inside.append(end)
     for split in _SPLIT_WORD.finditer(text):
         word = "".join(filter(None, split.groups()[1:]))

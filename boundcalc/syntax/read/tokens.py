@@ -21,7 +21,7 @@ _DIGITS = r"[0-9]+(?:_[0-9]{3})*(?:(?:\{,\}|\\,)[0-9]{3}(?![0-9]))*"
 _NUMBER = rf"(?:{_DIGITS}(?:\.[0-9]+|\.(?=[eE][-+]?[0-9]|\s*[-+*/)<>=]))?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵃᵇᶜᵈᵉʲˡᵏᵐᵖʳˢᵗˣʸᵀᴺᴷᵅᵝᐟ"
 _LOWERED = "₀₁₂₃₄₅₆₇₈₉₊₋₌ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
-_TEXT_FONTS = "text(?:rm|it|sf|tt|sc|bf|sl|normal|up)?|emph|mbox|hbox|condition\\*?|tag|[cC]?ref|eqref"
+_TEXT_FONTS = "text(?:rm|it|sf|tt|sc|bf|sl|md|normal|up)?|emph|mbox|hbox|condition\\*?|tag|[cC]?ref|eqref"
 _MATH_FONTS = "operatorname\\*?|mathrm|mathit|mathsf|mathtt|mathop"
 _BOLD_WORDS = "Pr|Tr|tr|Var|Cov"
 _LEFT, _RIGHT = r"\\(?:m?left|[bB]igg?l)\s*", r"\\(?:m?right|[bB]igg?r)\s*"
@@ -63,7 +63,8 @@ _LATEX = {
     "opens": _LEFT + _BAR,
     "closes": _RIGHT + _BAR,
     "sized": rf"{SIZES}\{{(?:[][()|]|\\[{{}}|])\}}",
-    "space": rf"{_SPACE}|\n|~|(?:[_^]\s*)?\{{\s*\}}|\\[,;:!>/\s]|\\$|(?:{_LEFT}|{_RIGHT})\.|{SIZES}"
+    "space": rf"{_SPACE}|\n|~|(?:[_^]\s*)?\{{(?:\s|\\[,;:!])*\}}|\\[,;:!>/\s]|\\$"
+    rf"|(?:{_LEFT}|{_RIGHT})\.|{SIZES}"
     rf"|\\begin\{{align(?:ed)?at\*?\}}\{{\d+\}}|\\(?:begin|end)\{{{DISPLAYS}\}}(?:\[[tbc]\])?"
     rf"|\\(?:[mhv]skip|m?kern){_LENGTH}(?:\s*(?:plus|minus){_MEASURED})*|\\penalty\s*-?[0-9]+"
     r"|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|qed(?:here)?|boxed|ensuremath"
@@ -73,6 +74,7 @@ _LATEX = {
     "font": rf"\\(?:{_MATH_FONTS})\s*\{{(?:[A-Za-z0-9. ~-]|\\[_,; ])*\}}|\{{\\(?:rm|sf|it|tt)\s[^{{}}\\]*\}}"
     rf"|\\mathbf\s*\{{(?:{_BOLD_WORDS}|\{{(?:{_BOLD_WORDS})\}})\}}",
     "text": rf"\\(?:{_TEXT_FONTS})(?![A-Za-z])",
+    "argument": r"arg\s*(?:\\[,;:!]\s*)?\\?m(?:in|ax)(?![A-Za-z])",
     "environment": r"\\begin\{(?:sub)?array\}(?:\[.\])?\{[^{}]*\}|\\(?:begin|end)\{[A-Za-z*]+\}",
     "command": r"\\[A-Za-z]+|\\.",
     "word": r"[a-z][a-z0-9_]+(?:\.[a-z][a-z0-9_]+)+",
@@ -198,6 +200,8 @@ def _pieces(match: re.Match[str]) -> Iterator[Piece]:
         yield "for", "integer" if "integer" in text else "for"
     elif group in ("call", "member"):  # E_[t] is a member of a sequence, where E[t] is an expectation
         yield "name", text
+    elif group == "argument":
+        yield "big", rf"\arg\{text[-3:]}"
     elif group == "letters":
         yield from _letters(text, match.string[match.end() : match.end() + 5])
     elif group == "font":
