@@ -110,9 +110,11 @@ def evidence(step: Step) -> Rows:
         rows.append(("because", finding.reason))
     if finding.slip and finding.repair and finding.repair.statement:
         slip, repair = finding.slip, finding.repair
-        change: Line = [slip.new, " for ", slip.old] if slip.kind != "direction" else "the opposite sign"
+        signs = {"direction": "the opposite sign", "relation": f"{slip.new.op} for ="}
+        change: Line = signs.get(slip.kind) or [slip.new, " for ", slip.old]
         rows += [("likely slip", ["read ", change]), ("proved", finding.repair.statement)]
         rows += [("", ["if ", listing(repair.added)])] if repair.added else []
+        rows += [("", repair.reason)] if repair.reason else []
     if (ends := finding.conclusion) and ends.statement:
         sources = ", ".join(dict.fromkeys(_source(fact, step.place) for fact in ends.used if fact.steps))
         condition: list[Line] = [f" from {sources}"] if sources else []

@@ -304,7 +304,8 @@ class _Collector:
         hidden = [
             f for f in hidden if f.formula.free & step.free and all(f.formula is not g.formula for g in facts)
         ]
-        is_partly_read = bool(link.doubt) or len(terms) >= MAX_READINGS or None in conditions
+        is_partly_read = bool(link.doubt) or None in conditions
+        before = None if link.continues else self._row_above(link, passage)
         has_unread_hypothesis = is_stated and not step.free.isdisjoint(self.unread.get(scope, ()))
         is_restricted = has_unread_hypothesis or is_borrowing or not step.free.isdisjoint(special)
         is_qualified = is_loose(words) or any(map(restricts, link.remarks)) or is_refuted(passage.mention)
@@ -318,7 +319,7 @@ class _Collector:
             (*around.nearby(passage), *hidden[:MAX_NEARBY]),
             is_stated=is_stated,
             is_claimed=is_asserted and scope.kind not in ("definition", "assumption"),
-            may_define=not link.continues and step.op == "==" and self._is_new_name(step.args[0]),
+            may_define=not link.continues and step.op == "==" and self._is_new_name(step.args[0], before),
             continues=link.continues,
             is_in_line=any(s and s.op[0] == step.op[0] != "=" for s in earlier),
             is_inline=not passage.mention.maths.environment or link.role == "reason",
@@ -327,15 +328,36 @@ class _Collector:
             cites=cites_a_reason(words)
             or bool(link.remarks and cites_a_reason(" ".join(["by", *link.remarks]))),
             is_guarded=is_partly_read or is_qualified,
-            is_restricted=is_restricted or has_a_proviso(words),
+            is_restricted=is_restricted or has_a_proviso(words, of_size=step.op != "=="),
+            has_more_readings=len(terms) >= MAX_READINGS,
+            before=before,
         )
+
+    def _row_above(self, link: Link, passage: Passage) -> Fact | None:
+        """What the chain that ends just above it comes to."""
+        chain, place = self.chains[False], passage.links.index(link)
+        if not (
+            chain and place and passage.mention.maths.environment and passage.links[place - 1].role == "step"
+        ):
+            return None
+        steps = [self.paper.entries[number].step for number in chain]
+        ends = ends_of([s.finding.statement for s in steps]) if steps[1:] else steps[0].finding.statement
+        if (
+            ends is None
+            or ends.op not in RELATIONS
+            or link.role != "step"
+            or not self.restricted.isdisjoint(chain)
+        ):
+            return None
+        return Fact(ends, steps[-1].place, Role.ASSERTION, steps=frozenset(chain))
 
     def _may_be_imaginary(self, step: Term, facts: tuple[Fact, ...]) -> bool:
         is_index = "i" in self.notation.integers or any("i" in member.free for member in members(step))
         return "i" in step.free and not is_index and all(f.subject is not var("i") for f in facts)
 
-    def _is_new_name(self, side: Term) -> bool:
-        return is_name(side) and self.displayed.isdisjoint(magnitudes(side))
+    def _is_new_name(self, side: Term, before: Fact | None) -> bool:
+        is_solved_for = before is not None and before.head is None and side in subterms(before.formula)
+        return is_name(side) and self.displayed.isdisjoint(magnitudes(side)) and not is_solved_for
 
     def _remember(self, link: Link, number: int, passage: Passage) -> None:
         """A step is a fact for those after it, and so is the relation between the ends of its chain."""

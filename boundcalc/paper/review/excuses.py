@@ -10,6 +10,7 @@ from ...kernel.meaning import Kinds
 from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms
 from ...search import Budget
 from ...search.layers import residual
+from ...syntax.document import Place
 from .facts import Fact, instances
 from .findings import Question
 from .ordinary import EXTREME, NEEDED, Ordinary, at_most_one
@@ -17,6 +18,7 @@ from .premises import Premises
 from .quantities import arithmetic_parts, symbols
 from .refuting import counterexample
 from .rewriting import replaced
+from .roles import Role
 from .sampling import portion
 
 _MOST_TRIED = 6  # kinks, or random values
@@ -41,7 +43,10 @@ def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
     known = symbols(premises.unfolded[0]) | symbols(step)
     for fact in question.nearby:
         if symbols(fact.formula) & known and not _is_left_standing(fact, step):
-            yield replace(premises, facts=(*premises.facts, *instances(fact, step))).typical
+            kept = (f for f in premises.facts if f.head is None or f.head is not fact.head)
+            yield replace(premises, facts=(*kept, *instances(fact, step))).typical
+    for case in (*question.special_cases, *_bits(step)):
+        yield replace(premises, facts=(*premises.facts, Fact(case, Place("", 0), Role.CASE))).typical
     if starts := tuple(Ordinary(EXTREME, rel(member, "==", 0)) for member in _before_the_start(step)):
         yield replace(typical, added=(*(c for c in typical.added if c.level == NEEDED), *starts))
     if step.op in ("<", ">"):
@@ -82,6 +87,13 @@ def _before_the_start(step: Term) -> set[Term]:
         earlier = (n for n in nodes if n.op == "apply" and n.args[1:] == (index - 1,) and low is ONE)
         found |= {make("apply", member.args[0], ZERO) for member in earlier}
     return found - nodes
+
+
+def _bits(step: Term) -> Iterator[Term]:
+    """The y of `p^y*(1 - p)^(1 - y)` is 0 or 1."""
+    powers = (node.args[1] for node in subterms(step) if node.op == "pow" and step.op == "==")
+    exponents = dict.fromkeys(powers)
+    yield from (rel(y, "==", 1) for y in exponents if y.op in ("var", "apply") and 1 - y in exponents)
 
 
 def _in_bits(step: Term) -> Term:

@@ -10,6 +10,7 @@ from ...search.layers import residual
 from .accusing import accusation
 from .confirming import confirmation
 from .coordinates import basis_for
+from .dimension import one_by_one
 from .findings import Finding, Question
 from .premises import Premises, choices
 from .refuting import refutation
@@ -17,6 +18,7 @@ from .sampling import Sampler, nonsense, portion
 
 MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
 _FOR_SAMPLES, _FOR_PROVING = 0.6, 0.8  # shares of the work
+_ONE_BY_ONE = "for matrices that are 1 by 1"
 _UNPROVED = "it seems true, but no proof was found"
 
 
@@ -30,14 +32,15 @@ def judge(question: Question, budget: Budget) -> Finding:
             return finding
     step = question.readings[0]
     if basis := basis_for(step, question.notation):
-        readings.insert(1, [replace(choice, basis=basis) for choice in readings[0]])
-        if finding := confirmation(readings[1], proving):
+        written_out = [replace(choice, basis=basis) for choice in readings[0]]
+        if finding := confirmation(written_out, proving):
             return finding
+        readings.insert(1, written_out)
     if question.may_define and all(choice.loose for choice in readings[0]):
         return Finding("assumed", "it introduces a name", step)
     if not question.is_claimed and not (question.continues and step.op == "=="):
         return Finding("assumed", "a goal or a condition, which is not asserted", step)
-    finding = _failing(readings, question, budget)
+    finding = _in_any_dimension(readings, question, budget)
     if question.is_stated and finding.standing != "suspect":
         return Finding("assumed", "the statement of a result", step)
     return finding
@@ -50,6 +53,25 @@ def conclusion(question: Question, budget: Budget) -> Finding:
     return confirmation(reading, portion(budget, _FOR_PROVING)) or Finding("unknown", "", step)
 
 
+def _in_any_dimension(readings: list[list[Premises]], question: Question, budget: Budget) -> Finding:
+    """A step about matrices is suspect only if it fails for numbers too, where a slip is easier to find."""
+    if question.is_guarded or (small := one_by_one(question)) is None:
+        return _failing(readings, question, budget)
+    sampler = readings[0][0].sampler
+    in_numbers = [
+        choices(step, small.facts, small.notation, sampler) for step in small.readings[:MAX_SEARCHED]
+    ]
+    holds = any(choice.workable.typical.seems for reading in in_numbers for choice in reading)
+    finding = _failing(readings, replace(question, is_guarded=holds), budget)
+    if holds or finding.standing == "suspect":
+        return finding
+    found = _failing(in_numbers, small, budget)
+    if found.standing != "suspect" or not found.repair:
+        return finding
+    repair = replace(found.repair, standing="conditional", reason=_ONE_BY_ONE)
+    return replace(found, statement=finding.statement, reason=f"{found.reason}, {_ONE_BY_ONE}", repair=repair)
+
+
 def _failing(readings: list[list[Premises]], question: Question, budget: Budget) -> Finding:
     first, step = readings[0], question.readings[0]
     if any(reading[0].typical.seems for reading in readings[:MAX_SEARCHED]):
@@ -60,10 +82,14 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
     for reading in () if question.is_guarded else close:
         if charge := accusation(reading, question, portion(budget, 0.5)):
             found = refutation(reading, portion(budget, 0.6))
-            others = (other for other in readings if other is not reading and not _is_unrelated(other))
+            # Coordinates give a meaning to the first reading, and are no rival to it.
+            rivals = readings[1:] if reading[0].basis else readings
+            others = (other for other in rivals if other is not reading and not _is_unrelated(other))
             is_certain = found and all(refutation(other, portion(budget, 0.5)) for other in others)
             if found and is_certain and not first[0].sampler.budget.exhausted:
-                return replace(found, reason=charge.reason, slip=charge.slip, repair=charge.repair)
+                return replace(
+                    found, reason=charge.reason + found.reason, slip=charge.slip, repair=charge.repair
+                )
             return Finding("unknown", "it seems false, but no counterexample was certified", step)
     answers = [choice.workable.typical.seems for choice in first]
     if any(answers):

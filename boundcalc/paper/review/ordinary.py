@@ -46,9 +46,16 @@ def ordinary_conditions(claim: Claim) -> list[Ordinary]:
         (n, b) for n, b in quantities if not is_coordinate(n) and (n in counted or not kinds.is_random(n))
     ]
     proposed += [(level, c, binders) for node, binders in quantities for level, c in _customs(node, kinds)]
+    # A fact may bear on the step only if its other numbers have their usual signs.
+    others = (part for hypothesis in claim.hypotheses for part in _parts(hypothesis, ()))
+    aside = (
+        n for n, b in others if n.op == "var" and _is_quantity(n, b) and n.value not in claim.statement.free
+    )
+    aside = (n for n in dict.fromkeys(aside) if not (kinds.is_vector(n) or kinds.is_random(n)))
+    proposed += [(TYPICAL, rel(node, ">", 0), ()) for node in aside]
     proposed += [(RANGE, rel(factor, ">=", 0), ()) for factor in _shared_factors(claim.statement, kinds)]
     rounded = {name for node, _ in parts if node.op in ("floor", "ceil") for name in node.free}
-    counts = sorted(filter(_COUNT.fullmatch, rounded & claim.statement.free))
+    counts = sorted(filter(is_count, rounded & claim.statement.free))
     proposed += [(RANGE, is_whole(var(name)), ()) for name in counts]
     ranges: dict[Term, list[tuple[int, Term, Binders]]] = {}
     for node, binders in parts:
@@ -61,6 +68,10 @@ def ordinary_conditions(claim: Claim) -> list[Ordinary]:
             formula = _for_all(condition, binders)
             found.setdefault(shape(formula), Ordinary(level, formula))
     return list(found.values())
+
+
+def is_count(name: str) -> bool:
+    return _COUNT.fullmatch(name) is not None
 
 
 def at_most_one(claim: Claim) -> list[Ordinary]:
@@ -185,7 +196,7 @@ def _signed(term: Term, op: str) -> Iterator[Term]:
 def _customs(node: Term, kinds: Kinds) -> Iterator[tuple[int, Term]]:
     name = node.value if node.op == "var" else stem(node.args[0])
     yield SIGN, rel(node, ">", 0)
-    if _COUNT.fullmatch(name) or (node.op == "var" and kinds.is_whole(node)):
+    if is_count(name) or (node.op == "var" and kinds.is_whole(node)):
         yield RANGE, rel(node, ">=", 1)
         yield TYPICAL, rel(node, ">=", 2)
         yield EXTREME, rel(node, ">=", 1000)

@@ -14,9 +14,10 @@ from .coordinates import Basis
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions, restricted
 from .quantities import has_analysis, magnitudes, members, symbols, unmatched
-from .rewriting import over_finite_sets, with_shared_totals_named
+from .rewriting import in_space, over_finite_sets, space_of, with_shared_totals_named
 from .roles import Role
 from .sampling import Sampler
+from .suprema import in_closed_form
 
 MAX_FACTS, MAX_DEFINITIONS = 10, 6  # beyond the ranges of the step's own variables
 MAX_FACT_SIZE = 150
@@ -45,8 +46,13 @@ class Premises:
         return with_shared_totals_named(self._written_out(step) or step)
 
     def _written_out(self, formula: Term) -> Term | None:
-        formula = over_finite_sets(reduce(unfold, self.definitions, formula))
+        formula = in_space(reduce(unfold, self.definitions, formula), self.space)
+        formula = over_finite_sets(formula if self.notation.norms else in_closed_form(formula))
         return self.basis.written_out(formula, self.notation) if self.basis else formula
+
+    @cached_property
+    def space(self) -> Term | None:
+        return None if self.basis else space_of(self.step, self.notation)
 
     @cached_property
     def claim(self) -> Claim:

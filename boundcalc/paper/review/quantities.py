@@ -8,7 +8,7 @@ from functools import lru_cache
 from ...kernel.functions import FUNCTIONS
 from ...kernel.operators import OPERATORS
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, RELATIONS, Term, subterms, var
+from ...kernel.terms import BINDERS, RELATIONS, Term, make, substitute, subterms, var
 from ...search.layers import shape
 
 _ARITHMETIC = frozenset({"add", "mul", "neg", "div", "pow", "and", "or", *RELATIONS, *FUNCTIONS})
@@ -81,3 +81,18 @@ def arithmetic_parts(term: Term) -> set[Term]:
 
 def atoms(term: Term) -> set[Term]:
     return set(map(shape, arithmetic_parts(term)))
+
+
+def factors_of_products(term: Term) -> set[Term]:
+    """As `atoms`, but a product over a range gives way to its own atoms, and to its limits as a tuple."""
+    found: set[Term] = set()
+    for part in arithmetic_parts(term):
+        if part.op == "prod":
+            body, index, low, high = part.args
+            found |= {
+                make("tuple", low, high),
+                *factors_of_products(substitute(body, {index.value: var("_")})),
+            }
+        else:
+            found.add(shape(part))
+    return found

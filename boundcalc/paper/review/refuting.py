@@ -9,6 +9,7 @@ from .findings import Finding
 from .ordinary import strongest
 from .premises import Premises
 from .quantities import has_analysis
+from .rewriting import with_constant_integrands
 from .roles import Role
 from .sampling import portion
 
@@ -20,6 +21,10 @@ def refutation(reading: list[Premises], budget: Budget) -> Finding | None:
     step that has no samples, such as an order. The equations that earlier steps assert can seldom be met
     exactly, so it is enough that the samples which break the step meet them.
     """
+    step = reading[0].step
+    if (flat := with_constant_integrands(step)) is not step and not has_analysis(flat):
+        found = refutation([replace(choice, step=flat) for choice in reading], budget)
+        return found and replace(found, statement=step, reason="; the counterexample has constant integrands")
     usable = [choice.workable.typical for choice in reading]
     sampled = [choice for choice in usable if choice.seems is not None]
     doubtful = [choice for choice in usable if choice.seems or not sampled]

@@ -6,14 +6,18 @@ import re
 from collections.abc import Iterator
 from string import ascii_lowercase
 
-from ...kernel.terms import BINDERS, RELATIONS, Term, application, fresh, make, substitute, subterms, var
+from ...kernel.meaning.kinds import label_of
+from ...kernel.terms import BINDERS, INF, RELATIONS, Term, application, fresh, make, substitute, subterms, var
 from ...kernel.terms import replace as put
 from ...syntax import latex
 from ...syntax.elaborate.kinds import vectors_in
+from ...syntax.elaborate.paper import Notation
 from ...syntax.elaborate.probability import MEASURES
-from .quantities import arithmetic_parts, has_analysis, is_arithmetic
+from .quantities import arithmetic_parts, has_analysis, is_arithmetic, magnitudes
 
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
+_PRODUCTS = ("norm", "inner")
+_FROBENIUS, _EUCLIDEAN = application("`F`"), application("`2`")
 _LEAST_NAMED = 20  # nodes
 _HOLE = re.compile(r"\\mathrm\{hole([a-z])\}")
 
@@ -33,6 +37,36 @@ def over_finite_sets(node: Term) -> Term:
         index = fresh("i", (part.value for part in subterms(body, inside_binders=True) if part.op == "var"))
         args[:2] = substitute(body, {name: application(f"{name}[#]", index)}), index
     return make(_ATTAINED.get(node.op, node.op), *args)
+
+
+def space_of(step: Term, notation: Notation) -> Term | None:
+    """The one label of its norms and inner products, if the chapter has an inner product with that label."""
+    found = {label_of(node) for node in subterms(step, inside_binders=True) if node.op in _PRODUCTS}
+    label = found.pop() if len(found) == 1 else None
+    return label if label in notation.spaces or label is _FROBENIUS else None
+
+
+def in_space(node: Term, space: Term | None) -> Term:
+    """With that space's product as the plain one, since a few vectors of it span a Euclidean space."""
+    if space is None or not node.args:
+        return node
+    args = [in_space(arg, space) for arg in node.args]
+    if node.op in _PRODUCTS and (label := label_of(node)) in (space, None):
+        args = args[:-1] if label else [*args, _EUCLIDEAN]
+    return make(node.op, *args)
+
+
+def with_constant_integrands(node: Term) -> Term:
+    """Where only unknown functions depend on the variable of integration, they may as well be constant."""
+    if not has_analysis(node):
+        return node
+    node = make(node.op, *map(with_constant_integrands, node.args))
+    if node.op != "integral" or INF in subterms(make("tuple", *node.args[2:])):
+        return node
+    body, index, low, high = node.args
+    if index.value in magnitudes(body):
+        return node
+    return (high - low) * substitute(body, {index.value: (low + high) / 2})
 
 
 def with_shared_totals_named(step: Term) -> Term:

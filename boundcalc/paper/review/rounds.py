@@ -96,8 +96,13 @@ class Rounds:
                 is_safe = finding.standing in CONFIRMED and all(
                     f.steps.isdisjoint(withdrawn) for f in finding.used
                 )
-                if len(facts) < len(question.facts) and not is_safe:
-                    asked[number] = self.questions[number] = replace(question, facts=facts)
+                before = (
+                    question.before
+                    if question.before and question.before.steps.isdisjoint(withdrawn)
+                    else None
+                )
+                if (len(facts) < len(question.facts) or before is not question.before) and not is_safe:
+                    asked[number] = self.questions[number] = replace(question, facts=facts, before=before)
         yield assess_ends, {n: found for n in self._suspects() if (found := self._ends(n))}
 
     def record(self, how: Judge, number: int, finding: Finding) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, make, num, product, subterms, total, var
+from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, make, num, product, rel, subterms, total, var
 from ...search.layers import MIRRORED, factors, product_of, summands
 from .quantities import magnitudes, members, operands
 
@@ -21,7 +21,8 @@ _OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor"
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _FACTORS = (num(2), num(4))
 _MOST_FACTORS, _MOST_NUMBERS, _LEAST_SHARED = 4, 6, 5
-_SQUARED = frozenset({"norm", "abs", "var", "apply", "expect", "sum"})
+_SQUARED = frozenset({"norm", "abs", "var", "apply", "expect", "sum", "log", "add"})
+_TOTALS = ("expect", "sum")  # a power may stand on the wrong side of these
 
 
 class Edit(NamedTuple):
@@ -52,6 +53,14 @@ def edits(step: Term, context: Sequence[Term], numbers: Set[str]) -> list[Edit]:
     return sorted(found.values(), key=lambda e: (e.step.args[0] is not step.args[0], KINDS.index(e.kind)))
 
 
+def rescaled(step: Term, place: int, term: Term, factor: fmpq) -> Edit:
+    """With one of the terms of a side multiplied by a number."""
+    new = _times(_times(term, num(factor.p), 1), num(factor.q), -1)
+    parts = ((sign, new if part is term else part) for sign, part in summands(step.args[place]))
+    side = total(part if sign > 0 else -part for sign, part in parts)
+    return Edit("factor", term, new, _with_argument(step, place, side))
+
+
 class _Editor:
     def __init__(self, step: Term, context: Sequence[Term], numbers: Set[str]) -> None:
         whole = make("and", step, *context)
@@ -68,6 +77,8 @@ class _Editor:
         is_equation = step.op == "=="
         self.on_both_sides = members(step.args[0]) & members(step.args[1]) if is_equation else set()
         self.shared = {part for part in left if left[part] == right[part]}
+        self.has_log = is_equation and any(node.op == "log" for node in subterms(step, inside_binders=True))
+        self.singled_out = sorted((node for node in subterms(step) if node.op == "apply"), key=repr)
 
     def within(
         self, node: Term, indices: tuple[Term, ...], is_summand: bool, is_base: bool = False
@@ -78,6 +89,15 @@ class _Editor:
         if node.op == "num":
             others = (num(value) for value in self.numbers[:_MOST_NUMBERS] if value and value != node.value)
             yield from (Edit("constant", node, other, other) for other in others)
+        if self.has_log and node.op in ("log", "var", "apply"):
+            new = node.args[0] if node.op == "log" else make("log", node)
+            yield Edit("operator", node, new, new)
+        if node.op in ("sum", "prod") and not self.closed:
+            yield from (Edit("limit", node, new, new) for new in self._without_one_term(node))
+        for place in (2, 3) if node.op == "integral" else ():
+            ends = _at(node.args[place], self.lost, True, True) if node.args[place].free else ()
+            for new in (_with_argument(node, place, end) for _, end in ends):
+                yield Edit("limit", node, new, new)
         if node in self.on_both_sides:
             alike = sorted((m for m in self.on_both_sides if m.args[1:] == node.args[1:]), key=repr)
             yield from (Edit("name", node, other, other) for other in alike if other is not node)
@@ -92,6 +112,20 @@ class _Editor:
             for edit in self.within(argument, inside, opens, node.op in ("pow", "sqrt")):
                 kind = "exponent" if node.op == "pow" and place == 1 and edit.kind != "index" else edit.kind
                 yield edit._replace(kind=kind, step=_with_argument(node, place, edit.step))
+
+    def _without_one_term(self, node: Term) -> Iterator[Term]:
+        """Over i != j, where the step has the j-th term by itself."""
+        body, index = node.args[:2]
+        own = [member for member in members(body) if index in member.args]
+        apart = (
+            other.args[member.args.index(index)]
+            for member in own
+            for other in self.singled_out
+            if other.args[0] is member.args[0]
+        )
+        for other in dict.fromkeys(j for j in apart if j.op == "var" and j.value not in body.free):
+            rest = make("piecewise", rel(index, "!=", other), body, ONE if node.op == "prod" else ZERO)
+            yield _with_argument(node, 0, rest)
 
     def _other_members(self, node: Term, indices: tuple[Term, ...]) -> Iterator[Edit]:
         for place, argument in enumerate(node.args[1:], 1):
@@ -140,7 +174,11 @@ def _at(node: Term, names: list[Term], is_summand: bool, is_base: bool) -> Itera
     if op == "pow":
         yield from (("exponent", args[0] ** power) for power in _neighbours(args[1]) if args[1].op != "num")
         yield "exponent", args[0] ** (args[1].args[0] if args[1].op == "neg" else -args[1])
-    if op == "add" and len(args) == 2:
+    if op == "pow" and args[0].op in _TOTALS:
+        yield "exponent", _with_argument(args[0], 0, args[0].args[0] ** args[1])
+    if op in _TOTALS and args[0].op == "pow" and args[0].args[1].op == "num":
+        yield "exponent", _with_argument(node, 0, args[0].args[0]) ** args[0].args[1]
+    if op == "add" and len(args) == 2 and ONE not in args:  # to drop a term is to say that it vanishes
         yield "operator", args[0] * args[1]
     if op == "div":
         yield from (("operator", args[1] / args[0]), ("operator", args[0] * args[1]))
@@ -167,6 +205,8 @@ def _times(node: Term, factor: Term, power: int) -> Term:
     if node.op == "neg":
         return -_times(node.args[0], factor, power)
     parts = list(factors(node))
+    if factor is ONE:
+        return node
     if (-power, factor) not in parts:
         return product_of([(power, factor), *parts])
     parts.remove((-power, factor))

@@ -34,10 +34,9 @@ _VAGUE = re.compile(
     r"|(?:enlarg|adjust|renam|redefin)\w+|all\s+but|\bround(?:ed|ing)\b|\bwe\s+update\s*§|\b(?:there\s+is|for)\s+no\b",
     re.IGNORECASE,
 )
-_RESTRICTED = re.compile(
-    r"(?:large|small|big)\s+enough|sufficiently|eventually\s*§|§\s*eventually|at\s+the\s+(?:optim|minim|maxim)\w+",
-    re.IGNORECASE,
-)
+_OF_SIZE = re.compile(r"(?:large|small|big)\s+enough|sufficiently", re.IGNORECASE)
+_RESTRICTED = re.compile(r"eventually\s*§|§\s*eventually|at\s+the\s+(?:optim|minim|maxim)\w+", re.IGNORECASE)
+_CONSEQUENCE = re.compile(rf"(?<={FORMULA})\W*which\s+(?:shows|proves|implies|means|completes|concludes)\b")
 _REFUTED = re.compile(r"contradict|absurd|impossible|cannot\s+(?:be|hold|happen)\W*$", re.IGNORECASE)
 _UNSURE = re.compile(
     r"\b(?:with\s+(?:\w+\s+)?probability(?!\s+(?:one|1)\b)|w\.h\.p|w\.p|(?:on|under)\s+(?:\w+\s+){1,2}event)",
@@ -195,7 +194,12 @@ def explanation(mention: Mention) -> str:
         following.words,
         re.IGNORECASE,
     )
-    return mention.sentence.words + (following.words if following and looks_back else "")
+    words = mention.sentence.words
+    drawn = _CONSEQUENCE.search(words, mention.position)
+    is_apart = drawn and not _REFUTED.search(words, drawn.end())
+    return (words[: drawn.start()] if drawn and is_apart else words) + (
+        following.words if following and looks_back else ""
+    )
 
 
 def cites_a_reason(words: str) -> bool:
@@ -211,14 +215,16 @@ def is_loose(words: str) -> bool:
     return bool(_VAGUE.search(words))
 
 
-def has_a_proviso(words: str) -> bool:
+def has_a_proviso(words: str, of_size: bool = True) -> bool:
     """Whether it is said to hold only where some formula does not tell, as "for n large enough"."""
-    return bool(_RESTRICTED.search(words))
+    return bool(_RESTRICTED.search(words) or (of_size and _OF_SIZE.search(words)))
 
 
 def sorts_of(mention: Mention) -> set[str]:
     """What "a positive integer n" or "let X and Y be random vectors" says of the names in a formula."""
     described = re.match(rf"\s*(?:(?:,|and)\s*{FORMULA}\s*)*(?:be|is|are)\b([^,.;{FORMULA}]*)", mention.after)
+    if described and FORMULA in described[0] and re.match(r"\s*an?\b", described[1]):
+        described = None  # in "let n > 0 and A be a matrix" the noun is for the last formula alone
     words = (
         re.split(r"\b(?:of|on|in|with|that|which|for|over|from|and|to)\b", described[1])[0]
         if described

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
+from fractions import Fraction
 
 import numpy as np
+from flint import fmpq
 
 from ....kernel.claim import Claim
 from ....kernel.errors import Undecided, Undefined
 from ....kernel.instances.folding import put
 from ....kernel.terms import Term
+from ....numerics.batch import Floats
 from ...budget import Budget
 from .descent import UNDEFINED, sampled
 from .endless import probed
@@ -17,7 +21,7 @@ from .floats import TIE
 from .hunt import NODES_PER_UNIT, Hunt
 from .template import MOST_NODES
 
-_SAMPLES = 96
+_SAMPLES, _MOST_DENOMINATOR = 96, 100
 _RANKS = (1, 2, 0)  # the sizes to try, until a sample breaks the claim
 
 
@@ -45,13 +49,31 @@ class Screen:
 
     def least_gap(self, statement: Term) -> float:
         """How near it comes to failing in a sample, as a share of its terms. Below 0 if it does fail."""
+        slack = self._values(lambda: probed(self.template.surely(statement)))
+        return -1.0 if slack is None else float(np.nan_to_num(slack, nan=-1).min()) + 1e3 * TIE
+
+    def ratio(self, one: Term, other: Term) -> fmpq | None:
+        """Of two terms, if it is the same short fraction in every sample."""
+        template = self.template
+        ratios = self._values(
+            lambda: (
+                template.coordinates(template.at(one, template.tops[0]))[0]
+                / template.coordinates(template.at(other, template.tops[0]))[0]
+            )
+        )
+        if ratios is None or not np.isfinite(middle := float(np.median(ratios))):
+            return None
+        short = Fraction(middle).limit_denominator(_MOST_DENOMINATOR)
+        is_constant = short and np.allclose(ratios, float(short), rtol=1e-7, atol=0)
+        return fmpq(short.numerator, short.denominator) if is_constant else None
+
+    def _values(self, unrolled: Callable[[], Term]) -> Floats | None:
         self.template.nodes_left = MOST_NODES
         self.template.tables = {subject: dict(rows) for subject, rows in self.tables.items()}
         with np.errstate(all="ignore"), suppress(Undecided, Undefined, RecursionError, LookupError):
-            goal = put(probed(self.template.surely(statement)), self.solved)
+            goal = put(unrolled(), self.solved)
             self.budget.spend((MOST_NODES - self.template.nodes_left) / NODES_PER_UNIT)
             for name in sorted(goal.free - self.columns.values.keys()):
                 self.columns.values[name] = self.random.uniform(0.1, 1, _SAMPLES)
-            slack = np.broadcast_to(self.columns.value(goal), _SAMPLES)[self.admissible]
-            return float(np.nan_to_num(slack, nan=-1).min()) + 1e3 * TIE
-        return -1.0
+            return np.broadcast_to(self.columns.value(goal), _SAMPLES)[self.admissible]
+        return None

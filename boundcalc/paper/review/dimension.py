@@ -1,0 +1,75 @@
+"""A step about matrices, as it reads when they are 1 by 1.
+
+To the checker a product of matrices is an unknown function of them, so a counterexample may break laws that
+no step could. One in numbers is a real one, and a step that is true of numbers is accused of nothing.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ...kernel.functions import FUNCTIONS
+from ...kernel.terms import ONE, Term, make, product, rel, subterms, var
+from ...syntax.elaborate.arrays import POWER, TRACE, TRANSPOSE, is_chain, is_identity, is_listed, key_of
+from .facts import Fact
+from .findings import Question
+from .ordinary import is_count
+
+_SAME = re.compile(r"(?:lambda|sigma)_m(?:in|ax)\(#\)|`\\det \(#\)`")
+_FUNCTION = re.compile(r"`\\operatorname\{(\w+)\} \(#\)`")
+_PLAIN_NORMS = re.compile(r"`(?:F|\\mathrm\{op\}|1|\\infty|\*)`")
+
+
+def one_by_one(question: Question) -> Question | None:
+    """None unless the step has an operation on matrices."""
+    step = question.readings[0]
+    nodes = list(subterms(step, inside_binders=True))
+    if not any(is_chain(n) or (n.op == "apply" and n.args[0].value in (POWER, TRACE)) for n in nodes):
+        return None
+    return replace(
+        question,
+        readings=tuple(dict.fromkeys(map(_in_numbers, question.readings))),
+        facts=tuple(_each(question.facts)),
+        nearby=tuple(_each(question.nearby)),
+        before=next(_each([question.before]), None) if question.before else None,
+        is_one_by_one=True,
+        special_cases=tuple(_special_cases(nodes, question)),
+    )
+
+
+def _each(facts: Iterable[Fact]) -> Iterator[Fact]:
+    return (replace(fact, formula=_in_numbers(fact.formula)) for fact in facts)
+
+
+def _special_cases(nodes: list[Term], question: Question) -> Iterator[Term]:
+    """A count may be the dimension. An orthogonal matrix, a projection and a unit vector are all 1."""
+    counts = sorted(name for name in question.readings[0].free if is_count(name))
+    yield from (rel(var(name), "==", 1) for name in counts)
+    listed = question.notation.matrices | question.notation.vectors
+    factors = (arg for node in nodes if is_chain(node) for arg in node.args[1:])
+    named = [node for node in nodes if is_listed(key_of(node) or "", listed)]
+    arrays = dict.fromkeys(map(_in_numbers, (*named, *factors)))
+    yield from (rel(array, "==", 1) for array in arrays if key_of(array))
+
+
+def _in_numbers(node: Term) -> Term:
+    if is_identity(node):
+        return ONE
+    if not node.args or node.op == "set":
+        return node
+    op, args = node.op, list(map(_in_numbers, node.args))
+    if op == "inner" and not args[2:]:
+        return args[0] * args[1]
+    if op == "norm" and (not args[1:] or _PLAIN_NORMS.fullmatch(key_of(args[1]) or "")):
+        return make("abs", args[0])
+    if op != "apply":
+        return make(op, *args)
+    template = node.args[0].value
+    if is_chain(node) or template in (TRANSPOSE, TRACE) or _SAME.fullmatch(template):
+        return product(args[1:])
+    if template == POWER:
+        return args[1] ** args[2]
+    function = _FUNCTION.fullmatch(template)
+    return make(function[1], args[1]) if function and function[1] in FUNCTIONS else make(op, *args)

@@ -1,0 +1,237 @@
+"""The edits that mend a failing step, and whether that is evidence of a slip."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import chain
+
+from flint import fmpq
+
+from ...kernel.meaning.kinds import MEASURES
+from ...kernel.sorts import scalar_sort
+from ...kernel.terms import BINDERS, ONE, Term, make, num, rel, subterms
+from ...search import Budget
+from ...search.layers import residual, shape, summands
+from ...search.structured.instances.screen import Screen
+from .facts import Fact
+from .findings import Question
+from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary
+from .premises import Premises, is_range
+from .quantities import members, unmatched
+from .refuting import counterexample
+from .rewriting import replaced
+from .roles import Role
+from .sampling import by_quadrature, nonsense, portion
+from .slips import Edit, edits, rescaled
+
+MAX_EDITS, MAX_SLOW_TESTS, MAX_HUNTS = 500, 12, 2
+_SHARP = num(1, 20)
+_LEAST_TERMS = 3  # in a rearranged inequality. With fewer, "so they are equal" is a usual conclusion
+
+
+def repairs(
+    choices: list[Premises], question: Question, is_evident: bool, budget: Budget
+) -> Iterator[tuple[Edit, Premises]]:
+    """The edits that seem to mend the step, and that would be evidence of a slip if they do."""
+    # What an inline equation says is often no calculation, but another fact about the same things.
+    usable = (choice for choice in choices if not question.is_inline or _is_from_definitions(choice))
+    trials = [_Trial(c, budget) for c in usable if not (c.typical.seems or nonsense(c.claim))]
+    step = choices[0].step
+    yield from _weakened(choices[0], question.before) if question.before else ()
+    context, claim = [fact for choice in choices for fact in choice.unfolded], choices[-1].typical.unflattened
+    numbers = frozenset(claim.variables) - claim.random - claim.vectors
+    loose: list[tuple[Edit, _Trial]] = []  # these may do, but a sharp repair is likelier to be what was meant
+    for edit in chain(edits(step, context, numbers)[:MAX_EDITS], _fitted(trials)) if trials else ():
+        if budget.exhausted:
+            break
+        if question.is_restricted and edit.kind not in ("sign", "constant", "factor"):
+            continue  # for a projection or a bit, one power is as good as another
+        may_repair = is_evident and not _is_empty(edit.step)
+        for trial in trials if may_repair or _may_tell(edit, question) else ():
+            if not trial.passes(edit.step):
+                continue
+            if _tells(edit, question, trial):
+                if trial.holds(edit.step):
+                    yield edit, replace(trial.choice, step=edit.step)
+                    break
+            elif is_evident and (step.op == "==" or edit.kind != "sign"):
+                loose.append((edit, trial))
+    loose.sort(key=lambda row: question.is_in_line and row[0].kind == "direction")
+    yield from ((edit, replace(t.choice, step=edit.step)) for edit, t in loose if t.holds(edit.step))
+
+
+def _weakened(bare: Premises, before: Fact) -> Iterator[tuple[Edit, Premises]]:
+    """An equation that would only rearrange the inequality above it, if it were one too."""
+    step = bare.step
+    terms = sum(len(list(summands(side))) for side in step.args)
+    if step.op != "==" or before.formula.op[0] not in "<>" or terms < _LEAST_TERMS:
+        return
+    if {*map(shape, step.args)} == {*map(shape, before.formula.args)}:
+        return  # the other half of a sandwich may be in words
+    for weaker in (make(op, *step.args) for op in ("<=", ">=")):
+        forth = replace(bare, step=weaker, facts=(*bare.facts, before))
+        back = replace(bare, step=before.formula, facts=(*bare.facts, replace(before, formula=weaker)))
+        if forth.typical.seems and back.typical.seems and not replace(bare, step=weaker).typical.seems:
+            yield Edit("relation", step, weaker, weaker), forth
+
+
+def _fitted(trials: list[_Trial]) -> Iterator[Edit]:
+    """For an equation, a term times the number that would make its sides meet in every sample."""
+    for trial in (t for t in trials if t.choice.step.op == "==" and t.screen.is_ready):
+        step = trial.choice.step
+        for place in (1, 0):
+            for sign, term in summands(step.args[place]):
+                share = trial.ratio(step.args[1 - place] - step.args[place], term)
+                if share is not None and 1 + sign * share > 0:
+                    yield rescaled(step, place, term, 1 + sign * share)
+
+
+def _is_from_definitions(choice: Premises) -> bool:
+    return all(map(is_range, choice.facts)) and all(d.role is Role.DEFINITION for d in choice.definitions)
+
+
+class _Trial:
+    """Edited steps under the premises of a failing one. Most of them already fail where it does."""
+
+    def __init__(self, choice: Premises, budget: Budget) -> None:
+        self.choice, self.failing = choice, choice.typical
+        self.budget, self.tested, self.hunts = budget, dict[Term, bool](), 0
+
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen(
+            replace(self.failing.unflattened, statement=self._rough(self.failing.step)), self.budget
+        )
+
+    def _rough(self, step: Term) -> Term:
+        return by_quadrature(self.failing.put_into(step))
+
+    def ratio(self, one: Term, other: Term) -> fmpq | None:
+        return self.screen.ratio(*self._rough(make("==", one, other)).args)
+
+    def passes(self, step: Term) -> bool:
+        if step.op != "==" and unmatched(self.failing.put_into(step)) - self.choice.tied:
+            return False
+        return not self.screen.is_ready or self.screen.least_gap(self._rough(step)) >= 0
+
+    def holds(self, step: Term) -> bool:
+        if step not in self.tested and len(self.tested) < MAX_SLOW_TESTS:
+            edited = replace(self.failing, step=step)
+            self.tested[step] = bool(edited.seems) and not _is_idle(edited)
+        return self.tested.get(step, False)
+
+    def is_sharp(self, edit: Edit) -> bool:
+        """Whether somewhere it holds by much less than its size, and than the written step fails by.
+
+        A constant is often sharp only at one ratio or for a huge n, so for one the samples are searched.
+        """
+        step = edit.step
+        scale = make("min", _excess(self.failing.step), make("abs", step.args[0]) + make("abs", step.args[1]))
+        is_slack = rel(_SHARP * scale + _excess(step), "<=", 0)
+        if self.screen.is_ready and self.screen.least_gap(self._rough(is_slack)) < 0:
+            return True
+        sizes = (self.failing, self.choice.up_to(EXTREME))
+        if edit.kind not in ("constant", "factor") or not self.holds(step):
+            return False
+        if any(replace(size, step=is_slack).seems is False for size in sizes):
+            return True
+        self.hunts += 1
+        is_worth_it = self.hunts <= MAX_HUNTS and self.screen.is_ready
+        return is_worth_it and bool(
+            counterexample(replace(self.failing, step=is_slack), portion(self.budget, 0.1))
+        )
+
+
+def _is_idle(edited: Premises) -> bool:
+    """Whether a repair holds whatever the value of a quantity that it has just once, as `P[A] <= 2` does."""
+    bare, step = replace(edited, facts=tuple(filter(is_range, edited.facts))), edited.unfolded[0]
+    left, right = ({n.op for n in subterms(side, inside_binders=True)} & set(MEASURES) for side in step.args)
+    is_tail_bound = {"prob"} in (left, right) and not (left and right)
+    if is_tail_bound and step.op != "==":
+        small = edited.step.args[edited.step.op[0] == ">"]
+        if small.op == "prob" and replace(edited, step=replaced(edited.step, {small: ONE})).seems:
+            return True
+    return (is_tail_bound or (step.op != "==" and bool(unmatched(step) - bare.tied))) and bool(bare.seems)
+
+
+def _excess(step: Term) -> Term:
+    small, large = step.args if step.op[0] == "<" else step.args[::-1]
+    return small - large
+
+
+def _is_empty(step: Term) -> bool:
+    """Nobody meant to write that a term equals itself, or that a probability is at most 1."""
+    small, large = residual(step).args
+    if step.op[0] == ">":
+        small, large = large, small
+    return shape(step.args[0]) is shape(step.args[1]) or (small.op == "prob" and large is ONE)
+
+
+def _may_tell(edit: Edit, question: Question) -> bool:
+    left, right = edit.step.args
+    is_rearranged = (
+        edit.step.op == "==" and edit.kind != "variable" and (left is not right or question.is_reworded)
+    )
+    if _is_empty(edit.step) and not is_rearranged:
+        return False
+    if edit.new in (left, right) and edit.new.op == "num":
+        return False  # a value that is stated outright comes from somewhere
+    if edit.kind == "variable" and any(side.op == "num" for side in residual(edit.step).args):
+        return False  # a factor that is the whole of the other side
+    if edit.step.op == "==" and edit.kind == "variable":
+        # Otherwise the step may well say that this factor is 1.
+        sums = (node for node in subterms(edit.step, inside_binders=True) if node.op in BINDERS)
+        limits = (limit.free for node in sums for limit in node.args[2:])
+        return question.continues and not (unmatched(question.readings[0]) - unmatched(edit.step)).difference(
+            *limits
+        )
+    if edit.step.op == "==":
+        return not (edit.kind in ("index", "name") and (question.cites or question.is_inline))
+    if edit.kind == "variable" and all(
+        edit.new is not part for side in (left, right) for _, part in summands(side)
+    ):
+        return False  # deep inside an inequality, some factor will always do
+    if edit.kind in ("direction", "operator") and _has_extremum(left) != _has_extremum(right):
+        return False  # "max f <= f(x)" is how one says that x is best
+    if edit.kind == "direction":
+        return not (question.cites or question.is_inline)
+    return edit.kind != "index" and not question.is_inline  # the sequence may be monotone
+
+
+def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
+    """Whether an edit that mends the step is evidence of a slip.
+
+    Many edits weaken an inequality until it holds. So there an edit must leave it sharp. A short equation
+    between unknown things, as `E[-X] == E[X]`, more often states a fact about them than a calculation.
+    """
+    if edit.kind == "direction":
+        bare = replace(trial.choice, step=edit.step, facts=()).up_to(NEEDED)
+        return not question.is_in_line and bool(bare.seems)
+    if edit.step.op != "==":
+        if edit.kind == "variable" and trial.choice.loose - unmatched(edit.step):
+            return False  # a second copy of the one quantity that an outside fact would be about
+        added = tuple(c for c in trial.failing.added if not _is_a_guess(c, edit))
+        unaided = replace(trial.failing, step=edit.step, added=added)
+        return trial.is_sharp(edit) and bool(unaided.seems)
+    choice = trial.choice
+    is_short = question.is_inline or any(side.op == "num" for side in choice.step.args)
+    if is_short and not (choice.definitions or scalar_sort(choice.step)):
+        return False
+    return not _has_kinks(edit.step) or bool(replace(choice, step=edit.step).up_to(NEEDED).seems)
+
+
+def _is_a_guess(condition: Ordinary, edit: Edit) -> bool:
+    """A constant that fits our own `delta <= 1/2` is no evidence, nor a sign that fits our `f(x) > 0`."""
+    is_half = condition.level == TYPICAL and condition.formula.op == "<="
+    return is_half or (edit.kind == "sign" and condition.level > NEEDED and bool(members(condition.formula)))
+
+
+def _has_extremum(side: Term) -> bool:
+    return any(node.op[:3] in ("max", "min", "sup", "inf") for node in subterms(side, inside_binders=True))
+
+
+def _has_kinks(step: Term) -> bool:
+    """Then its truth may turn on signs, and the ordinary ones are only a guess."""
+    return any(node.op in ("abs", "min", "max") for node in subterms(step, inside_binders=True))

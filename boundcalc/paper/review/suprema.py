@@ -1,0 +1,105 @@
+"""The two suprema over vectors that have a closed form: the conjugates of a square and of a ball."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from ...kernel.meaning.kinds import ALL_REALS
+from ...kernel.terms import ONE, ZERO, Term, make, num, product, total
+from ...syntax import latex
+
+_SIGNS = {"supremum": 1, "maximum": 1, "infimum": -1, "minimum": -1}
+_BALL = re.compile(
+    r"`\{?\\lVert (?P<point>.+?)(?P<centre> - #)?\\rVert\}?(?:_\{2\})? \\le (?P<radius>#|\d+)`"
+)
+
+
+class NotQuadratic(Exception):
+    pass
+
+
+class Quadratic(NamedTuple):
+    """`constant + inner(slope, x) + curvature*norm(x)^2`."""
+
+    constant: Term = ZERO
+    slope: Term = ZERO
+    curvature: Term = ZERO
+
+
+def in_closed_form(node: Term) -> Term:
+    """A square root of the curvature or the radius gives the form a value only where it is right."""
+    if not node.args or node.op == "apply":
+        return node
+    node = make(node.op, *map(in_closed_form, node.args))
+    if node.op not in _SIGNS:
+        return node
+    body, point, low, _ = node.args
+    try:
+        constant, slope, curvature = _quadratic(body, point)
+    except NotQuadratic:
+        return node
+    sign = _SIGNS[node.op]
+    if node.args[2:] == ALL_REALS and curvature is not ZERO:
+        gain = make("norm", slope) ** 2 / (4 * make("sqrt", -curvature if sign > 0 else curvature) ** 2)
+    elif curvature is ZERO and slope is not ZERO and (ball := _ball(low, point)):
+        constant = _sum(constant, _inner(slope, ball[0]))
+        gain = make("sqrt", ball[1]) ** 2 * make("norm", slope)
+    else:
+        return node
+    return _sum(constant, gain if sign > 0 else -gain)
+
+
+def _ball(over: Term, point: Term) -> tuple[Term, Term] | None:
+    """Its centre and its radius."""
+    named = over.args[0].value if over.op == "set" else ""
+    if not (match := _BALL.fullmatch(named)) or match["point"] != latex(point):
+        return None
+    radius = over.args[-1] if match["radius"] == "#" else num(int(match["radius"]))
+    return over.args[1] if match["centre"] else ZERO, radius
+
+
+def _quadratic(node: Term, x: Term) -> Quadratic:
+    op, args = node.op, node.args
+    if x.value not in node.free:
+        return Quadratic(node)
+    if op == "pow" and args[1] is num(2) and args[0].op == "norm" and not args[0].args[1:]:
+        op, args = "inner", args[0].args * 2
+    if op == "inner" and not args[2:]:
+        (a, u), (b, v) = (_affine(arg, x) for arg in args)
+        return Quadratic(_inner(u, v), _sum(_times(a, v), _times(b, u)), _times(a, b))
+    parts = [(scale, _quadratic(part, x)) for scale, part in _combination(node, x)]
+    return Quadratic(*(_sum(*(_times(scale, q[n]) for scale, q in parts)) for n in range(3)))
+
+
+def _affine(vector: Term, x: Term) -> tuple[Term, Term]:
+    """The number a and the vector u for which it is `a*x + u`."""
+    if vector is x or x.value not in vector.free:
+        return (ONE, ZERO) if vector is x else (ZERO, vector)
+    parts = [(scale, _affine(part, x)) for scale, part in _combination(vector, x)]
+    a, u = (_sum(*(_times(scale, pair[n]) for scale, pair in parts)) for n in range(2))
+    return a, u
+
+
+def _combination(node: Term, x: Term) -> list[tuple[Term, Term]]:
+    """As a sum of smaller terms, each with a factor that is free of x."""
+    holding = [arg for arg in node.args if x.value in arg.free]
+    if node.op in ("add", "neg"):
+        return [(ONE if node.op == "add" else -ONE, arg) for arg in node.args]
+    if node.op == "mul" and len(holding) == 1:
+        return [(product(arg for arg in node.args if arg is not holding[0]), holding[0])]
+    if node.op == "div" and holding == [node.args[0]]:
+        return [(ONE / node.args[1], node.args[0])]
+    raise NotQuadratic
+
+
+def _sum(*terms: Term) -> Term:
+    return total(term for term in terms if term is not ZERO)
+
+
+def _times(one: Term, other: Term) -> Term:
+    return ZERO if ZERO in (one, other) else other if one is ONE else one if other is ONE else one * other
+
+
+def _inner(one: Term, other: Term) -> Term:
+    return ZERO if ZERO in (one, other) else make("inner", one, other)
