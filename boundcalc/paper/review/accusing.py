@@ -26,7 +26,6 @@ from .premises import Premises
 from .quantities import atoms, factors_of_products, is_arithmetic
 from .repairing import repairs
 from .roles import Role
-from .sampling import portion
 
 MAX_PROOFS = 4
 _PLAIN = ("var", "apply", "tuple")
@@ -51,7 +50,7 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     if is_excused(widest, question, budget):
         return None
     for edit, premises in chain(first, found):
-        if repair := confirmation([premises], portion(budget, 0.5)):
+        if repair := confirmation([premises], budget):
             return Finding("suspect", reason or "one small edit makes it provable", slip=edit, repair=repair)
     # Only the words say which names the constant of an O(...) may depend on.
     needs_repair = question.is_restricted or question.has_more_readings

@@ -9,7 +9,7 @@ from typing import Any
 
 from ...kernel.claim import is_whole
 from ...kernel.errors import InputError
-from ...kernel.terms import PI, RELATIONS, E, Term, subterms, var
+from ...kernel.terms import RELATIONS, Term, subterms, var
 from ...syntax.document import Document, Notice, Place
 from ...syntax.elaborate.paper import MAX_READINGS, Notation, readings
 from ...syntax.read.displays import Link
@@ -19,7 +19,16 @@ from .facts import Fact
 from .findings import Finding, Question, Step
 from .help import Help, Helps, cause
 from .ledger import MAX_NEARBY, Ledger
-from .links import ASSUMING, has_differentials, is_name, is_reworded, is_rounded, varying_name, why_no_claim
+from .links import (
+    ASSUMING,
+    has_differentials,
+    is_name,
+    is_reworded,
+    is_rounded,
+    usual_readings,
+    varying_name,
+    why_no_claim,
+)
 from .outline import FORMULA, Mention, Scope, outline
 from .premises import is_range
 from .quantities import magnitudes, members, symbols
@@ -261,8 +270,7 @@ class _Collector:
         is_ordered = terms[0].op != "==" or any(node.op == "abs" for node in subterms(terms[0]))
         if is_ordered and not terms[0].free.isdisjoint(self.notation.complex):
             raise InputError("it compares complex numbers")
-        # Where e or pi is also a name, "2 pi" may still be the number, but a whole side is not.
-        return [terms[0], *(term for term in terms[1:] if {E, PI} & {*term.args} <= {*terms[0].args})]
+        return usual_readings(terms)
 
     def _converse(self, link: Link, question: Question, place: Place) -> Question | None:
         """The formula before an equivalence sign, from the one after it."""

@@ -43,8 +43,10 @@ def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
     known = symbols(premises.unfolded[0]) | symbols(step)
     for fact in question.nearby:
         if symbols(fact.formula) & known and not _is_left_standing(fact, step):
-            kept = (f for f in premises.facts if f.head is None or f.head is not fact.head)
-            yield replace(premises, facts=(*kept, *instances(fact, step))).typical
+            kept = [f for f in premises.facts if f.head is None or f.head is not fact.head]
+            # Another value of a name that the step does not have belongs to another case.
+            if len(kept) == len(premises.facts) or symbols(fact.formula.args[0]) <= known:
+                yield replace(premises, facts=(*kept, *instances(fact, step))).typical
     for case in (*question.special_cases, *_bits(step)):
         yield replace(premises, facts=(*premises.facts, Fact(case, Place("", 0), Role.CASE))).typical
     if starts := tuple(Ordinary(EXTREME, rel(member, "==", 0)) for member in _before_the_start(step)):

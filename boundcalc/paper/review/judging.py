@@ -12,7 +12,7 @@ from .confirming import confirmation
 from .coordinates import basis_for
 from .dimension import one_by_one
 from .findings import Finding, Question
-from .premises import Premises, choices
+from .premises import Premises, choices, is_range
 from .refuting import refutation
 from .sampling import Sampler, nonsense, portion
 
@@ -61,9 +61,11 @@ def _in_any_dimension(readings: list[list[Premises]], question: Question, budget
     in_numbers = [
         choices(step, small.facts, small.notation, sampler) for step in small.readings[:MAX_SEARCHED]
     ]
-    holds = any(choice.workable.typical.seems for reading in in_numbers for choice in reading)
-    finding = _failing(readings, replace(question, is_guarded=holds), budget)
-    if holds or finding.standing == "suspect":
+    holding = [choice for reading in in_numbers for choice in reading if choice.workable.typical.seems]
+    # Bounds on different norms say more once those are all the same number.
+    is_law = any(choice.step.op == "==" or all(map(is_range, choice.facts)) for choice in holding)
+    finding = _failing(readings, replace(question, is_guarded=is_law), budget)
+    if holding or finding.standing == "suspect":
         return finding
     found = _failing(in_numbers, small, budget)
     if found.standing != "suspect" or not found.repair:

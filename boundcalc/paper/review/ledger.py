@@ -276,7 +276,9 @@ class Ledger:
         kept = self._of_the_same_names(
             [f for f in dict.fromkeys(candidates) if f in found], step, scope, first, general
         )
-        kept = [f for n, f in enumerate(kept) if not any(shadows(new, f) for new in kept[:n])][:MAX_HANDED]
+        kept = [f for n, f in enumerate(kept) if not any(shadows(new, f) for new in kept[:n])]
+        # A long proof must not crowd out the hypotheses of its lemma.
+        kept = [*kept[:MAX_HANDED], *[f for f in kept[MAX_HANDED:] if f.role not in STATED][:MAX_NEARBY]]
         kept = [f for f in kept if not (f.part and any(g.part and conflict(f, g) for g in kept))]
         if _has_measure(step):
             kept = [fact for fact in kept if fact.is_sure or _has_measure(fact.formula)]

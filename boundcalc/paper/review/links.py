@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from ...kernel.context import EMPTY
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, Term, make, num, rel, subterms, var
+from ...kernel.terms import BINDERS, PI, E, Term, make, num, rel, subterms, var
 from ...syntax.read.displays import Link
 from ...syntax.read.spelling import DEFINING
 from .facts import Fact
@@ -29,6 +29,17 @@ def is_name(side: Term) -> bool:
     if side.op != "apply":
         return side.op == "var"
     return not _OPERATOR.search(side.args[0].value) and all(arg.size <= 5 for arg in side.args[1:])
+
+
+def usual_readings(terms: list[Term]) -> list[Term]:
+    """The first, and those others that let no index out of its sum.
+
+    Where e or pi is also a name, "2 pi" may still be the number, but a whole side is not.
+    """
+    first = terms[0]
+    bound = {node.args[1].value for node in subterms(first, inside_binders=True) if node.op in BINDERS}
+    others = (term for term in terms[1:] if {E, PI} & {*term.args} <= {*first.args})
+    return [first, *(term for term in others if not term.free & (bound - first.free))]
 
 
 def is_rounded(step: Term, link: Link) -> bool:

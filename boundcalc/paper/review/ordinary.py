@@ -37,17 +37,17 @@ class Ordinary(NamedTuple):
 def ordinary_conditions(claim: Claim) -> list[Ordinary]:
     """Those that are news, and that neither the hypotheses nor an earlier one plainly contradict."""
     kinds, scalars = Kinds(claim), _Scalars(claim.hypotheses)
-    parts = list(_parts(claim.statement, ()))
+    parts = list(parts_of(claim.statement, ()))
     proposed = [(NEEDED, c, binders) for node, binders in parts for c in _needs(node)]
     quantities = [(n, b) for n, b in parts if _is_quantity(n, b) and not kinds.is_vector(n)]
-    counted = {node for node, _ in _parts(claim.statement, (), closed="prob")}
+    counted = {node for node, _ in parts_of(claim.statement, (), closed="prob")}
     # To give a sign to what is random in an event would settle the event.
     quantities = [
         (n, b) for n, b in quantities if not is_coordinate(n) and (n in counted or not kinds.is_random(n))
     ]
     proposed += [(level, c, binders) for node, binders in quantities for level, c in _customs(node, kinds)]
     # A fact may bear on the step only if its other numbers have their usual signs.
-    others = (part for hypothesis in claim.hypotheses for part in _parts(hypothesis, ()))
+    others = (part for hypothesis in claim.hypotheses for part in parts_of(hypothesis, ()))
     aside = (
         n for n, b in others if n.op == "var" and _is_quantity(n, b) and n.value not in claim.statement.free
     )
@@ -65,7 +65,7 @@ def ordinary_conditions(claim: Claim) -> list[Ordinary]:
     found: dict[Term, Ordinary] = {}
     for level, condition, binders in sorted(proposed, key=lambda row: (row[0], row[1].size)):
         if scalars.admit(condition, binders, must=level == NEEDED):
-            formula = _for_all(condition, binders)
+            formula = for_all(condition, binders)
             found.setdefault(shape(formula), Ordinary(level, formula))
     return list(found.values())
 
@@ -77,10 +77,10 @@ def is_count(name: str) -> bool:
 def at_most_one(claim: Claim) -> list[Ordinary]:
     """Rewards, losses and probabilities often are, though only the words say so."""
     kinds, scalars = Kinds(claim), _Scalars(claim.hypotheses)
-    parts = _parts(claim.statement, ())
+    parts = parts_of(claim.statement, ())
     bounds = ((rel(n, "<=", 1), b) for n, b in parts if _is_quantity(n, b) and _is_varying(n, kinds))
     return [
-        Ordinary(EXTREME, _for_all(c, binders)) for c, binders in bounds if scalars.admit(c, binders, False)
+        Ordinary(EXTREME, for_all(c, binders)) for c, binders in bounds if scalars.admit(c, binders, False)
     ]
 
 
@@ -90,22 +90,22 @@ def _is_varying(node: Term, kinds: Kinds) -> bool:
 
 def restricted(formula: Term) -> frozenset[str]:
     """The quantities on which it depends whether the formula has a value."""
-    needs = (need for node, _ in _parts(formula, ()) for need in _needs(node))
+    needs = (need for node, _ in parts_of(formula, ()) for need in _needs(node))
     return frozenset().union(*map(magnitudes, needs))
 
 
-def _parts(node: Term, binders: Binders, closed: str = "") -> Iterator[tuple[Term, Binders]]:
+def parts_of(node: Term, binders: Binders, closed: str = "") -> Iterator[tuple[Term, Binders]]:
     """Each node with the binders around it. Indices, arguments and a `closed` operator are not entered."""
     if node.op in BINDERS:
         if node.op not in ("lim", "limsup", "liminf"):
-            yield from _parts(node.args[0], (*binders, node), closed)
+            yield from parts_of(node.args[0], (*binders, node), closed)
         for limit in node.args[2:]:
-            yield from _parts(limit, binders, closed)
+            yield from parts_of(limit, binders, closed)
     elif node.op == "piecewise":
-        yield from _parts(node.args[1], binders, closed)
+        yield from parts_of(node.args[1], binders, closed)
     elif node.op not in ("apply", "set", "occurs", "fails", "member", closed) and not _is_test(node):
         for argument in operands(node):
-            yield from _parts(argument, binders, closed)
+            yield from parts_of(argument, binders, closed)
     yield node, binders
 
 
@@ -206,7 +206,7 @@ def _customs(node: Term, kinds: Kinds) -> Iterator[tuple[int, Term]]:
         yield EXTREME, rel(node, "<=", num(1, 1000))
 
 
-def _for_all(formula: Term, binders: Binders) -> Term:
+def for_all(formula: Term, binders: Binders) -> Term:
     for binder in reversed(binders):
         _, index, low, high = binder.args
         if binder.op == "integral":

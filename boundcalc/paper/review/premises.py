@@ -10,17 +10,18 @@ from functools import cached_property, reduce
 from ...kernel.claim import Claim
 from ...kernel.terms import RELATIONS, Term, make, subterms
 from ...syntax.elaborate.paper import Notation, claim_of, flat_names, flatten
+from .chances import are_unrelated, chance_ranges, with_chances_named
 from .coordinates import Basis
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions, restricted
-from .quantities import has_analysis, magnitudes, members, symbols, unmatched
+from .quantities import has_analysis, magnitudes, members, symbols, terms_of, unmatched
 from .rewriting import in_space, over_finite_sets, space_of, with_shared_totals_named
 from .roles import Role
 from .sampling import Sampler
 from .suprema import in_closed_form
 
 MAX_FACTS, MAX_DEFINITIONS = 10, 6  # beyond the ranges of the step's own variables
-MAX_FACT_SIZE = 150
+MAX_LINKS, MAX_FACT_SIZE = 6, 150
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,15 +33,20 @@ class Premises:
     definitions: tuple[Fact, ...] = ()  # put in, in this order
     added: tuple[Ordinary, ...] = ()
     basis: Basis | None = None  # for the reading in coordinates
+    has_named_chances: bool = False  # each probability is an unknown number
 
     @cached_property
     def unfolded(self) -> list[Term]:
         """The step, then the facts."""
         facts = (self._written_out(fact.formula) for fact in self.facts)
-        return [
-            self.put_into(self.step),
-            *(formula for formula in facts if formula and not has_analysis(formula)),
-        ]
+        kept = [formula for formula in facts if formula and not has_analysis(formula)]
+        return [self.put_into(self.step), *kept, *(self._chances if self.has_named_chances else ())]
+
+    @property
+    def _chances(self) -> list[Term]:
+        """That each named probability lies between 0 and 1."""
+        formulas = (self.step, *(fact.formula for fact in self.facts))
+        return list(dict.fromkeys(bound for formula in formulas for bound in chance_ranges(formula)))
 
     def put_into(self, step: Term) -> Term:
         return with_shared_totals_named(self._written_out(step) or step)
@@ -48,6 +54,7 @@ class Premises:
     def _written_out(self, formula: Term) -> Term | None:
         formula = in_space(reduce(unfold, self.definitions, formula), self.space)
         formula = over_finite_sets(formula if self.notation.norms else in_closed_form(formula))
+        formula = with_chances_named(formula) if self.has_named_chances else formula
         return self.basis.written_out(formula, self.notation) if self.basis else formula
 
     @cached_property
@@ -132,13 +139,17 @@ def choices(step: Term, facts: tuple[Fact, ...], notation: Notation, sampler: Sa
     """Ever wider premises for a step, from the facts in its scope, which come nearest first.
 
     First the ranges of its own variables; then with the definitions that its sides need in order to meet;
-    then the other facts on the same quantities.
+    then the facts that lead from one side to the other; then all those on the same quantities.
     """
     definitions = [fact for fact in facts if fact.head is not None]
     facts = tuple(f for f in facts if f.formula.size <= MAX_FACT_SIZE and not has_analysis(f.formula))
     unfoldings = dict.fromkeys([(), *_bridging(step, definitions), _all_named(step, definitions)])
     found = [_with_ranges(Premises(step, notation, sampler, (), chosen), facts) for chosen in unfoldings]
-    found += [_with_relations(narrow, facts) for narrow in found[:2]]
+    narrow = found[:2]
+    linked = _with_facts(narrow[0], _linking(narrow[0], facts), facts)
+    is_bookkeeping = linked is not narrow[0] and are_unrelated(linked.unfolded)
+    found += [replace(linked, has_named_chances=True) if is_bookkeeping else linked]
+    found += [_with_facts(premises, _related(premises, facts), facts) for premises in narrow]
     distinct = {premises.claim: premises for premises in reversed(found)}
     return [premises for premises in found if distinct[premises.claim] is premises]
 
@@ -209,8 +220,35 @@ def _indices(step: Term) -> frozenset[str]:
     return frozenset(node.value for node in subterms(step, inside_binders=True) if node.op == "var")
 
 
-def _with_relations(premises: Premises, facts: tuple[Fact, ...]) -> Premises:
-    """With the facts that bring in the fewest quantities that the step does not have."""
+def _linking(premises: Premises, facts: tuple[Fact, ...]) -> list[Fact]:
+    """For each term that only one side has, the nearest fact on that very term; and so on for its terms."""
+    step = premises.unfolded[0]
+    if step.op not in RELATIONS:
+        return []
+    seen = Counter(term for side in step.args for term in terms_of(side))
+    usable = {f: terms for f in facts if f.formula.op in RELATIONS and len(terms := terms_of(f.formula)) > 1}
+    waiting, chosen = list(seen), list[Fact]()
+    while waiting and len(chosen) < MAX_LINKS:
+        term = waiting.pop(0)
+        is_open = term.op != "var" and seen[term] == 1
+        options = (f for f, terms in usable.items() if f.head is term or (is_open and term in terms))
+        if best := min(
+            options, key=lambda f: sum(not seen[t] and t.op != "var" for t in usable[f]), default=None
+        ):
+            chosen.append(best)
+            waiting = [*(t for t in usable[best] if not seen[t]), *waiting]
+            seen.update(usable.pop(best))
+    chosen = _binding(chosen, magnitudes(step))
+    formulas = [step, *(fact.formula for fact in chosen)]
+    return [
+        found
+        for n, fact in enumerate(chosen)
+        for found in instances(fact, make("and", step, *formulas[: n + 1]))
+    ]
+
+
+def _related(premises: Premises, facts: tuple[Fact, ...]) -> list[Fact]:
+    """The facts that bring in the fewest quantities that the step does not have."""
     step = premises.unfolded[0]
     own = known = magnitudes(step) | magnitudes(premises.step)
     others = (f for f in facts if f not in premises.definitions and f not in premises.facts)
@@ -223,10 +261,14 @@ def _with_relations(premises: Premises, facts: tuple[Fact, ...]) -> Premises:
         if len(names & known) >= len(names - known) or best.role is Role.HYPOTHESIS and names & known:
             chosen.append(best)
             known |= names
-    related = [found for fact in _binding(chosen, own) for found in instances(fact, step)]
+    return [found for fact in _binding(chosen, own) for found in instances(fact, step)]
+
+
+def _with_facts(premises: Premises, related: list[Fact], facts: tuple[Fact, ...]) -> Premises:
+    """With the ranges of their variables too."""
     if not related:
         return premises
-    whole = make("and", step, *(fact.formula for fact in related))
+    whole = make("and", premises.unfolded[0], *(fact.formula for fact in related))
     ranges = _with_ranges(replace(premises, step=whole, facts=(), definitions=()), facts).facts
     return replace(
         premises, facts=tuple({f.formula: f for f in (*premises.facts, *ranges, *related)}.values())

@@ -96,3 +96,13 @@ def factors_of_products(term: Term) -> set[Term]:
         else:
             found.add(shape(part))
     return found
+
+
+@lru_cache(maxsize=1 << 12)
+def terms_of(formula: Term) -> tuple[Term, ...]:
+    """As `arithmetic_parts`, in the order of the text, and with the terms of a sum or an extremum for it."""
+    if is_arithmetic(formula):
+        return tuple(dict.fromkeys(term for argument in formula.args for term in terms_of(argument)))
+    if formula.op in BINDERS:
+        return tuple(term for term in terms_of(formula.args[0]) if term is not formula.args[1])
+    return (formula,) if formula.args or formula.op == "var" else ()

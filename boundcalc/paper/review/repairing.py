@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
+from itertools import chain, takewhile
 
 from flint import fmpq
 
@@ -18,7 +18,7 @@ from ...search.structured.instances.screen import Screen
 from .facts import Fact
 from .findings import Question
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary
-from .premises import Premises, is_range
+from .premises import MAX_LINKS, Premises, is_range
 from .quantities import members, unmatched
 from .refuting import counterexample
 from .rewriting import replaced
@@ -26,7 +26,8 @@ from .roles import Role
 from .sampling import by_quadrature, nonsense, portion
 from .slips import Edit, edits, rescaled
 
-MAX_EDITS, MAX_SLOW_TESTS, MAX_HUNTS = 500, 12, 2
+MAX_EDITS, MAX_SLOW_TESTS, MAX_HUNTS = 500, 12, 1
+_NUMERIC = ("constant", "factor")
 _SHARP = num(1, 20)
 _LEAST_TERMS = 3  # in a rearranged inequality. With fewer, "so they are equal" is a usual conclusion
 
@@ -42,22 +43,31 @@ def repairs(
     yield from _weakened(choices[0], question.before) if question.before else ()
     context, claim = [fact for choice in choices for fact in choice.unfolded], choices[-1].typical.unflattened
     numbers = frozenset(claim.variables) - claim.random - claim.vectors
-    loose: list[tuple[Edit, _Trial]] = []  # these may do, but a sharp repair is likelier to be what was meant
-    for edit in chain(edits(step, context, numbers)[:MAX_EDITS], _fitted(trials)) if trials else ():
-        if budget.exhausted:
-            break
+    candidates = chain(edits(step, context, numbers)[:MAX_EDITS], _fitted(trials)) if trials else ()
+    passing = []
+    for edit in takewhile(lambda _: not budget.exhausted, candidates):
         if question.is_restricted and edit.kind not in ("sign", "constant", "factor"):
             continue  # for a projection or a bit, one power is as good as another
-        may_repair = is_evident and not _is_empty(edit.step)
-        for trial in trials if may_repair or _may_tell(edit, question) else ():
-            if not trial.passes(edit.step):
-                continue
-            if _tells(edit, question, trial):
-                if trial.holds(edit.step):
-                    yield edit, replace(trial.choice, step=edit.step)
-                    break
-            elif is_evident and (step.op == "==" or edit.kind != "sign"):
-                loose.append((edit, trial))
+        if (is_evident and not _is_empty(edit.step)) or _may_tell(edit, question):
+            passing += [(gap, edit, trial) for trial in trials if (gap := trial.gap(edit.step)) >= 0]
+    if step.op != "==":  # only the tightest can be sharp
+        passing.sort(
+            key=lambda row: (
+                row[1].kind != "direction",
+                row[1].step.args[0] is not step.args[0],
+                round(row[0], 2),
+            )
+        )
+    loose: list[tuple[Edit, _Trial]] = []  # these may do, but a sharp repair is likelier to be what was meant
+    given = set[Edit]()
+    for _, edit, trial in passing:
+        if edit in given or budget.exhausted:
+            continue
+        if not _tells(edit, question, trial):
+            loose += [(edit, trial)] * (is_evident and (step.op == "==" or edit.kind != "sign"))
+        elif trial.holds(edit.step):
+            given.add(edit)
+            yield edit, replace(trial.choice, step=edit.step)
     loose.sort(key=lambda row: question.is_in_line and row[0].kind == "direction")
     yield from ((edit, replace(t.choice, step=edit.step)) for edit, t in loose if t.holds(edit.step))
 
@@ -79,7 +89,7 @@ def _weakened(bare: Premises, before: Fact) -> Iterator[tuple[Edit, Premises]]:
 
 def _fitted(trials: list[_Trial]) -> Iterator[Edit]:
     """For an equation, a term times the number that would make its sides meet in every sample."""
-    for trial in (t for t in trials if t.choice.step.op == "==" and t.screen.is_ready):
+    for trial in (t for t in trials if t.choice.step.op == "==" and t.screens):
         step = trial.choice.step
         for place in (1, 0):
             for sign, term in summands(step.args[place]):
@@ -100,21 +110,34 @@ class _Trial:
         self.budget, self.tested, self.hunts = budget, dict[Term, bool](), 0
 
     @cached_property
-    def screen(self) -> Screen:
-        return Screen(
-            replace(self.failing.unflattened, statement=self._rough(self.failing.step)), self.budget
+    def screens(self) -> list[Screen]:
+        """Of its premises, and of those with each bound attained, which is where a sharp step is tight."""
+        tight = tuple(
+            f if is_range(f) else replace(f, formula=_attained(f.formula)) for f in self.failing.facts
         )
+        is_few = 0 < len(set(tight) - set(self.failing.facts)) <= MAX_LINKS
+        claims = [
+            self.failing.unflattened,
+            *([replace(self.failing, facts=tight).unflattened] if is_few else []),
+        ]
+        screens = (Screen(replace(c, statement=self._rough(self.failing.step)), self.budget) for c in claims)
+        return [screen for screen in screens if screen.is_ready]
 
     def _rough(self, step: Term) -> Term:
         return by_quadrature(self.failing.put_into(step))
 
     def ratio(self, one: Term, other: Term) -> fmpq | None:
-        return self.screen.ratio(*self._rough(make("==", one, other)).args)
+        return self.screens[0].ratio(*self._rough(make("==", one, other)).args)
 
-    def passes(self, step: Term) -> bool:
+    def gap(self, step: Term) -> float:
+        """How near it comes to failing in a sample. Below 0 if it does fail."""
         if step.op != "==" and unmatched(self.failing.put_into(step)) - self.choice.tied:
-            return False
-        return not self.screen.is_ready or self.screen.least_gap(self._rough(step)) >= 0
+            return -1
+        least = 1.0
+        for screen in self.screens:
+            if (least := min(least, screen.least_gap(self._rough(step)))) < 0:
+                break
+        return least
 
     def holds(self, step: Term) -> bool:
         if step not in self.tested and len(self.tested) < MAX_SLOW_TESTS:
@@ -130,18 +153,24 @@ class _Trial:
         step = edit.step
         scale = make("min", _excess(self.failing.step), make("abs", step.args[0]) + make("abs", step.args[1]))
         is_slack = rel(_SHARP * scale + _excess(step), "<=", 0)
-        if self.screen.is_ready and self.screen.least_gap(self._rough(is_slack)) < 0:
+        if any(screen.least_gap(self._rough(is_slack)) < 0 for screen in self.screens):
             return True
         sizes = (self.failing, self.choice.up_to(EXTREME))
-        if edit.kind not in ("constant", "factor") or not self.holds(step):
+        if edit.kind not in _NUMERIC or not self.holds(step):
             return False
         if any(replace(size, step=is_slack).seems is False for size in sizes):
             return True
         self.hunts += 1
-        is_worth_it = self.hunts <= MAX_HUNTS and self.screen.is_ready
+        is_worth_it = self.hunts <= MAX_HUNTS and bool(self.screens)
         return is_worth_it and bool(
             counterexample(replace(self.failing, step=is_slack), portion(self.budget, 0.1))
         )
+
+
+def _attained(bound: Term) -> Term:
+    if bound.op == "forall":
+        return make("forall", _attained(bound.args[0]), *bound.args[1:])
+    return make("==", *bound.args) if bound.op in ("<=", ">=") else bound
 
 
 def _is_idle(edited: Premises) -> bool:

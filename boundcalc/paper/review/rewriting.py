@@ -87,7 +87,7 @@ def with_long_parts_named(step: Term) -> Term:
     if any(node.op in (*MEASURES, "norm", "inner") for node in nodes):
         return step  # the name would have to be random, or a vector
     left, right = (set(subterms(side, inside_binders=True)) for side in step.args)
-    names = {part: _named(part, bound) for part in _largest(step, left & right)}
+    names = {part: named(part, bound) for part in _largest(step, left & right)}
     return replaced(step, names)
 
 
@@ -99,7 +99,7 @@ def _largest(node: Term, shared: set[Term]) -> Iterator[Term]:
             yield from _largest(argument, shared)
 
 
-def _named(part: Term, bound: list[str]) -> Term:
+def named(part: Term, bound: list[str]) -> Term:
     """Its LaTeX, with a hole for each index."""
     indices = dict(zip(ascii_lowercase, bound, strict=False))
     marked = latex(substitute(part, {name: var(f"hole{letter}") for letter, name in indices.items()}))

@@ -40,7 +40,7 @@ _CUES = {
     Role.HYPOTHESIS: r"""(suppos|assum)(e|es|ing)|assumptions|conditions?|fix(ed|ing)?|given|consider
         |requir(e|ing)|such that|s\.t\.?|satisfying|(that|which|to) satisf(y|ies)""",
     Role.RANGE: r"for( (all|any|every|each|some|a|fixed))?|any|every|each|all",
-    Role.REASON: r"since|because|as|us(e|es|ed|ing)|from|recall(ing)?|by|fact that|due to",
+    Role.REASON: r"since|because|as|us(e|es|ed|ing)|from|recall(ing)?|by|fact that|due to|bounding|inserting",
     Role.ASSERTION: r"""then|thus|hence|therefore|so|whence|consequently|it follows|holds?|that is|i\.e
         |we( \w+)? (have|get|obtain|see|find|conclude|deduce|know|arrive at|bound|write)
         |one( \w+)? (has|gets|obtains|finds)|(giv|yield|impl|show|lead|mean|prov)(e|es|s|ies|ying|ing)

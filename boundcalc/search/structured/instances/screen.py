@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 from flint import fmpq
@@ -35,9 +36,9 @@ class Screen:
         self.is_ready, self.budget = False, budget
         with np.errstate(all="ignore"), suppress(Undecided, Undefined, RecursionError):
             hunt = Hunt(claim, budget)
-            for rank in _RANKS:
+            for variant, rank in product(range(1 + hunt.has_labels), _RANKS):
                 shape = hunt.shapes.shape(dict.fromkeys(hunt.shapes.axes, rank), 0)
-                if shape is None or (setting := hunt.setting(shape, 0)) is None:
+                if shape is None or (setting := hunt.setting(shape, variant)) is None:
                     continue
                 self.template, self.solved, self.random = setting.template, setting.space.solved, hunt.random
                 _, scores, self.columns = sampled(setting.space, _SAMPLES, hunt.random)
