@@ -22,6 +22,7 @@ from .ledger import MAX_NEARBY, Ledger
 from .links import (
     ASSUMING,
     has_differentials,
+    has_operator_as_factor,
     is_name,
     is_reworded,
     is_rounded,
@@ -267,6 +268,8 @@ class _Collector:
         if any(_IN_LAW.fullmatch(remark) for remark in link.remarks) and _STACKED.search(link.written):
             raise InputError("it relates two distributions")
         terms = readings(link.formula, self.notation)
+        if has_operator_as_factor(terms[0]):
+            raise InputError("it is not clear what one of its operators applies to")
         is_ordered = terms[0].op != "==" or any(node.op == "abs" for node in subterms(terms[0]))
         if is_ordered and not terms[0].free.isdisjoint(self.notation.complex):
             raise InputError("it compares complex numbers")

@@ -10,6 +10,7 @@ from ...kernel.context import EMPTY
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, PI, E, Term, make, num, rel, subterms, var
+from ...syntax.elaborate.arrays import key_of
 from ...syntax.read.displays import Link
 from ...syntax.read.spelling import DEFINING
 from .facts import Fact
@@ -21,6 +22,10 @@ _SLIP_LENGTH = 16  # characters
 _OPERATOR = re.compile(r"\\(?:operatorname|nabla|dots|frac|int|sum|prod|partial|det|lVert|lvert)|^`[#(]")
 _UPRIGHT_D = re.compile(r"\\(?:math|text)[a-z]*\s*\{d\}|\{\\rm d\}")
 _DIFFERENTIAL = re.compile(r"d(?:Q?[A-Za-z](?:_\w)?|\([^()]*\))(?=[-+=)}/]|$)")
+_BARE_OPERATOR = re.compile(
+    r"min|max|sup|`(?:(?:\\arg ?)?\\(?:min|max|sup|inf|lim|i+nt|sum|prod)(?:[_^]\{(?:[^{}]|\{[^{}]*\})*\})*(?: # #)?"
+    r"|\\frac\{\\partial(?:\^\{.\})?\}\{[^{}]*\})`"
+)
 ASSUMING = (Role.DEFINITION, Role.HYPOTHESIS, Role.CASE, Role.RANGE)
 
 
@@ -81,6 +86,12 @@ def has_differentials(readings: list[Term], link: Link, facts: tuple[Fact, ...])
     is_operator = letters.count("d") == len(_DIFFERENTIAL.findall(letters))
     is_telling = re.search(r"(?:[A-Za-z)]|\^\d)d|d[uxyz]", letters)
     return bool(is_operator and is_telling) and all(fact.subject is not var("d") for fact in facts)
+
+
+def has_operator_as_factor(step: Term) -> bool:
+    r"""As in `\int dx\, f(x)`, where the sign with its `dx` would commute with what it applies to."""
+    products = (node for node in subterms(step, inside_binders=True) if node.op == "mul")
+    return any(_BARE_OPERATOR.fullmatch(key_of(factor) or "") for node in products for factor in node.args)
 
 
 def is_reworded(link: Link) -> bool:

@@ -50,14 +50,14 @@ def repairs(
             continue  # for a projection or a bit, one power is as good as another
         if (is_evident and not _is_empty(edit.step)) or _may_tell(edit, question):
             passing += [(gap, edit, trial) for trial in trials if (gap := trial.gap(edit.step)) >= 0]
-    if step.op != "==":  # only the tightest can be sharp
-        passing.sort(
-            key=lambda row: (
-                row[1].kind != "direction",
-                row[1].step.args[0] is not step.args[0],
-                round(row[0], 2),
-            )
-        )
+
+    def promise(gap: float, edit: Edit, trial: _Trial) -> tuple[bool, int, bool, float]:
+        """From the fewest facts; on the side that is new; and the tightest, since only that can be sharp."""
+        is_on_the_left = edit.step.args[0] is not step.args[0]
+        return edit.kind != "direction", trials.index(trial), is_on_the_left, round(gap, 2)
+
+    if step.op != "==":
+        passing.sort(key=lambda row: promise(*row))
     loose: list[tuple[Edit, _Trial]] = []  # these may do, but a sharp repair is likelier to be what was meant
     given = set[Edit]()
     for _, edit, trial in passing:
@@ -156,7 +156,7 @@ class _Trial:
         if any(screen.least_gap(self._rough(is_slack)) < 0 for screen in self.screens):
             return True
         sizes = (self.failing, self.choice.up_to(EXTREME))
-        if edit.kind not in _NUMERIC or not self.holds(step):
+        if (edit.kind not in _NUMERIC and edit.old.op != "num") or not self.holds(step):
             return False
         if any(replace(size, step=is_slack).seems is False for size in sizes):
             return True
@@ -178,6 +178,9 @@ def _is_idle(edited: Premises) -> bool:
     bare, step = replace(edited, facts=tuple(filter(is_range, edited.facts))), edited.unfolded[0]
     left, right = ({n.op for n in subterms(side, inside_binders=True)} & set(MEASURES) for side in step.args)
     is_tail_bound = {"prob"} in (left, right) and not (left and right)
+    unaided = replace(edited, facts=(), definitions=())
+    if step.op != "==" and unmatched(edited.step) and unaided.typical.seems:
+        return True
     if is_tail_bound and step.op != "==":
         small = edited.step.args[edited.step.op[0] == ">"]
         if small.op == "prob" and replace(edited, step=replaced(edited.step, {small: ONE})).seems:

@@ -195,6 +195,10 @@ def random_in(
     totals = [total for formula in formulas for total in _totals(formula)]
     if not declared:
         found |= _inferred(statements, hypotheses, totals, nodes) - (_counters(nodes) if lenient else set())
+    if lenient and not any(any(_totals(statement)) for statement in statements):
+        # Were X held fixed because a step has it bare, P[X > t] < 1 would say that X is at most t.
+        averaged = (names - _keys(h, outside_only=True) for h in hypotheses for _, names in _totals(h))
+        found |= set().union(*averaged) - _counters(nodes)
     found = _with_dependents(found, statements, hypotheses, _counters(nodes), lenient)
     found |= {key for key in keys if any(is_listed(name, {*found, *known}) for name in inside.get(key, ()))}
     for total, names in totals if not declared else ():

@@ -45,7 +45,8 @@ def is_called(symbol: Symbol, bracket: Node, scope: Scope, raised: bool = False)
     family, notation = family_of(symbol, scope), scope.notation
     if not scope.paper:
         return family in notation.functions or is_surely_called(symbol, bracket, scope)
-    is_function, is_value = family in notation.functions, family in notation.scalars
+    is_function = family in notation.functions or family in scope.evidence.called
+    is_value = family in notation.scalars
     if symbol.name in scope.bound:
         return False
     if needs_no_bracket(bracket):

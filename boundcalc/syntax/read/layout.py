@@ -40,7 +40,7 @@ _ACTIONS = {
     "ns": "overset underset stackrel",
     "os": "smash smashoperator",
     "s": "lefteqn hiderel substack mathclap mathllap mathrlap clap llap rlap mathrel mathbin mathopen"
-    " mathclose mathpunct mathord mathinner mathop operatorname operatorname* mbox",
+    " mathclose mathpunct mathord mathinner mathop operatorname operatorname* mbox mathrm",
     "w": "hspace hspace*",
 }
 _DECORATIONS = {command: actions for actions, commands in _ACTIONS.items() for command in commands.split()}
@@ -50,6 +50,8 @@ _DECORATION = re.compile(
 # Round words, these are fonts. Round anything else they only change the spacing.
 _MAY_BE_FONTS = ("mathop", "operatorname", "operatorname*", "mbox")
 _HOLDS_MATHS = re.compile(r"\s*(?:\\math|\{\s*(?:\{\s*\}\s*)?(?:\}|\{?\\(?![,;! ])))")
+_HOLDS_OPERATOR = re.compile(r"\s*\{\s*\\(?:arg|min|max|sup|inf|lim)")
+_SWITCHED = re.compile(r"\{\\(?:rm|sf|it|tt)\s[^{}\\]*\}")  # its braces end the font
 _LONG_SIGNS = ("xlongequal", "xrightarrow")  # relations whose argument is a note
 _STACKED = ("overset", "underset", "stackrel")
 # Over or under one of these, what is stacked is a range or an accent, and so part of the meaning.
@@ -140,6 +142,8 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
             continue
         if command in _MAY_BE_FONTS and not _HOLDS_MATHS.match(text, end):
             continue
+        if command == "mathrm" and not _HOLDS_OPERATOR.match(text, end):
+            continue
         if command == "tag" and _CONDITION_TAG.match(text, end):
             continue
         inside = [stop for stop in inside if stop > match.start()]
@@ -172,7 +176,7 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
                 characters[start] = WIDE_SPACE
             for row in _NEW_ROW.finditer(text, start, end) if command == "substack" else ():
                 characters[row.start() : row.end()] = ", " if _parts_rows(text, start, row, end) else "  "
-            if action == "s" and text[start] == "{":
+            if action == "s" and text[start] == "{" and not _SWITCHED.match(text, start):
                 characters[start] = characters[end - 1] = " "
         if command.endswith(("brace", "bracket")) and (label := _BRACE_LABEL.match(text, end)):
             start, stop = argument_at(text, label.end())
