@@ -22,6 +22,7 @@ from ..report.claims import as_problem
 from ..report.model import Fields, Line, Report
 from ..report.progress import share_done
 from ..report.result import Result
+from ..search.collector import fewer_collections
 from ..syntax import Formula
 from ..syntax.document import Notice, read_document
 from .batch.isolation import isolated
@@ -59,7 +60,8 @@ def review(
     document = read_document(located(path), map(located, folders))
     for file in document.files:
         note_input(file)
-    paper = collect(document, where, let)
+    with fewer_collections():
+        paper = collect(document, where, let)
     rounds = Rounds(paper.entries)
     if jobs is None:
         wanted = 1 + len(rounds.questions) // STEPS_PER_JOB

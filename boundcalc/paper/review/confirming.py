@@ -56,7 +56,8 @@ def _plausible(choices: list[Premises]) -> Iterator[Premises]:
     """
     tried: set[Claim] = set()
     for level in (NEEDED, RANGE, TYPICAL):
-        for choice in (choice.workable for choice in choices):
+        # No fact can make an equation hold for every value of a quantity that it has just once.
+        for choice in (c.workable for c in choices if c is choices[0] or not (c.step.op == "==" and c.loose)):
             if choice.typical.seems and (premises := choice.up_to(level)).claim not in tried:
                 tried.add(premises.claim)
                 yield from [premises] if premises.seems else []

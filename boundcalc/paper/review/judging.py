@@ -93,7 +93,7 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
                     found, reason=charge.reason + found.reason, slip=charge.slip, repair=charge.repair
                 )
             return Finding("unknown", "it seems false, but no counterexample was certified", step)
-    answers = [choice.workable.typical.seems for choice in first]
+    answers = [choice.workable.typical.seems for choice in first if choice is first[0] or not choice.loose]
     if any(answers):
         return Finding("unknown", _UNPROVED, step)
     if False in answers or all(choice.loose for choice in first):

@@ -23,7 +23,8 @@ _OPERATOR = re.compile(r"\\(?:operatorname|nabla|dots|frac|int|sum|prod|partial|
 _UPRIGHT_D = re.compile(r"\\(?:math|text)[a-z]*\s*\{d\}|\{\\rm d\}")
 _DIFFERENTIAL = re.compile(r"d(?:Q?[A-Za-z](?:_\w)?|\([^()]*\))(?=[-+=)}/]|$)")
 _BARE_OPERATOR = re.compile(
-    r"min|max|sup|`(?:(?:\\arg ?)?\\(?:min|max|sup|inf|lim|i+nt|sum|prod)(?:[_^]\{(?:[^{}]|\{[^{}]*\})*\})*(?: # #)?"
+    r"min|max|sup|`(?:(?:\\arg ?)?\\(?:min|max|sup|inf|lim|i+nt|sum|prod)"
+    r"(?:[_^]\{(?:[^{}]|\{[^{}]*\})*\})*(?: # #)?"
     r"|\\frac\{\\partial(?:\^\{.\})?\}\{[^{}]*\})`"
 )
 ASSUMING = (Role.DEFINITION, Role.HYPOTHESIS, Role.CASE, Role.RANGE)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...kernel.claim import Claim, is_whole
@@ -34,7 +35,8 @@ class Ordinary(NamedTuple):
     formula: Term
 
 
-def ordinary_conditions(claim: Claim) -> list[Ordinary]:
+@lru_cache(maxsize=1 << 8)
+def ordinary_conditions(claim: Claim) -> tuple[Ordinary, ...]:
     """Those that are news, and that neither the hypotheses nor an earlier one plainly contradict."""
     kinds, scalars = Kinds(claim), _Scalars(claim.hypotheses)
     parts = list(parts_of(claim.statement, ()))
@@ -67,7 +69,7 @@ def ordinary_conditions(claim: Claim) -> list[Ordinary]:
         if scalars.admit(condition, binders, must=level == NEEDED):
             formula = for_all(condition, binders)
             found.setdefault(shape(formula), Ordinary(level, formula))
-    return list(found.values())
+    return tuple(found.values())
 
 
 def is_count(name: str) -> bool:

@@ -19,7 +19,7 @@ from .facts import Fact
 from .findings import Question
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary
 from .premises import MAX_LINKS, Premises, is_range
-from .quantities import members, unmatched
+from .quantities import has_analysis, members, unmatched
 from .refuting import counterexample
 from .rewriting import replaced
 from .roles import Role
@@ -38,7 +38,7 @@ def repairs(
     """The edits that seem to mend the step, and that would be evidence of a slip if they do."""
     # What an inline equation says is often no calculation, but another fact about the same things.
     usable = (choice for choice in choices if not question.is_inline or _is_from_definitions(choice))
-    trials = [_Trial(c, budget) for c in usable if not (c.typical.seems or nonsense(c.claim))]
+    trials = [_Trial(c, budget) for c in usable if _may_fail(c)]
     step = choices[0].step
     yield from _weakened(choices[0], question.before) if question.before else ()
     context, claim = [fact for choice in choices for fact in choice.unfolded], choices[-1].typical.unflattened
@@ -72,6 +72,13 @@ def repairs(
     yield from ((edit, replace(t.choice, step=edit.step)) for edit, t in loose if t.holds(edit.step))
 
 
+def _may_fail(choice: Premises) -> bool:
+    """An integral or an order may have no samples, and yet a counterexample."""
+    if choice.typical.seems is None:
+        return has_analysis(choice.claim.statement) and not nonsense(choice.claim)
+    return not choice.typical.seems
+
+
 def _weakened(bare: Premises, before: Fact) -> Iterator[tuple[Edit, Premises]]:
     """An equation that would only rearrange the inequality above it, if it were one too."""
     step = bare.step
@@ -89,7 +96,7 @@ def _weakened(bare: Premises, before: Fact) -> Iterator[tuple[Edit, Premises]]:
 
 def _fitted(trials: list[_Trial]) -> Iterator[Edit]:
     """For an equation, a term times the number that would make its sides meet in every sample."""
-    for trial in (t for t in trials if t.choice.step.op == "==" and t.screens):
+    for trial in (t for t in trials if t.choice.step.op == "==" and t.screen.is_ready):
         step = trial.choice.step
         for place in (1, 0):
             for sign, term in summands(step.args[place]):
@@ -110,39 +117,44 @@ class _Trial:
         self.budget, self.tested, self.hunts = budget, dict[Term, bool](), 0
 
     @cached_property
-    def screens(self) -> list[Screen]:
-        """Of its premises, and of those with each bound attained, which is where a sharp step is tight."""
+    def screen(self) -> Screen:
+        return self._screen(self.failing)
+
+    @cached_property
+    def tight_screen(self) -> Screen | None:
+        """With each bound among its facts attained, which is where a sharp step is tight."""
+        facts = self.failing.facts
         tight = tuple(
-            f if is_range(f) else replace(f, formula=_attained(f.formula)) for f in self.failing.facts
+            fact if is_range(fact) else replace(fact, formula=_attained(fact.formula)) for fact in facts
         )
-        is_few = 0 < len(set(tight) - set(self.failing.facts)) <= MAX_LINKS
-        claims = [
-            self.failing.unflattened,
-            *([replace(self.failing, facts=tight).unflattened] if is_few else []),
-        ]
-        screens = (Screen(replace(c, statement=self._rough(self.failing.step)), self.budget) for c in claims)
-        return [screen for screen in screens if screen.is_ready]
+        is_few = 0 < len(set(tight) - set(facts)) <= MAX_LINKS
+        return self._screen(replace(self.failing, facts=tight)) if is_few and self.screen.is_ready else None
+
+    def _screen(self, premises: Premises) -> Screen:
+        return Screen(replace(premises.unflattened, statement=self._rough(self.failing.step)), self.budget)
+
+    def _least_gap(self, step: Term) -> float:
+        least = self.screen.least_gap(self._rough(step)) if self.screen.is_ready else 1.0
+        if least >= 0 and self.tight_screen and self.tight_screen.is_ready:
+            return min(least, self.tight_screen.least_gap(self._rough(step)))
+        return least
 
     def _rough(self, step: Term) -> Term:
         return by_quadrature(self.failing.put_into(step))
 
     def ratio(self, one: Term, other: Term) -> fmpq | None:
-        return self.screens[0].ratio(*self._rough(make("==", one, other)).args)
+        return self.screen.ratio(*self._rough(make("==", one, other)).args)
 
     def gap(self, step: Term) -> float:
         """How near it comes to failing in a sample. Below 0 if it does fail."""
         if step.op != "==" and unmatched(self.failing.put_into(step)) - self.choice.tied:
             return -1
-        least = 1.0
-        for screen in self.screens:
-            if (least := min(least, screen.least_gap(self._rough(step)))) < 0:
-                break
-        return least
+        return self._least_gap(step)
 
     def holds(self, step: Term) -> bool:
         if step not in self.tested and len(self.tested) < MAX_SLOW_TESTS:
             edited = replace(self.failing, step=step)
-            self.tested[step] = bool(edited.seems) and not _is_idle(edited)
+            self.tested[step] = bool(edited.seems) and not _is_idle(edited, self.budget)
         return self.tested.get(step, False)
 
     def is_sharp(self, edit: Edit) -> bool:
@@ -153,7 +165,7 @@ class _Trial:
         step = edit.step
         scale = make("min", _excess(self.failing.step), make("abs", step.args[0]) + make("abs", step.args[1]))
         is_slack = rel(_SHARP * scale + _excess(step), "<=", 0)
-        if any(screen.least_gap(self._rough(is_slack)) < 0 for screen in self.screens):
+        if self._least_gap(is_slack) < 0:
             return True
         sizes = (self.failing, self.choice.up_to(EXTREME))
         if (edit.kind not in _NUMERIC and edit.old.op != "num") or not self.holds(step):
@@ -161,7 +173,7 @@ class _Trial:
         if any(replace(size, step=is_slack).seems is False for size in sizes):
             return True
         self.hunts += 1
-        is_worth_it = self.hunts <= MAX_HUNTS and bool(self.screens)
+        is_worth_it = self.hunts <= MAX_HUNTS and self.screen.is_ready
         return is_worth_it and bool(
             counterexample(replace(self.failing, step=is_slack), portion(self.budget, 0.1))
         )
@@ -173,14 +185,15 @@ def _attained(bound: Term) -> Term:
     return make("==", *bound.args) if bound.op in ("<=", ">=") else bound
 
 
-def _is_idle(edited: Premises) -> bool:
+def _is_idle(edited: Premises, budget: Budget) -> bool:
     """Whether a repair holds whatever the value of a quantity that it has just once, as `P[A] <= 2` does."""
     bare, step = replace(edited, facts=tuple(filter(is_range, edited.facts))), edited.unfolded[0]
     left, right = ({n.op for n in subterms(side, inside_binders=True)} & set(MEASURES) for side in step.args)
     is_tail_bound = {"prob"} in (left, right) and not (left and right)
     unaided = replace(edited, facts=(), definitions=())
-    if step.op != "==" and unmatched(edited.step) and unaided.typical.seems:
-        return True
+    is_free = step.op != "==" and unmatched(edited.step) and unaided.typical.seems
+    if is_free and not counterexample(unaided.typical, portion(budget, 0.05)):
+        return True  # samples alone are too small to outweigh a large constant
     if is_tail_bound and step.op != "==":
         small = edited.step.args[edited.step.op[0] == ">"]
         if small.op == "prob" and replace(edited, step=replaced(edited.step, {small: ONE})).seems:

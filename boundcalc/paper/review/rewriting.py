@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from string import ascii_lowercase
 
 from ...kernel.meaning.kinds import label_of
@@ -22,6 +23,7 @@ _LEAST_NAMED = 20  # nodes
 _HOLE = re.compile(r"\\mathrm\{hole([a-z])\}")
 
 
+@lru_cache(maxsize=1 << 12)
 def over_finite_sets(node: Term) -> Term:
     """A supremum over a named set as a maximum, and a set of vectors as a list of them.
 

@@ -13,6 +13,7 @@ from functools import reduce
 from ...kernel.inferences.derivations import composed
 from ...kernel.terms import RELATIONS, Term, make
 from ...search import Budget
+from ...search.collector import fewer_collections
 from .facts import Fact
 from .findings import CONFIRMED, Finding, Question, Step
 from .judging import conclusion, judge
@@ -34,7 +35,8 @@ class Entry:
 
 
 def ask(how: Judge, question: Question, seconds: float) -> Finding:
-    return how(question, Budget(seconds, seconds * WORK_PER_SECOND))
+    with fewer_collections():
+        return how(question, Budget(seconds, seconds * WORK_PER_SECOND))
 
 
 def assess(question: Question, budget: Budget) -> Finding:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...kernel.meaning.kinds import ALL_REALS
@@ -27,6 +28,7 @@ class Quadratic(NamedTuple):
     curvature: Term = ZERO
 
 
+@lru_cache(maxsize=1 << 12)
 def in_closed_form(node: Term) -> Term:
     """A square root of the curvature or the radius gives the form a value only where it is right."""
     if not node.args or node.op == "apply":
