@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
 from ...kernel.meaning import Kinds
-from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms
+from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms, total
 from ...search import Budget
-from ...search.layers import residual
+from ...search.layers import residual, summands
 from ...syntax.document import Place
 from .facts import Fact, instances
 from .findings import Question
@@ -29,9 +29,12 @@ def is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
     for variant in _variants(premises, question):
         if variant.seems or not (is_sampled or counterexample(variant, portion(budget, 0.2))):
             return True
+    is_self_contained = question.is_stated or (question.is_classical and not question.cites)
+    if not is_self_contained and _holds_without_cross_terms(premises):
+        return True
     if premises.step.op == "==":
         return _gives_a_value(premises)
-    if question.is_stated or (question.is_classical and not question.cites):
+    if is_self_contained:
         return False
     # Samples are too small to be trusted on a huge n.
     return any(s.seems and not counterexample(s, portion(budget, 0.2)) for s in _sizes(premises))
@@ -68,6 +71,38 @@ def _sizes(premises: Premises) -> Iterator[Premises]:
     letter, *others = arithmetic_parts(residual(premises.step)) or [ONE]
     if letter.op == "var" and not others and all(letter.value not in f.formula.free for f in premises.facts):
         yield from (_with(typical, rel(letter, op, 1)) for op in (">", "<"))
+
+
+def _holds_without_cross_terms(premises: Premises) -> bool:
+    """Only words say that vectors are orthogonal, or that noise is independent and has mean zero."""
+    step = _without_cross_terms(premises.step)
+    return step is not premises.step and bool(replace(premises.typical, step=step).seems)
+
+
+def _without_cross_terms(node: Term, is_averaged: bool = False) -> Term:
+    if not node.args or node.op == "apply":
+        return node
+    node = make(node.op, *(_without_cross_terms(a, is_averaged or node.op == "expect") for a in node.args))
+    if node.op == "variance":
+        return _term_by_term(node.args[0], lambda term: make("variance", term, *node.args[1:]))
+    if node.op != "pow" or node.args[1] is not num(2):
+        return node
+    base = node.args[0]
+    if base.op == "norm":
+        return _term_by_term(base.args[0], lambda term: make("norm", term, *base.args[1:]) ** 2)
+    return _term_by_term(base, lambda term: term**2) if is_averaged else node
+
+
+def _term_by_term(total_: Term, square: Callable[[Term], Term]) -> Term:
+    """The sum of the squares of its terms, for a square that is quadratic in a common factor."""
+    op, args = total_.op, total_.args
+    if op == "add":
+        return total(square(term) for _, term in summands(total_))
+    if op == "sum":
+        return make("sum", square(args[0]), *args[1:])
+    if op == "mul" and args[-1].op in ("add", "sum"):
+        return _term_by_term(args[-1], lambda term: square(make("mul", *args[:-1], term)))
+    return square(total_)
 
 
 def _with(premises: Premises, condition: Term) -> Premises:

@@ -224,6 +224,7 @@ def _share_notation(passages: list[Passage], logarithm: str) -> None:
             ("random", notation.random),
             ("matrix", notation.matrices),
             ("complex", notation.complex),
+            ("space", notation.sets),
         ):
             subjects = subjects_of(passage.tree, notation) if passage.tree and sort in sorts else []
             names.update(x.value if x.op == "var" else stem(x.args[0]) for x in subjects)

@@ -11,6 +11,7 @@ from ...kernel.terms import ONE, ZERO, Term, make, num, product, total
 from ...syntax import latex
 
 _SIGNS = {"supremum": 1, "maximum": 1, "infimum": -1, "minimum": -1}
+_SPACE = re.compile(r"`\\mathbb\{R\}\^\{(?:#|\d+)\}`")
 _BALL = re.compile(
     r"`\{?\\lVert (?P<point>.+?)(?P<centre> - #)?\\rVert\}?(?:_\{2\})? \\le (?P<radius>#|\d+)`"
 )
@@ -42,7 +43,8 @@ def in_closed_form(node: Term) -> Term:
     except NotQuadratic:
         return node
     sign = _SIGNS[node.op]
-    if node.args[2:] == ALL_REALS and curvature is not ZERO:
+    is_everywhere = node.args[2:] == ALL_REALS or (low.op == "set" and _SPACE.fullmatch(low.args[0].value))
+    if is_everywhere and curvature is not ZERO:
         gain = make("norm", slope) ** 2 / (4 * make("sqrt", -curvature if sign > 0 else curvature) ** 2)
     elif curvature is ZERO and slope is not ZERO and (ball := _ball(low, point)):
         constant = _sum(constant, _inner(slope, ball[0]))

@@ -58,6 +58,7 @@ _SORTS = {
     "complex": r"complex\s+(?:number|scalar|variable)s?",
     "norm": r"(?:an?|any|arbitrary|general|some)\s+norm",
     "vector": r"vectors?(?!\s+space)",
+    "space": r"spaces?",
     "matrix": r"matri(?:x|ces)|operators?",
     "function": r"functions?|mapping|kernel",
 }

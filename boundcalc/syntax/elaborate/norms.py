@@ -79,7 +79,7 @@ def _weight(scripts: list[Node], scope: Scope) -> Term | None:
     if (
         symbol is None
         or not symbol.letter[0].isupper()
-        or symbol.letter in ("F", "L")
+        or symbol.letter in ("F", "L", *scope.notation.sets)
         or "_cal" in symbol.letter
     ):
         return None
