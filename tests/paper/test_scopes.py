@@ -115,3 +115,13 @@ LAYOUT = r"""
 def test_what_ends_a_row_is_no_part_of_either_step(layout, row_end):
     found = steps(rf"So \begin{{align}} a &\le b + c {layout} {row_end} &\le d \end{{align}}")
     assert [plain(step.finding.statement) for step in found] == ["a <= b + c", "b + c <= d"]
+
+
+def test_an_extremum_says_what_it_took_for_its_domain():
+    (step,) = steps(r"So \[ \min_{x} \|x - y\|^2 = 0 \]")
+    assert (step.finding.standing, step.finding.reason) == (
+        "conditional",
+        "for an extremum over the whole space",
+    )
+    assert standings(r"So \[ \min_{x \in \mathbb{R}^d} \|x - y\|^2 = 0 \]") == ["proved"]
+    assert standings(r"So \[ \min_{x} \|x - y\|^2 = 0 \quad \text{s.t. } Ax = b \]")[0] == "unread"

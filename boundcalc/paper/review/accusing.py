@@ -47,6 +47,7 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     if not (reason or first):
         return None
     widest = next((choice for choice in reversed(close) if choice.typical.seems is not None), close[-1])
+    widest = next((c for c in close if c.has_named_chances and {*c.facts} == {*widest.facts}), widest)
     if is_excused(widest, question, budget):
         return None
     for edit, premises in chain(first, found):

@@ -11,6 +11,7 @@ from ...kernel.claim import is_whole
 from ...kernel.errors import InputError
 from ...kernel.terms import RELATIONS, Term, subterms, var
 from ...syntax.document import Document, Notice, Place
+from ...syntax.elaborate.arrays import key_of
 from ...syntax.elaborate.paper import MAX_READINGS, Notation, readings
 from ...syntax.read.displays import Link
 from ...syntax.read.spelling import DEFINING
@@ -21,18 +22,20 @@ from .help import Help, Helps, cause
 from .ledger import MAX_NEARBY, Ledger
 from .links import (
     ASSUMING,
+    has_a_constraint,
     has_differentials,
     has_operator_as_factor,
     is_name,
     is_reworded,
     is_rounded,
+    may_be_rounded,
     usual_readings,
     varying_name,
     why_no_claim,
 )
 from .outline import FORMULA, Mention, Scope, outline
 from .premises import is_range
-from .quantities import magnitudes, members, symbols
+from .quantities import has_analysis, magnitudes, members, symbols
 from .reading import Passage, facts_in, parameters, read_passages
 from .roles import Role, is_choice
 from .rounds import Entry, ends_of
@@ -54,6 +57,7 @@ from .wording import (
     is_particular,
     is_refuted,
     is_selected,
+    may_reach_equality,
     names_an_inequality,
     restricts,
     shifts_the_subject,
@@ -135,7 +139,7 @@ class _Collector:
             if other.tree is None:
                 continue
             if "special" in sorts_of(mention):
-                self.special.setdefault(scope, set()).update(other.variables)
+                self.special.setdefault(scope, set()).update(*map(magnitudes, other.subjects))
             if is_particular(mention):
                 state.fixed |= other.variables
             elif is_selected(mention):
@@ -270,6 +274,8 @@ class _Collector:
         terms = readings(link.formula, self.notation)
         if has_operator_as_factor(terms[0]):
             raise InputError("it is not clear what one of its operators applies to")
+        if has_a_constraint(terms[0], link):
+            raise InputError("its extremum has a constraint beside it")
         is_ordered = terms[0].op != "==" or any(node.op == "abs" for node in subterms(terms[0]))
         if is_ordered and not terms[0].free.isdisjoint(self.notation.complex):
             raise InputError("it compares complex numbers")
@@ -316,12 +322,14 @@ class _Collector:
             f for f in hidden if f.formula.free & step.free and all(f.formula is not g.formula for g in facts)
         ]
         is_partly_read = bool(link.doubt) or None in conditions
-        before = None if link.continues else self._row_above(link, passage)
+        is_explained = bool(link.remarks) or may_reach_equality(words + passage.mention.before[-200:])
+        before = None if link.continues or is_explained else self._row_above(link, passage)
         has_unread_hypothesis = is_stated and not step.free.isdisjoint(self.unread.get(scope, ()))
-        is_restricted = has_unread_hypothesis or is_borrowing or not step.free.isdisjoint(special)
+        is_restricted = has_unread_hypothesis or is_borrowing or not _names(step).isdisjoint(special)
         is_qualified = is_loose(words) or any(map(restricts, link.remarks)) or is_refuted(passage.mention)
         is_qualified |= is_a_subject(passage.mention) or self._may_be_imaginary(step, facts)
-        is_qualified |= not step.free.isdisjoint(self.generic)
+        is_qualified |= not step.free.isdisjoint(self.generic) or may_be_rounded(step, link)
+        is_qualified |= any(f.role is not Role.ASSERTION and _is_beyond_samples(f, step) for f in facts)
         is_qualified |= link is passage.links[0] and link.continues and shifts_the_subject(passage.mention)
         return Question(
             tuple(terms),
@@ -398,6 +406,17 @@ class _Collector:
     def _ends(self, chain: tuple[int, ...], place: Place) -> list[Fact]:
         ends = ends_of([self.paper.entries[number].step.finding.statement for number in chain])
         return [] if ends is None else [Fact(ends, place, Role.ASSERTION, steps=frozenset(chain))]
+
+
+def _names(step: Term) -> set[str]:
+    """With each function also by its letter alone, as the words name it."""
+    return {*symbols(step), *filter(None, map(key_of, members(step)))}
+
+
+def _is_beyond_samples(fact: Fact, step: Term) -> bool:
+    """No counterexample is held to a hypothesis on an integral, which may be what a step on one rests on."""
+    is_given = fact.head is None and has_analysis(fact.formula) and has_analysis(step)
+    return is_given and not members(fact.formula).isdisjoint(members(step))
 
 
 def _is_substitution(fact: Fact, passage: Passage) -> bool:

@@ -7,16 +7,18 @@ from dataclasses import replace
 from itertools import islice
 
 from ...kernel.claim import Claim
-from ...kernel.terms import BINDERS, make, subterms
+from ...kernel.meaning.kinds import ALL_REALS
+from ...kernel.terms import BINDERS, Term, make, subterms
 from ...search import Budget, prove
 from .facts import Fact
 from .findings import Finding
-from .ordinary import NEEDED, RANGE, TYPICAL, strongest
+from .ordinary import NEEDED, RANGE, TYPICAL, is_contradicted, strongest
 from .premises import Premises, is_range
 from .quantities import symbols
 from .rewriting import with_long_parts_named
 from .roles import Role
 from .sampling import portion
+from .suprema import in_closed_form
 
 _INFINITE = (r"`\mathrm{d}", *(rf"`\mathbb{{{letter}}}" for letter in "NZQRC"))
 ATTEMPTS = 2  # choices of premises that get a search each
@@ -33,10 +35,13 @@ def confirmation(choices: list[Premises], budget: Budget) -> Finding | None:
 
 
 def _begs_the_question(finding: Finding, choices: list[Premises]) -> bool:
-    """Whether what was added is the step itself, or is impossible once the definitions are put in."""
+    """Whether what was added is the step itself, or is impossible under its ranges or its definitions."""
     step, defined = choices[0].step, max(choices, key=lambda choice: len(choice.definitions))
     if finding.added and sorted(side.op for side in step.args) in (["apply", "num"], ["num", "var"]):
         return not finding.used
+    ranges = [fact.formula for fact in choices[0].facts if is_range(fact)]
+    if any(is_contradicted(condition, ranges) for condition in finding.added):
+        return True
     place = defined.definitions[0].place if defined.definitions else None
     if not (finding.added and place):
         return False
@@ -76,7 +81,7 @@ def _proof(premises: Premises, tried: set[Claim], budget: Budget) -> Finding | N
         outcome = prove(chosen.claim, share)
         if outcome.verdict == "proved":
             added, used = strongest(chosen.added), (*chosen.definitions, *chosen.facts)
-            caveat = "for finite sets in the place of infinite ones" if _has_infinite_set(chosen) else ""
+            caveat = _caveat(chosen)
             return Finding(
                 "conditional" if added or caveat else "proved",
                 caveat or ("with vectors written out in coordinates" if chosen.basis else ""),
@@ -99,9 +104,22 @@ def _generalised(premises: Premises) -> Iterator[Premises]:
         yield from [general] if general.seems else []
 
 
-def _has_infinite_set(premises: Premises) -> bool:
-    """Whether a set that the claim takes to be finite is that of a supremum, an integral or all numbers."""
+def _caveat(premises: Premises) -> str:
     written = make("and", premises.step, *(fact.formula for fact in (*premises.definitions, *premises.facts)))
+    closed = written if premises.notation.norms else in_closed_form(written)
+    if _has_infinite_set(closed):
+        return "for finite sets in the place of infinite ones"
+    is_unconstrained = closed is not written and _unconstrained(written) > _unconstrained(closed)
+    return "for an extremum over the whole space" if is_unconstrained else ""
+
+
+def _unconstrained(formula: Term) -> int:
+    """How many of its extrema name no domain."""
+    return sum(n.op in BINDERS and n.args[2:] == ALL_REALS for n in subterms(formula, inside_binders=True))
+
+
+def _has_infinite_set(written: Term) -> bool:
+    """Whether a set that the claim takes to be finite is that of a supremum, an integral or all numbers."""
     for node in subterms(written, inside_binders=True):
         if node.op in BINDERS and node.args[2].op == "set":
             names = symbols(node.args[0]) | symbols(node.args[2])

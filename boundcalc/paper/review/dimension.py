@@ -11,13 +11,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ...kernel.functions import FUNCTIONS
-from ...kernel.terms import ONE, Term, make, product, rel, subterms, var
+from ...kernel.terms import ONE, Term, make, num, product, rel, subterms, var
 from ...syntax.elaborate.arrays import POWER, TRACE, TRANSPOSE, is_chain, is_identity, is_listed, key_of
 from .facts import Fact
 from .findings import Question
 from .ordinary import is_count
+from .orthogonality import without_cross_terms
 
 _SAME = re.compile(r"(?:lambda|sigma)_m(?:in|ax)\(#\)|`\\det \(#\)`")
+_OF_DIMENSION = re.compile(r"\\det|\\otimes|(?:lambda|sigma)_m|\^\{(?:\+|\\dagger)\}")
 _FUNCTION = re.compile(r"`\\operatorname\{(\w+)\} \(#\)`")
 _PLAIN_NORMS = re.compile(r"`(?:F|\\mathrm\{op\}|1|\\infty|\*)`")
 
@@ -28,15 +30,38 @@ def one_by_one(question: Question) -> Question | None:
     nodes = list(subterms(step, inside_binders=True))
     if not any(is_chain(n) or (n.op == "apply" and n.args[0].value in (POWER, TRACE)) for n in nodes):
         return None
+    # Two numbers cannot be orthogonal, so that case stands as a reading of its own.
+    readings = (step, without_cross_terms(step), *question.readings[1:])
     return replace(
         question,
-        readings=tuple(dict.fromkeys(map(_in_numbers, question.readings))),
+        readings=tuple(dict.fromkeys(map(_in_numbers, readings))),
+        is_guarded=any(map(_counts_dimensions, nodes)) or not _has_a_sum(step),
         facts=tuple(_each(question.facts)),
         nearby=tuple(_each(question.nearby)),
         before=next(_each([question.before]), None) if question.before else None,
         is_one_by_one=True,
         special_cases=tuple(_special_cases(nodes, question)),
     )
+
+
+def _counts_dimensions(node: Term) -> bool:
+    """The trace of the identity or of a projection is a dimension.
+
+    Determinants, extreme eigenvalues and pseudoinverses turn on the dimension or the rank too.
+    """
+    template = node.args[0].value if node.op == "apply" else ""
+    if template == TRACE:
+        return any(is_identity(part) or _is_inverse(part) for part in subterms(node.args[1]))
+    return _OF_DIMENSION.search(template) is not None
+
+
+def _has_a_sum(step: Term) -> bool:
+    """Two lone products differ by the order of their factors or by a rank, and numbers show neither."""
+    return any(node.op in ("add", "sum") for node in subterms(step, inside_binders=True))
+
+
+def _is_inverse(node: Term) -> bool:
+    return node.op == "apply" and node.args[0].value == POWER and node.args[2] is num(-1)
 
 
 def _each(facts: Iterable[Fact]) -> Iterator[Fact]:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
 from ...kernel.meaning import Kinds
-from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms, total
+from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms
 from ...search import Budget
-from ...search.layers import residual, summands
+from ...search.layers import residual
 from ...syntax.document import Place
 from .facts import Fact, instances
 from .findings import Question
 from .ordinary import EXTREME, NEEDED, Ordinary, at_most_one
+from .orthogonality import without_cross_terms
 from .premises import Premises
 from .quantities import arithmetic_parts, symbols
 from .refuting import counterexample
@@ -74,35 +75,8 @@ def _sizes(premises: Premises) -> Iterator[Premises]:
 
 
 def _holds_without_cross_terms(premises: Premises) -> bool:
-    """Only words say that vectors are orthogonal, or that noise is independent and has mean zero."""
-    step = _without_cross_terms(premises.step)
+    step = without_cross_terms(premises.step)
     return step is not premises.step and bool(replace(premises.typical, step=step).seems)
-
-
-def _without_cross_terms(node: Term, is_averaged: bool = False) -> Term:
-    if not node.args or node.op == "apply":
-        return node
-    node = make(node.op, *(_without_cross_terms(a, is_averaged or node.op == "expect") for a in node.args))
-    if node.op == "variance":
-        return _term_by_term(node.args[0], lambda term: make("variance", term, *node.args[1:]))
-    if node.op != "pow" or node.args[1] is not num(2):
-        return node
-    base = node.args[0]
-    if base.op == "norm":
-        return _term_by_term(base.args[0], lambda term: make("norm", term, *base.args[1:]) ** 2)
-    return _term_by_term(base, lambda term: term**2) if is_averaged else node
-
-
-def _term_by_term(total_: Term, square: Callable[[Term], Term]) -> Term:
-    """The sum of the squares of its terms, for a square that is quadratic in a common factor."""
-    op, args = total_.op, total_.args
-    if op == "add":
-        return total(square(term) for _, term in summands(total_))
-    if op == "sum":
-        return make("sum", square(args[0]), *args[1:])
-    if op == "mul" and args[-1].op in ("add", "sum"):
-        return _term_by_term(args[-1], lambda term: square(make("mul", *args[:-1], term)))
-    return square(total_)
 
 
 def _with(premises: Premises, condition: Term) -> Premises:
@@ -147,14 +121,25 @@ def _sides_of_kinks(step: Term) -> Iterator[Term]:
 
 
 def _mirror_images(premises: Premises) -> Iterator[Term]:
-    """An equation between two means, with the sign of one random value turned on its left."""
-    left, right = premises.step.args
-    if left.op == right.op and left.op in ("expect", "prob"):
-        kinds = Kinds(premises.unflattened)
-        values = (
-            n for n in subterms(left, inside_binders=True) if n.op in ("var", "apply") and kinds.is_random(n)
-        )
-        yield from (make("==", replaced(left, {x: -x}), right) for x in islice(values, _MOST_TRIED))
+    """The equation with the sign of one random value turned, in its left side or in one tail."""
+    step = premises.step
+    left, right = step.args
+    tails = (node for node in subterms(step, inside_binders=True) if _is_a_tail(node))
+    means = [left] if left.op == right.op and left.op in ("expect", "prob") else list(tails)
+    kinds = Kinds(premises.unflattened) if means else None
+    turned = (
+        replaced(step, {mean: replaced(mean, {node: -node})})
+        for mean in means
+        for node in subterms(mean, inside_binders=True)
+        if kinds and node.op in ("var", "apply") and kinds.is_random(node)
+    )
+    return islice(turned, _MOST_TRIED)
+
+
+def _is_a_tail(node: Term) -> bool:
+    """A wrong sign in a moment is far likelier to be a slip."""
+    inside = (part.op for part in subterms(node, inside_binders=True))
+    return node.op == "prob" or (node.op == "expect" and not {"max", "min", "exp"}.isdisjoint(inside))
 
 
 def _gives_a_value(premises: Premises) -> bool:

@@ -14,7 +14,7 @@ from ...syntax.elaborate.arrays import key_of
 from ...syntax.read.displays import Link
 from ...syntax.read.spelling import DEFINING
 from .facts import Fact
-from .quantities import magnitudes
+from .quantities import has_extremum, magnitudes
 from .reading import Passage
 from .roles import Role
 
@@ -61,6 +61,17 @@ def is_rounded(step: Term, link: Link) -> bool:
         is_close = EMPTY.plainly_true(rel(num(units) * make("abs", left - right), "<", size))
         return is_close and not EMPTY.plainly_true(step)
     return False
+
+
+def may_be_rounded(step: Term, link: Link) -> bool:
+    """As the coefficient in `17x/21 = 0.81x`."""
+    return step.op == "==" and bool(step.free) and re.search(r"\.\d\d", link.written) is not None
+
+
+def has_a_constraint(step: Term, link: Link) -> bool:
+    """Whether "subject to ..." follows a relation with an extremum, to whose variable it would apply."""
+    rest = link.right.source.text[link.right.end :].partition("\\\\")[0] if link.right else ""
+    return has_extremum(step) and re.search(r"subject\s+to|\bs\.\s*t\.", rest) is not None
 
 
 def varying_name(step: Term, facts: tuple[Fact, ...]) -> str:

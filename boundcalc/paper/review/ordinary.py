@@ -72,6 +72,12 @@ def ordinary_conditions(claim: Claim) -> tuple[Ordinary, ...]:
     return tuple(found.values())
 
 
+def is_contradicted(condition: Term, hypotheses: Iterable[Term]) -> bool:
+    with suppress(Undecided, Undefined):
+        return bool(scalar_sort(condition)) and _Scalars(hypotheses).context.assume(condition).absurd
+    return False
+
+
 def is_count(name: str) -> bool:
     return _COUNT.fullmatch(name) is not None
 

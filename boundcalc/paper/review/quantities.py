@@ -49,6 +49,10 @@ def members(term: Term) -> set[Term]:
     return {node for node in subterms(term, inside_binders=True) if node.op == "apply"}
 
 
+def has_extremum(term: Term) -> bool:
+    return any(node.op[:3] in ("max", "min", "sup", "inf") for node in subterms(term, inside_binders=True))
+
+
 def is_analytic(node: Term) -> bool:
     """Whether it is an integral, a limit, an order, or an extremum over infinitely many values."""
     if node.op in ("maximum", "minimum", "supremum", "infimum"):

@@ -24,9 +24,10 @@ from .facts import Fact
 from .outline import FORMULA, Mention, Scope, Sentence
 from .roles import Role, has_cue, role_of
 from .statements import read_statement
-from .wording import has_binary_logarithms, is_renamed, sorts_of
+from .wording import has_binary_logarithms, is_not_euclidean, is_renamed, names_another_norm, sorts_of
 
 _ANY_NORM = re.compile(r"(?:\\left|\\right|\\[lr]?Vert|\\\||\\cdot|\\[,;:!]|[\s{}])+")
+_OTHER_NORM = re.compile(rf"{_ANY_NORM.pattern}:?={_ANY_NORM.pattern}_[{{\s]*(?:1|p|\*|\\infty)[}}\s]*")
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<="}
 
 
@@ -65,10 +66,13 @@ class Passage:
         return frozenset(filter(None, map(key_of, subjects_of(tree, self.notation) if tree else ())))
 
     @cached_property
+    def subjects(self) -> list[Term]:
+        """The names that an inline formula is about."""
+        return subjects_of(self.tree, self.notation) if self.tree else []
+
+    @cached_property
     def variables(self) -> frozenset[str]:
-        """Those that an inline formula is about."""
-        subjects = subjects_of(self.tree, self.notation) if self.tree else []
-        return frozenset(x.value for x in subjects if x.op == "var")
+        return frozenset(x.value for x in self.subjects if x.op == "var")
 
     @property
     def is_clear(self) -> bool:
@@ -206,8 +210,10 @@ def _share_notation(passages: list[Passage], logarithm: str) -> None:
     functions = (p.tree for p in passages if p.tree and "function" in sorts_of(p.mention))
     notation = infer_notation(trees, functions)
     notation.logarithm = logarithm
-    is_euclidean = any("uclidean" in sentence.words for sentence in {p.mention.sentence for p in passages})
-    for passage in passages:
+    sentences = {passage.mention.sentence for passage in passages}
+    is_euclidean = any("uclidean" in sentence.words for sentence in sentences)
+    improper = {sentence for sentence in sentences if is_not_euclidean(sentence.words)}
+    for passage, following in zip(passages, [*passages[1:], passages[-1]], strict=True):
         passage.notation = notation
         sorts = sorts_of(passage.mention) if passage.tree else set()
         if passage.tree and re.search("iterat|initial|start", passage.mention.sentence.words):
@@ -216,9 +222,15 @@ def _share_notation(passages: list[Passage], logarithm: str) -> None:
             )
         if passage.tree and passage.tree.text in CONSTANTS and is_renamed(passage.mention):
             notation.indices.add(passage.tree.text)
+        if passage.tree and passage.mention.sentence in improper:
+            notation.improper |= passage.names
         if "vector" in sorts and passage.tree:
             notation.vectors.update(name for name in passage.variables if name[0].islower())
-        if "norm" in sorts and not is_euclidean and _ANY_NORM.fullmatch(passage.mention.maths.text):
+        is_any_norm = _ANY_NORM.fullmatch(passage.mention.maths.text) and (
+            "norm" in sorts or names_another_norm(passage.mention, following.mention.maths.text)
+        )
+        is_other = _OTHER_NORM.fullmatch(passage.mention.maths.text)
+        if is_other or ((is_any_norm or "normed space" in sorts) and not is_euclidean):
             notation.norms.add(r"`\cdot`")
         for sort, names in (
             ("random", notation.random),

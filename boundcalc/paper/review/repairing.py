@@ -19,7 +19,7 @@ from .facts import Fact
 from .findings import Question
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary
 from .premises import MAX_LINKS, Premises, is_range
-from .quantities import has_analysis, members, unmatched
+from .quantities import has_analysis, has_extremum, members, unmatched
 from .refuting import counterexample
 from .rewriting import replaced
 from .roles import Role
@@ -40,6 +40,8 @@ def repairs(
     usable = (choice for choice in choices if not question.is_inline or _is_from_definitions(choice))
     trials = [_Trial(c, budget) for c in usable if _may_fail(c)]
     step = choices[0].step
+    if _is_total_probability(step):
+        return
     yield from _weakened(choices[0], question.before) if question.before else ()
     context, claim = [fact for choice in choices for fact in choice.unfolded], choices[-1].typical.unflattened
     numbers = frozenset(claim.variables) - claim.random - claim.vectors
@@ -72,6 +74,14 @@ def repairs(
     yield from ((edit, replace(t.choice, step=edit.step)) for edit, t in loose if t.holds(edit.step))
 
 
+def _is_total_probability(step: Term) -> bool:
+    """Probabilities add up to at most 1 if their events are disjoint, which only words say."""
+    return ONE in step.args and all(
+        side is ONE or (side.op in ("sum", "add") and any(part.op == "prob" for part in side.args))
+        for side in step.args
+    )
+
+
 def _may_fail(choice: Premises) -> bool:
     """An integral or an order may have no samples, and yet a counterexample."""
     if choice.typical.seems is None:
@@ -79,9 +89,9 @@ def _may_fail(choice: Premises) -> bool:
     return not choice.typical.seems
 
 
-def _weakened(bare: Premises, before: Fact) -> Iterator[tuple[Edit, Premises]]:
+def _weakened(premises: Premises, before: Fact) -> Iterator[tuple[Edit, Premises]]:
     """An equation that would only rearrange the inequality above it, if it were one too."""
-    step = bare.step
+    step, bare = premises.step, replace(premises, facts=tuple(filter(is_range, premises.facts)))
     terms = sum(len(list(summands(side))) for side in step.args)
     if step.op != "==" or before.formula.op[0] not in "<>" or terms < _LEAST_TERMS:
         return
@@ -234,15 +244,21 @@ def _may_tell(edit: Edit, question: Question) -> bool:
         )
     if edit.step.op == "==":
         return not (edit.kind in ("index", "name") and (question.cites or question.is_inline))
+    if edit.kind == "factor" and _is_carried_over(edit.old, question.readings[0]):
+        return False  # as in "by optimality, f <= f + change"
     if edit.kind == "variable" and all(
         edit.new is not part for side in (left, right) for _, part in summands(side)
     ):
         return False  # deep inside an inequality, some factor will always do
-    if edit.kind in ("direction", "operator") and _has_extremum(left) != _has_extremum(right):
+    if edit.kind in ("direction", "operator") and has_extremum(left) != has_extremum(right):
         return False  # "max f <= f(x)" is how one says that x is best
     if edit.kind == "direction":
         return not (question.cites or question.is_inline)
     return edit.kind != "index" and not question.is_inline  # the sequence may be monotone
+
+
+def _is_carried_over(term: Term, step: Term) -> bool:
+    return term in step.args and all((1, term) in summands(side) for side in step.args)
 
 
 def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
@@ -271,10 +287,6 @@ def _is_a_guess(condition: Ordinary, edit: Edit) -> bool:
     """A constant that fits our own `delta <= 1/2` is no evidence, nor a sign that fits our `f(x) > 0`."""
     is_half = condition.level == TYPICAL and condition.formula.op == "<="
     return is_half or (edit.kind == "sign" and condition.level > NEEDED and bool(members(condition.formula)))
-
-
-def _has_extremum(side: Term) -> bool:
-    return any(node.op[:3] in ("max", "min", "sup", "inf") for node in subterms(side, inside_binders=True))
 
 
 def _has_kinks(step: Term) -> bool:

@@ -19,6 +19,7 @@ from .quantities import arithmetic_parts, has_analysis, is_arithmetic, magnitude
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 _PRODUCTS = ("norm", "inner")
 _FROBENIUS, _EUCLIDEAN = application("`F`"), application("`2`")
+_EXPONENTS = (application("`1`"), application(r"`\infty`"))
 _LEAST_NAMED = 20  # nodes
 _HOLE = re.compile(r"\\mathrm\{hole([a-z])\}")
 
@@ -45,7 +46,11 @@ def space_of(step: Term, notation: Notation) -> Term | None:
     """The one label of its norms and inner products, if the chapter has an inner product with that label."""
     found = {label_of(node) for node in subterms(step, inside_binders=True) if node.op in _PRODUCTS}
     label = found.pop() if len(found) == 1 else None
-    return label if label in notation.spaces or label is _FROBENIUS else None
+    if label is None or not (label in notation.spaces or label is _FROBENIUS):
+        return None
+    names = {"F"} if label is _FROBENIUS else {name.split("_")[0] for name in label.free}
+    is_exponent = "p" in names or label in _EXPONENTS
+    return label if names.isdisjoint(notation.improper) and not is_exponent else None
 
 
 def in_space(node: Term, space: Term | None) -> Term:

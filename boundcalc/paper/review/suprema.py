@@ -38,6 +38,8 @@ def in_closed_form(node: Term) -> Term:
     if node.op not in _SIGNS:
         return node
     body, point, low, _ = node.args
+    if point.value[0].isupper():
+        return node  # it may be a matrix, with the spectral norm
     try:
         constant, slope, curvature = _quadratic(body, point)
     except NotQuadratic:
@@ -81,6 +83,8 @@ def _affine(vector: Term, x: Term) -> tuple[Term, Term]:
     if vector is x or x.value not in vector.free:
         return (ONE, ZERO) if vector is x else (ZERO, vector)
     parts = [(scale, _affine(part, x)) for scale, part in _combination(vector, x)]
+    if any(name[0].isupper() for scale, _ in parts for name in scale.free):
+        raise NotQuadratic  # it may be a matrix
     a, u = (_sum(*(_times(scale, pair[n]) for scale, pair in parts)) for n in range(2))
     return a, u
 
@@ -90,8 +94,8 @@ def _combination(node: Term, x: Term) -> list[tuple[Term, Term]]:
     holding = [arg for arg in node.args if x.value in arg.free]
     if node.op in ("add", "neg"):
         return [(ONE if node.op == "add" else -ONE, arg) for arg in node.args]
-    if node.op == "mul" and len(holding) == 1:
-        return [(product(arg for arg in node.args if arg is not holding[0]), holding[0])]
+    if node.op == "mul" and holding == [node.args[-1]]:  # scalars are written first
+        return [(product(node.args[:-1]), node.args[-1])]
     if node.op == "div" and holding == [node.args[0]]:
         return [(ONE / node.args[1], node.args[0])]
     raise NotQuadratic

@@ -29,6 +29,7 @@ _VAGUE = re.compile(
     r"approximate\w*|roughly|asymptotic\w*|heuristic\w*|informal\w*"
     r"|up\s+to\s+(?:a\s+)?(?:const|log|univ|mult|lower|first|second)|ignor\w+|neglect\w*|contradict\w*|absurd"
     r"|may\s+(?:change|vary|differ)|line\s+to\s+line|impossible|wrong|incorrect\w*|false|mistake|modulo"
+    r"|\bas\s+sets"
     r"|\b(?:to|at)\s+(?:first|second|leading)\W+order|in\s+the\s+limit|§\s*in\s+(?:distribution|law|expectation)"
     r"|dropping\s+(?:\w+\s+)?(?:constant|terms\s+(?:that\s+do\s+not|independent))|absorb\w+"
     r"|(?:enlarg|adjust|renam|redefin)\w+|all\s+but|\bround(?:ed|ing)\b|\bwe\s+update\s*§|\b(?:there\s+is|for)\s+no\b",
@@ -38,6 +39,11 @@ _OF_SIZE = re.compile(r"(?:large|small|big)\s+enough|sufficiently", re.IGNORECAS
 _RESTRICTED = re.compile(r"eventually\s*§|§\s*eventually|at\s+the\s+(?:optim|minim|maxim)\w+", re.IGNORECASE)
 _CONSEQUENCE = re.compile(rf"(?<={FORMULA})\W*which\s+(?:shows|proves|implies|means|completes|concludes)\b")
 _REFUTED = re.compile(r"contradict|absurd|impossible|cannot\s+(?:be|hold|happen)\W*$", re.IGNORECASE)
+_NOT_EUCLIDEAN = re.compile(
+    r"banach|normed|lorentz|minkowski\s+space|indefinite|pairing|symplectic|complex\s+(?:\w+\s+)?space"
+    r"|bilinear|(?:not\s+(?:necessarily\s+)?|non-?)symmetric",
+    re.IGNORECASE,
+)
 _UNSURE = re.compile(
     r"\b(?:with\s+(?:\w+\s+)?probability(?!\s+(?:one|1)\b)|w\.h\.p|w\.p|(?:on|under)\s+(?:\w+\s+){1,2}event)",
     re.IGNORECASE,
@@ -53,15 +59,19 @@ _SORTS = {
     "nonpositive": r"non-?\s?positive",
     # What no fact says, though it may well make a step true.
     "special": r"even|odd|prime|bernoulli|rademacher|binary|projection|idempotent|conjugate|generic"
+    r"|skew|anti-?symmetric|symmetric(?!.*matri)|periodic|disjoint|pauli"
     r"|at\s+(?:most|least)\s+(?:zero|one|two)",
     "random": r"stopping\s+time|random\s+(?:variables?|vectors?|matri\w+)|martingale|r\.v\.?",
     "complex": r"complex\s+(?:number|scalar|variable)s?",
     "norm": r"(?:an?|any|arbitrary|general|some)\s+norm",
     "vector": r"vectors?(?!\s+space)",
     "space": r"spaces?",
+    "normed space": r"banach|normed",
     "matrix": r"matri(?:x|ces)|operators?",
     "function": r"functions?|mapping|kernel",
 }
+_ADJECTIVES = r"(?:(?!(?:be|is|are|an?|and)\b)[\w-]+\s+){0,3}"
+_DIMENSIONS = re.compile(rf"{FORMULA}(?=(?:-dimensional)?\s+{_ADJECTIVES}(?:matri|vector|operator))")
 _NAMES = rf"(?:{FORMULA}\s*(?:,|and|, and)\s*)*"
 
 
@@ -169,6 +179,26 @@ def is_introduced(mention: Mention) -> bool:
     return re.match(r"\s*be\s+(?:an?|any|arbitrary)\b", mention.after) is not None
 
 
+def may_reach_equality(words: str) -> bool:
+    """Whether they may say why an inequality is an equation."""
+    return (
+        re.search(r"\b(?:equality|optimality|reverse|converse|attain|achiev|tight)", words, re.I) is not None
+    )
+
+
+def is_not_euclidean(words: str) -> bool:
+    """Whether a sentence is of a space or a product that lacks the laws of a real inner product."""
+    return _NOT_EUCLIDEAN.search(words) is not None
+
+
+def names_another_norm(mention: Mention, following: str) -> bool:
+    """As in "let [norm] be the nuclear norm". `following` is the next formula, which may be its name."""
+    named = re.match(rf"\s*(?:be|is|denotes?)\s+the\s+({FORMULA}|[\w-]+)[\s-]*norm", mention.after)
+    name = named and (following if named[1] == FORMULA else named[1])
+    usual = r"2|two|usual|standard|induced|associated|corresponding|hilbert|rkhs|frobenius"
+    return bool(name and not re.search(usual, name, re.IGNORECASE))
+
+
 def has_binary_logarithms(text: str) -> bool:
     """Whether a sentence, with its formulas written out, sets the base of all logarithms to 2."""
     subject = r"(?:\blog(?:arithm)?s\b|\\log(?!\s*_)\W+(?:denotes|is|means|stands|refers))"
@@ -223,7 +253,8 @@ def has_a_proviso(words: str, of_size: bool = True) -> bool:
 
 def sorts_of(mention: Mention) -> set[str]:
     """What "a positive integer n" or "let X and Y be random vectors" says of the names in a formula."""
-    described = re.match(rf"\s*(?:(?:,|and)\s*{FORMULA}\s*)*(?:be|is|are)\b([^,.;{FORMULA}]*)", mention.after)
+    after = _DIMENSIONS.sub("", mention.after[:200])  # "be n x n matrices"
+    described = re.match(rf"\s*(?:(?:,|and)\s*{FORMULA}\s*)*(?:be|is|are)\b([^,.;{FORMULA}]*)", after)
     if described and FORMULA in described[0] and re.match(r"\s*an?\b", described[1]):
         described = None  # in "let n > 0 and A be a matrix" the noun is for the last formula alone
     words = (
@@ -234,6 +265,6 @@ def sorts_of(mention: Mention) -> set[str]:
     words += " " + " ".join(re.sub(rf"{_NAMES}$", "", mention.before[-80:]).split()[-2:])
     if re.search(rf"\b(?:of|on|in|to|by|for|is|not|that|and|with)\s*$|[,{FORMULA})]\s*$", words):
         words = words[: words.rfind(" ", 0, max(words.rfind(" "), 0)) + 1]
-    return {
-        sort for sort, pattern in _SORTS.items() if re.search(rf"\b(?:{pattern})\b", words, re.IGNORECASE)
-    }
+    sorts = {sort for sort, pattern in _SORTS.items() if re.search(rf"\b(?:{pattern})\b", words, re.I)}
+    is_qualified = described and re.search(r"matri\w+\s+(?:that|which)\s+\w", described[1])
+    return sorts | {"special"} if is_qualified else sorts

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ...kernel.terms import Term, application, make
-from ..read.tree import Node, cells_of, unbraced, walk
+from ..read.tree import Node, cells_of, names_in, unbraced, walk
 from .arrays import MATRIX, kind_of, multiplied
 from .guards import is_below_one
 from .opaque import opaque, template_of
@@ -37,8 +37,7 @@ def norm(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]
     """The norm, and the marks that are left once its subscript is taken."""
     scripts, others = _subscripts(marks)
     if len(scripts) == 1 and _is_below_one(unbraced(scripts[0]), scope):
-        whole = node._replace(kind="_", text="", end=scripts[0].end, children=(node, scripts[0]))
-        return opaque(whole, scope), others
+        return _unknown(node, scripts[0], scope), others
     value = scope.term(node.children[0])
     if kind_of(value, scope) == MATRIX:  # the spectral norm comes from no inner product
         is_spectral = not scripts or unbraced(scripts[0]).text in ("2", "op")
@@ -54,6 +53,10 @@ def norm(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]
     return make("norm", value, *label_of([] if is_euclidean else scripts, scope)), others
 
 
+def _unknown(node: Node, script: Node, scope: Scope) -> Term:
+    return opaque(node._replace(kind="_", text="", end=script.end, children=(node, script)), scope)
+
+
 def _is_below_one(script: Node, scope: Scope) -> bool:
     r"""`\|x\|_0` and `\|x\|_{1/2}` are no norms: they lack homogeneity or the triangle inequality."""
     if not {node.kind for node in walk(script)} <= {"number", "row", "/", "frac", "group"}:
@@ -67,6 +70,8 @@ def inner_product(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, li
     sides = inside.parts if inside.kind in ("conditioned", "semicolons") else cells_of(inside)
     if len(sides) != 2:
         raise not_understood(node, r"wrong number of arguments: write \langle x, y\rangle")
+    if scripts and names_in(scripts[0]) & scope.notation.improper:
+        return _unknown(node, scripts[0], scope), others
     left, right = map(scope.term, sides)
     if weight := _weight(scripts, scope):
         return make("inner", left, multiplied([weight, right], scope)), others
@@ -79,7 +84,7 @@ def _weight(scripts: list[Node], scope: Scope) -> Term | None:
     if (
         symbol is None
         or not symbol.letter[0].isupper()
-        or symbol.letter in ("F", "L", *scope.notation.sets)
+        or symbol.letter in ("F", "L", *scope.notation.sets, *scope.notation.improper)
         or "_cal" in symbol.letter
     ):
         return None

@@ -57,6 +57,7 @@ class Notation:
     twins: set[str] = field(default_factory=set)  # written in two ways that LaTeX prints differently
     norms: set[str] = field(default_factory=set)  # the label of the bare norm, once it has held a matrix
     spaces: set[Term] = field(default_factory=set)  # the labels of inner products
+    improper: set[str] = field(default_factory=set)  # labels of a pairing or a norm with no Euclidean laws
     ranges: dict[str, tuple[Term, Term]] = field(default_factory=dict)  # for a sum that states none
     inside: dict[str, set[str]] = field(default_factory=dict)  # the stems in each opaque template
     complex: set[str] = field(default_factory=set)

@@ -35,6 +35,7 @@ _CONCLUDES = re.compile(
 )
 _EXPLAINS = re.compile(r"^\W*[([]|\b(?:by|since|as|because|using|from|recall)\b", re.IGNORECASE)
 _RESTRICTS = re.compile(r"\b(?:for|if|when|whenever|where|with|provided|given|assuming|subject to)\b", re.I)
+_INTERVENES = re.compile(r"\b(?:if|when|suppos|assuming|case|multipl|divid|substitut|replac)", re.I)
 _SIGNS_IN_WORDS = ("+", "-", "plus", "minus", "times")
 _LAYOUT = re.compile(rf"{SIZES}\.?|\\\\|(?<!\\)&|\\q?quad|\\no(?:number|tag)")
 _SIGN = re.compile(r"[<>=≤≥]|\\(?:[lg]eq?(?:slant|q)?|neq?|lesssim|gtrsim)(?![A-Za-z])")
@@ -417,6 +418,8 @@ def _attach(notes: list[Note], text: str, links: list[Link]) -> None:
     for note in notes if steps else ():
         if note.command in ("overset", "underset", "stackrel") or note.command.endswith("intertext"):
             link = steps[min(bisect_right(offsets, note.start), len(steps) - 1)]
+            if note.command.endswith("intertext") and _INTERVENES.search(note.text):
+                link.doubt = link.doubt or "the words before it may change or restrict its left side"
         else:
             end = text.find("\\\\", note.start) if note.command in ("label", "tag") else note.start
             link = steps[max(bisect_right(offsets, len(text) if end < 0 else end) - 1, 0)]

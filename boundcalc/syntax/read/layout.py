@@ -52,6 +52,7 @@ _MAY_BE_FONTS = ("mathop", "operatorname", "operatorname*", "mbox")
 _HOLDS_MATHS = re.compile(r"\s*(?:\\math|\{\s*(?:\{\s*\}\s*)?(?:\}|\{?\\(?![,;! ])))")
 _HOLDS_OPERATOR = re.compile(r"\s*\{\s*\\(?:arg|min|max|sup|inf|lim)")
 _SWITCHED = re.compile(r"\{\\(?:rm|sf|it|tt)\s[^{}\\]*\}")  # its braces end the font
+_REPLACED = re.compile(r"\s*(?:\{[\s\d]*\}|\d|\{[^{}]*\}\s*\^)")
 _LONG_SIGNS = ("xlongequal", "xrightarrow")  # relations whose argument is a note
 _STACKED = ("overset", "underset", "stackrel")
 # Over or under one of these, what is stacked is a range or an accent, and so part of the meaning.
@@ -144,6 +145,8 @@ def without_decoration(text: str) -> tuple[str, list[Note]]:
             continue
         if command == "mathrm" and not _HOLDS_OPERATOR.match(text, end):
             continue
+        if command.endswith("cancel") and _REPLACED.match(text, end):
+            raise error_at(text, *match.span(), "what stands beside a cancelled number may replace it")
         if command == "tag" and _CONDITION_TAG.match(text, end):
             continue
         inside = [stop for stop in inside if stop > match.start()]

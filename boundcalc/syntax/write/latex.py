@@ -27,6 +27,7 @@ _FENCES = {
     "piecewise": r"\begin{{cases}} {1} & \text{{if }} {0} \\ {2} & \text{{otherwise}} \end{{cases}}",
     "occurs": "{}",
 }
+_CONDITION = re.compile(r"`[^:|]*(?:\\[lgn]e(?![a-z])|[<>=])[^{}]*`")  # a set that is given by nothing else
 # The sign of a binder or an order. One that is not here is set as a word.
 _SIGNS = {"sum": r"\sum", "prod": r"\prod", "integral": r"\int", "maximum": r"\max", "minimum": r"\min"}
 _SIGNS |= {
@@ -175,6 +176,8 @@ class _Typesetter(Printer):
             limits = f"_{{{self.tending(index, low, high)}}}"
         elif low.op == "set" and low.args[0].value == f"all_{index.value}":  # it was given no range
             limits = f"_{{{self.text(index)}}}"
+        elif low.op == "set" and _CONDITION.fullmatch(low.args[0].value):
+            limits = f"_{{{self.text(index)} : {self.text(low)}}}"
         elif term.op in ("sum", "prod") and not self.membership(term):
             limits = f"_{{{self.text(index)}={self.text(low)}}}^{{{self.text(high)}}}"
         else:
@@ -223,6 +226,8 @@ class _Typesetter(Printer):
             return self._with_label(term)
         if term.op == "fails":
             return rf"\neg {self.text(term.args[0], POWER)}", RELATION
+        if term.op == "tuple":
+            return _fenced("(", ", ".join(map(self.text, term.args)), ")"), ATOM
         if term.op == "factorial":
             return self.text(term.args[0], ATOM) + "!", POWER
         if term.op in _FENCES:
