@@ -322,7 +322,7 @@ class _Collector:
             f for f in hidden if f.formula.free & step.free and all(f.formula is not g.formula for g in facts)
         ]
         is_partly_read = bool(link.doubt) or None in conditions
-        is_explained = bool(link.remarks) or may_reach_equality(words + passage.mention.before[-200:])
+        is_explained = bool(link.remarks) or may_reach_equality(passage.mention)
         before = None if link.continues or is_explained else self._row_above(link, passage)
         has_unread_hypothesis = is_stated and not step.free.isdisjoint(self.unread.get(scope, ()))
         is_restricted = has_unread_hypothesis or is_borrowing or not _names(step).isdisjoint(special)

@@ -29,14 +29,18 @@ def without_cross_terms(step: Term) -> Term:
 def _squares_apart(node: Term, is_averaged: bool = False) -> Term:
     if not node.args or node.op == "apply":
         return node
+    is_squared_norm = node.op == "pow" and node.args[0].op == "norm"
     node = make(node.op, *(_squares_apart(arg, is_averaged or node.op in _MEANS) for arg in node.args))
     if node.op == "variance":
         return _term_by_term(node.args[0], lambda term: make("variance", term, *node.args[1:]))
+    if node.op == "norm":
+        square = _term_by_term(node.args[0], lambda term: make("norm", term, *node.args[1:]) ** 2)
+        return node if square is node**2 else make("sqrt", square)
     if node.op != "pow" or node.args[1] is not num(2):
         return node
     base = node.args[0]
-    if base.op == "norm":
-        return _term_by_term(base.args[0], lambda term: make("norm", term, *base.args[1:]) ** 2)
+    if is_squared_norm and base.op == "sqrt":
+        return base.args[0]
     return _term_by_term(base, lambda term: term**2) if is_averaged else node
 
 

@@ -27,7 +27,10 @@ from .statements import read_statement
 from .wording import has_binary_logarithms, is_not_euclidean, is_renamed, names_another_norm, sorts_of
 
 _ANY_NORM = re.compile(r"(?:\\left|\\right|\\[lr]?Vert|\\\||\\cdot|\\[,;:!]|[\s{}])+")
-_OTHER_NORM = re.compile(rf"{_ANY_NORM.pattern}:?={_ANY_NORM.pattern}_[{{\s]*(?:1|p|\*|\\infty)[}}\s]*")
+_OTHER_NORM = re.compile(
+    rf"{_ANY_NORM.pattern}:?={_ANY_NORM.pattern}_[{{\s]*(?:1|p|\*|\\infty)[}}\s]*"
+    rf"|{_ANY_NORM.pattern}[a-z]{_ANY_NORM.pattern}(?::=|\\coloneqq)\s*\\(?:max|sup|sum).*"
+)
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<="}
 
 

@@ -14,13 +14,14 @@ from ...syntax import latex
 from ...syntax.elaborate.kinds import vectors_in
 from ...syntax.elaborate.paper import Notation
 from ...syntax.elaborate.probability import MEASURES
-from .quantities import arithmetic_parts, has_analysis, is_arithmetic, magnitudes
+from .quantities import arithmetic_parts, has_analysis, is_arithmetic, magnitudes, symbols
 
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 _PRODUCTS = ("norm", "inner")
 _FROBENIUS, _EUCLIDEAN = application("`F`"), application("`2`")
 _EXPONENTS = (application("`1`"), application(r"`\infty`"))
 _LEAST_NAMED = 20  # nodes
+_DERIVATIVE = re.compile(r"_prime|_d?dot|nabla|partial|\\frac")
 _HOLE = re.compile(r"\\mathrm\{hole([a-z])\}")
 
 
@@ -64,14 +65,17 @@ def in_space(node: Term, space: Term | None) -> Term:
 
 
 def with_constant_integrands(node: Term) -> Term:
-    """Where only unknown functions depend on the variable of integration, they may as well be constant."""
+    """Where only unknown functions depend on the variable of integration, they may as well be constant.
+
+    That does not hold for a function together with its derivative.
+    """
     if not has_analysis(node):
         return node
     node = make(node.op, *map(with_constant_integrands, node.args))
     if node.op != "integral" or INF in subterms(make("tuple", *node.args[2:])):
         return node
     body, index, low, high = node.args
-    if index.value in magnitudes(body):
+    if index.value in magnitudes(body) or any(map(_DERIVATIVE.search, symbols(body))):
         return node
     return (high - low) * substitute(body, {index.value: (low + high) / 2})
 

@@ -179,11 +179,11 @@ def is_introduced(mention: Mention) -> bool:
     return re.match(r"\s*be\s+(?:an?|any|arbitrary)\b", mention.after) is not None
 
 
-def may_reach_equality(words: str) -> bool:
-    """Whether they may say why an inequality is an equation."""
-    return (
-        re.search(r"\b(?:equality|optimality|reverse|converse|attain|achiev|tight)", words, re.I) is not None
-    )
+def may_reach_equality(mention: Mention) -> bool:
+    """Whether the words round a display may say why an inequality in it is an equation."""
+    previous = mention.sentence.previous
+    words = (previous.words if previous else "") + explanation(mention)
+    return bool(re.search(r"\b(?:equality|optimality|reverse|converse|attain|achiev|tight)", words, re.I))
 
 
 def is_not_euclidean(words: str) -> bool:

@@ -52,7 +52,7 @@ _MAY_BE_FONTS = ("mathop", "operatorname", "operatorname*", "mbox")
 _HOLDS_MATHS = re.compile(r"\s*(?:\\math|\{\s*(?:\{\s*\}\s*)?(?:\}|\{?\\(?![,;! ])))")
 _HOLDS_OPERATOR = re.compile(r"\s*\{\s*\\(?:arg|min|max|sup|inf|lim)")
 _SWITCHED = re.compile(r"\{\\(?:rm|sf|it|tt)\s[^{}\\]*\}")  # its braces end the font
-_REPLACED = re.compile(r"\s*(?:\{[\s\d]*\}|\d|\{[^{}]*\}\s*\^)")
+_REPLACED = re.compile(r"\s*(?:\{[\s\d]*\}|\d|\{[^{}]*\}\s*\^|\{(\w)\^[^{}]*\}\s*\1)")
 _LONG_SIGNS = ("xlongequal", "xrightarrow")  # relations whose argument is a note
 _STACKED = ("overset", "underset", "stackrel")
 # Over or under one of these, what is stacked is a range or an accent, and so part of the meaning.
