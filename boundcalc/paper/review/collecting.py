@@ -323,7 +323,7 @@ class _Collector:
         ]
         is_partly_read = bool(link.doubt) or None in conditions
         is_explained = bool(link.remarks) or may_reach_equality(passage.mention)
-        before = None if link.continues or is_explained else self._row_above(link, passage)
+        before = None if link.continues else self._row_above(link, passage)
         has_unread_hypothesis = is_stated and not step.free.isdisjoint(self.unread.get(scope, ()))
         is_restricted = has_unread_hypothesis or is_borrowing or not _names(step).isdisjoint(special)
         is_qualified = is_loose(words) or any(map(restricts, link.remarks)) or is_refuted(passage.mention)
@@ -349,7 +349,7 @@ class _Collector:
             is_guarded=is_partly_read or is_qualified,
             is_restricted=is_restricted or has_a_proviso(words, of_size=step.op != "=="),
             has_more_readings=len(terms) >= MAX_READINGS,
-            before=before,
+            before=None if is_explained else before,
         )
 
     def _row_above(self, link: Link, passage: Passage) -> Fact | None:

@@ -59,7 +59,7 @@ _SORTS = {
     "nonpositive": r"non-?\s?positive",
     # What no fact says, though it may well make a step true.
     "special": r"even|odd|prime|bernoulli|rademacher|binary|projection|idempotent|conjugate|generic"
-    r"|skew|anti-?symmetric|symmetric(?!.*matri)|periodic|disjoint|pauli"
+    r"|skew|anti-?symmetric|symmetric\s+(?:weights|coefficients|function|kernel)|periodic|disjoint"
     r"|at\s+(?:most|least)\s+(?:zero|one|two)",
     "random": r"stopping\s+time|random\s+(?:variables?|vectors?|matri\w+)|martingale|r\.v\.?",
     "complex": r"complex\s+(?:number|scalar|variable)s?",
