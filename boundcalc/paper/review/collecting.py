@@ -16,6 +16,7 @@ from ...syntax.elaborate.paper import MAX_READINGS, Notation, readings
 from ...syntax.read.displays import Link
 from ...syntax.read.spelling import DEFINING
 from ...syntax.read.tree import Node
+from .algorithms import updates
 from .facts import Fact
 from .findings import Finding, Question, Step
 from .help import Help, Helps, cause
@@ -29,6 +30,7 @@ from .links import (
     is_reworded,
     is_rounded,
     may_be_rounded,
+    may_turn_on_parity,
     usual_readings,
     varying_name,
     why_no_claim,
@@ -101,13 +103,16 @@ class _Collector:
         self.unread: dict[Scope, set[str]] = {}  # the names in hypotheses that were not read
         self.displayed: set[str] = set()  # the quantities in this chapter's proofs so far
         self.chains: dict[bool, list[int]] = {False: [], True: []}  # in displays, and inline
-        self.special: dict[Scope, set[str]] = {}  # the names that have a property in words, such as "even"
+        self.special: dict[tuple[Scope, str], set[str]] = {}  # the names that have a property in words
         changing = {s for s in {p.mention.sentence for p in passages} if has_generic_constants(s.words)}
         # The constants that may change from line to line.
         self.generic = {name for p in passages if p.mention.sentence in changing for name in p.variables}
         self.borrowing: set[Scope] = set()  # the lemmas that take their hypotheses from elsewhere
         self.restricted: set[int] = set()  # the steps that have a condition or a doubt of their own
         self.justified: dict[Passage, set[int]] = {}  # the steps that a reason in it would be for
+        self.floats: dict[Scope, list[Passage]] = {}
+        for passage in (p for p in passages if p.mention.scope.kind == "float"):
+            self.floats.setdefault(passage.mention.scope, []).append(passage)
 
     def visit(self, passage: Passage) -> None:
         mention = passage.mention
@@ -126,6 +131,9 @@ class _Collector:
             self._steps(passage)
         if not mention.maths.environment:
             self._inline(passage, is_step)
+        if mention.scope.parent and passage in self.floats.get(mention.scope, [])[-1:]:
+            for fact in updates(self.floats[mention.scope]):
+                self.ledger.add(fact, mention.scope.parent)
 
     def _note_names(self, passage: Passage) -> None:
         """What the words of its sentence say of the indices and constants."""
@@ -138,8 +146,8 @@ class _Collector:
             mention = other.mention
             if other.tree is None:
                 continue
-            if "special" in sorts_of(mention):
-                self.special.setdefault(scope, set()).update(*map(magnitudes, other.subjects))
+            for sort in sorts_of(mention) & {"special", "parity"}:
+                self.special.setdefault((scope, sort), set()).update(*map(magnitudes, other.subjects))
             if is_particular(mention):
                 state.fixed |= other.variables
             elif is_selected(mention):
@@ -312,7 +320,10 @@ class _Collector:
             # A reason is not proved from the step that it is given for.
             barred |= self.justified.get(passage, set())
         facts = self.ledger.bearing_on(step, scope, first, passage.part, passage.general)
-        special = set[str]().union(*(self.special.get(each, ()) for each in scope.chain()))
+        sorts = ("special", "parity") if scope.kind == "theorem" or may_turn_on_parity(step) else ("special",)
+        special = set[str]().union(
+            *(self.special.get((s, sort), ()) for s in scope.chain() for sort in sorts)
+        )
         earlier = (self.paper.entries[number].step.finding.statement for number in own_chain)
         is_stated = scope.kind == "theorem"
         is_asserted = passage.role in (Role.ASSERTION, Role.REASON, Role.DEFINITION)
@@ -371,6 +382,8 @@ class _Collector:
         return Fact(ends, steps[-1].place, Role.ASSERTION, steps=frozenset(chain))
 
     def _may_be_imaginary(self, step: Term, facts: tuple[Fact, ...]) -> bool:
+        if not step.free.isdisjoint(("i_bf", "i_rm", "imath")):
+            return True
         is_index = "i" in self.notation.integers or any("i" in member.free for member in members(step))
         return "i" in step.free and not is_index and all(f.subject is not var("i") for f in facts)
 

@@ -124,22 +124,20 @@ def _mirror_images(premises: Premises) -> Iterator[Term]:
     """The equation with the sign of one random value turned, in its left side or in one tail."""
     step = premises.step
     left, right = step.args
-    tails = (node for node in subterms(step, inside_binders=True) if _is_a_tail(node))
-    means = [left] if left.op == right.op and left.op in ("expect", "prob") else list(tails)
-    kinds = Kinds(premises.unflattened) if means else None
-    turned = (
-        replaced(step, {mean: replaced(mean, {node: -node})})
-        for mean in means
-        for node in subterms(mean, inside_binders=True)
-        if kinds and node.op in ("var", "apply") and kinds.is_random(node)
-    )
-    return islice(turned, _MOST_TRIED)
+    is_whole = left.op == right.op and left.op in ("expect", "prob")
+    means = [left] if is_whole else list(filter(_is_a_tail, subterms(step, inside_binders=True)))
+    for mean in means[:_MOST_TRIED]:
+        kinds, nodes = Kinds(premises.unflattened), subterms(mean, inside_binders=True)
+        values = [node for node in nodes if node.op in ("var", "apply") and kinds.is_random(node)]
+        for value in values[:_MOST_TRIED]:
+            yield replaced(step, {mean: replaced(mean, {value: -value})})
 
 
 def _is_a_tail(node: Term) -> bool:
-    """A wrong sign in a moment is far likelier to be a slip."""
-    inside = (part.op for part in subterms(node, inside_binders=True))
-    return node.op == "prob" or (node.op == "expect" and not {"max", "min", "exp"}.isdisjoint(inside))
+    """A wrong sign in a moment, or inside an absolute value, is far likelier to be a slip."""
+    inside = {part.op for part in subterms(node, inside_binders=True)}
+    is_one_sided = node.op == "prob" or (node.op == "expect" and bool(inside & {"max", "min", "exp"}))
+    return is_one_sided and "abs" not in inside
 
 
 def _gives_a_value(premises: Premises) -> bool:

@@ -82,6 +82,8 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
     if not close:
         return _relying(step, "it relates quantities of which nothing is known")
     for reading in () if question.is_guarded else close:
+        if reading is not first and (reading[0].step.free - step.free) & question.notation.functions:
+            continue  # to take a function for a factor can save a step, but is no ground for a charge
         if charge := accusation(reading, question, portion(budget, 0.5)):
             found = refutation(reading, portion(budget, 0.6))
             # Coordinates give a meaning to the first reading, and are no rival to it.

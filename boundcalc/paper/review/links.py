@@ -68,6 +68,16 @@ def may_be_rounded(step: Term, link: Link) -> bool:
     return step.op == "==" and bool(step.free) and re.search(r"\.\d\d", link.written) is not None
 
 
+def may_turn_on_parity(step: Term) -> bool:
+    """Whether it has a rounding, a sum, a sign such as `(-1)^n`, or a function at `-x`."""
+    return any(
+        node.op in ("floor", "ceil", "sin", "cos", "expect", *BINDERS)
+        or (node.op == "pow" and node.args[1].op != "num")
+        or (node.op == "apply" and any(argument.op == "neg" for argument in node.args))
+        for node in subterms(step, inside_binders=True)
+    )
+
+
 def has_a_constraint(step: Term, link: Link) -> bool:
     """Whether "subject to ..." follows a relation with an extremum, to whose variable it would apply."""
     rest = link.right.source.text[link.right.end :].partition("\\\\")[0] if link.right else ""

@@ -30,6 +30,7 @@ _ENDS_SENTENCE = re.compile(
 _QUANTIFIER = re.compile(rf"\b(?:all|any|every|each)\b[^,.{FORMULA}]*(?:{FORMULA}\s*(?:,|and)\s*)*$")
 _MARKUP = re.compile(r"\[label=[^]]*\]|\\(?!ref\b|cite\b|par\b)[A-Za-z@]+\*?")
 _ITEM = re.compile(r"\\item\b(?:\s*\[[^]]*\])?")
+_REMARK = re.compile("rem|rmk")
 _RESULT = r"(theorem|lemma|proposition|corollary|claim)"
 # "\textbf{Lemma 2.}" and "{\em Proof.}", where no environment is used.
 _RUN_IN = re.compile(
@@ -197,6 +198,10 @@ class _Walk:
         if self.is_title and (title := re.match(r"\s*(\[[^]]*\]|\{[^.]*\}|\(?(Proof )?of\b[^.]*)", text)):
             self._belong_to(title[0])
         self.is_title = False
+        last = self.sentence.previous
+        goes_on = not self.sentence.words and re.match(r"\s*where\b", text)
+        if goes_on and last and last.words.endswith(FORMULA):
+            self.sentence, last.following = last, None  # the full stop in its display was a slip
         text = re.sub(f"[{FIRST_ITEM}{NEXT_ITEM}]", " ", _LABEL.sub("", text))
         done, text = 0, _MARKUP.sub(" ", _ITEM.sub(self._item, text))
         for end in _SENTENCE_END.finditer(text):
@@ -259,7 +264,9 @@ class _Walk:
             pass
         if last[1] is not self.scope:
             self._break(paragraph=True)
-            self.theorem = self.scope if self.scope.kind == "theorem" else None
+            is_between = self.scope.kind == "float" or _REMARK.match(name)  # a theorem and its proof
+            waiting = self.theorem if is_between and self.theorem in self.unproved else None
+            self.theorem = self.scope if self.scope.kind == "theorem" else waiting
             if self.scope.kind == "proof" and self.scope.parent in self.unproved:
                 self.unproved.remove(self.scope.parent)
             self.scope = last[1]

@@ -60,6 +60,7 @@ def repairs(
 
     if step.op != "==":
         passing.sort(key=lambda row: promise(*row))
+    passing.sort(key=lambda row: not row[2].screen.is_ready)  # without samples, every edit has passed
     loose: list[tuple[Edit, _Trial]] = []  # these may do, but a sharp repair is likelier to be what was meant
     given = set[Edit]()
     for _, edit, trial in passing:

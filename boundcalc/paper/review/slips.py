@@ -77,6 +77,9 @@ class _Editor:
         is_equation = step.op == "=="
         self.on_both_sides = members(step.args[0]) & members(step.args[1]) if is_equation else set()
         self.shared = {part for part in left if left[part] == right[part]}
+        if is_equation:  # a slip may also have made a whole term like one of the other side
+            alike = {*summands(step.args[0])} & {*summands(step.args[1])}
+            self.shared -= {part for _, term in alike for part in subterms(-term, inside_binders=True)}
         self.has_log = is_equation and any(node.op == "log" for node in subterms(step, inside_binders=True))
         self.singled_out = sorted((node for node in subterms(step) if node.op == "apply"), key=repr)
 

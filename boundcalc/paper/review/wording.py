@@ -58,7 +58,8 @@ _SORTS = {
     "negative": r"(?<!non-)(?<!non\s)negative(?!\s+(?:semi|def|log|entropy|grad|part))",
     "nonpositive": r"non-?\s?positive",
     # What no fact says, though it may well make a step true.
-    "special": r"even|odd|prime|bernoulli|rademacher|binary|projection|idempotent|conjugate|generic"
+    "parity": r"even|odd",
+    "special": r"prime|bernoulli|rademacher|binary|projection|idempotent|conjugate|generic"
     r"|skew|anti-?symmetric|symmetric\s+(?:weights|coefficients|function|kernel)|periodic|disjoint"
     r"|at\s+(?:most|least)\s+(?:zero|one|two)",
     "random": r"stopping\s+time|random\s+(?:variables?|vectors?|matri\w+)|martingale|r\.v\.?",

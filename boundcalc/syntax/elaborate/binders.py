@@ -64,6 +64,8 @@ def read_binder(row: Row) -> Term:
     below, upper = scripts.get("_"), scripts.get("^")
     if op == "integral" and not marks and scope.paper and (weighted := _against_a_measure(row, None, None)):
         return weighted
+    if op in ("sum", "prod") and not marks and scope.paper:
+        below = _evident_index(row)
     if below is None or len(scripts) < len(marks):
         raise not_understood(first, r"expected a range, as in \sum_{k=1}^{n} or \int_0^1")
     for script in scripts.values():
@@ -79,6 +81,14 @@ def read_binder(row: Row) -> Term:
         value = _limit(row, op, unbraced(below)) if op.startswith("lim") else _ranged(row, op, below, upper)
     scope.nesting -= 1
     return value
+
+
+def _evident_index(row: Row) -> Node | None:
+    r"""The one subscript of the terms of a bare `\sum`, if it is a usual index."""
+    nodes = (node for item in row.items[row.place + 1 : row.end_of_term()] for node in walk(item))
+    scripts = (part for node in nodes if node.kind == "_" for part in walk(node.children[1]))
+    free = {part.text: part for part in scripts if part.kind == "name" and part.text not in row.scope.bound}
+    return free.popitem()[1] if len(free) == 1 and free.keys() <= set("ijkt") else None
 
 
 def _ranged(row: Row, op: str, below: Node, upper: Node | None) -> Term:

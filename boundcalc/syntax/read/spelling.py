@@ -188,7 +188,7 @@ _NAMES: Spelling = {
     **_all(r"\widehat", "accent", "hat"),
     **_all(r"\overline", "accent", "bar"),
     **_all(r"\widetilde", "accent", "tilde"),
-    **_all(r"\boldsymbol \bm \pmb \mathbold \symbf", "accent", "bf"),
+    **_all(r"\boldsymbol \bm \pmb \mathbold \symbf \symbfit \symbfup \mathbfit", "accent", "bf"),
     **_all(r"\mathbbm \mathds \mathbbold", "accent", "bb"),
     **_all(r"\mathpzc", "accent", "scr"),
     **_all(r"\mathnormal", "accent", "it"),

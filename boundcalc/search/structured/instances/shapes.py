@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,6 +32,7 @@ _EDGES = {
 _CANDIDATES = [*_POSITIVE, *itertools.chain(*_EDGES.values())]
 _AS_FLOATS = np.array([as_float(candidate.value) for candidate in _CANDIDATES])
 _IS_WHOLE = np.array([candidate.value.q == 1 for candidate in _CANDIDATES])
+_LONGEST_SUM = 300
 _MOST_TRIES = 200  # of one variable's value, in looking for lengths that meet the hypotheses together
 
 
@@ -109,11 +110,21 @@ class Shapes:
         allowed = _IS_WHOLE | (name not in self.claim.integers)
         for part in self.on_sizes:
             if name in part.free and part.free.issubset(known):
-                allowed = allowed & satisfied(part, known)
+                allowed = allowed & _met(part, known, name)
         for value in _by_preference(np.flatnonzero(allowed).tolist(), wish.get(name, otherwise)):
             if next(tries, None) is None:
                 return
             yield from self._assignments(values | {name: value}, wish, otherwise, tries)
+
+
+def _met(hypothesis: Term, known: dict[str, Any], name: str) -> Any:
+    """At which candidates for that name. A sum is added up only for short lengths."""
+    if all(node.op not in BINDERS for node in subterms(hypothesis)):
+        return satisfied(hypothesis, known)
+    is_short = _AS_FLOATS <= _LONGEST_SUM
+    if any(value > _LONGEST_SUM for other, value in known.items() if other in hypothesis.free - {name}):
+        return False
+    return is_short & satisfied(hypothesis, known | {name: np.where(is_short, _AS_FLOATS, 1.0)})
 
 
 def set_axis(named_set: Term) -> str:
