@@ -14,7 +14,7 @@ from ...syntax import latex
 from ...syntax.elaborate.kinds import vectors_in
 from ...syntax.elaborate.paper import Notation
 from ...syntax.elaborate.probability import MEASURES
-from .quantities import arithmetic_parts, has_analysis, is_arithmetic, magnitudes, symbols
+from .quantities import arithmetic_parts, has_analysis, is_arithmetic, magnitudes
 
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 _PRODUCTS = ("norm", "inner")
@@ -75,7 +75,8 @@ def with_constant_integrands(node: Term) -> Term:
     if node.op != "integral" or INF in subterms(make("tuple", *node.args[2:])):
         return node
     body, index, low, high = node.args
-    if index.value in magnitudes(body) or any(map(_DERIVATIVE.search, symbols(body))):
+    are_derivatives = {bool(_DERIVATIVE.search(name)) for name in magnitudes(body) if "#" in name}
+    if index.value in magnitudes(body) or len(are_derivatives) > 1:
         return node
     return (high - low) * substitute(body, {index.value: (low + high) / 2})
 
