@@ -21,6 +21,7 @@ TRANSPOSE = r"`#^{\top}`"
 TRACE = r"`\operatorname{tr} (#)`"
 POWER = "`(#)^{#}`"
 _CHAIN = re.compile("`#( #)+`")
+_WRITTEN_OUT = re.compile(r"[dD]iag$|`\\operatorname\{(?:[dD]iag|[pb]?matrix)\}")
 _VECTOR_LETTERS = frozenset("buvwxyz")  # after a matrix
 _IDENTITIES = ("I", "I_bf")
 _MOST_MONOMIALS = 64  # a longer expansion would help no prover
@@ -50,6 +51,8 @@ def is_listed(name: str, listing: Set[str]) -> bool:
 
 
 def kind_of_name(name: str, scope: Scope) -> str:
+    if scope.paper and _WRITTEN_OUT.match(name):
+        return MATRIX
     if name.startswith("`"):
         return scope.kinds.get(name, SCALAR)
     if is_listed(name, scope.notation.matrices):
