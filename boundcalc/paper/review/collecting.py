@@ -339,6 +339,9 @@ class _Collector:
         is_restricted = has_unread_hypothesis or is_borrowing or not _names(step).isdisjoint(special)
         is_qualified = is_loose(words) or any(map(restricts, link.remarks)) or is_refuted(passage.mention)
         is_qualified |= is_a_subject(passage.mention) or self._may_be_imaginary(step, facts)
+        may_define = not link.continues and step.op == "==" and self._is_new_name(step.args[0], before)
+        if may_define and scope.kind == "section":  # another section's definition may be given up here
+            is_qualified |= any(f.head is step.args[0] for f in set(facts) - set(self.ledger.visible(scope)))
         is_qualified |= not step.free.isdisjoint(self.generic) or may_be_rounded(step, link)
         is_qualified |= any(f.role is not Role.ASSERTION and _is_beyond_samples(f, step) for f in facts)
         is_qualified |= link is passage.links[0] and link.continues and shifts_the_subject(passage.mention)
@@ -349,7 +352,7 @@ class _Collector:
             (*around.nearby(passage), *hidden[:MAX_NEARBY]),
             is_stated=is_stated,
             is_claimed=is_asserted and scope.kind not in ("definition", "assumption"),
-            may_define=not link.continues and step.op == "==" and self._is_new_name(step.args[0], before),
+            may_define=may_define,
             continues=link.continues,
             is_in_line=any(s and s.op[0] == step.op[0] != "=" for s in earlier),
             is_inline=not passage.mention.maths.environment or link.role == "reason",

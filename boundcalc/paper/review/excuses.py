@@ -9,7 +9,7 @@ from itertools import islice
 from ...kernel.meaning import Kinds
 from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms
 from ...search import Budget
-from ...search.layers import residual
+from ...search.layers import residual, shape
 from ...syntax.document import Place
 from .facts import Fact, instances
 from .findings import Question
@@ -59,6 +59,8 @@ def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
         yield replace(typical, step=make(step.op + "=", *step.args))
     if (in_bits := _in_bits(step)) is not step:
         yield replace(typical, step=in_bits)
+    if question.cites and len({shape(_unsigned(side)) for side in step.args}) == 1:
+        yield replace(typical, step=_unsigned(step))
     if step.op == "==":
         yield from (_with(typical, side) for side in islice(_sides_of_kinks(step), _MOST_TRIED))
         yield from (replace(typical, step=mirrored) for mirrored in _mirror_images(premises))
@@ -110,6 +112,12 @@ def _bits(step: Term) -> Iterator[Term]:
 def _in_bits(step: Term) -> Term:
     inside = make(step.op, *map(_in_bits, step.args)) if step.args else step
     return inside / make("log", num(2)) if step.op == "log" else inside
+
+
+def _unsigned(node: Term) -> Term:
+    """Without its absolute values, which a cited fact may show to be idle."""
+    inside = make(node.op, *map(_unsigned, node.args)) if node.args else node
+    return inside.args[0] if node.op == "abs" else inside
 
 
 def _sides_of_kinks(step: Term) -> Iterator[Term]:

@@ -15,7 +15,7 @@ from .coordinates import Basis
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions, restricted
 from .quantities import has_analysis, magnitudes, members, symbols, terms_of, unmatched
-from .rewriting import in_space, over_finite_sets, space_of, with_shared_totals_named
+from .rewriting import in_space, over_finite_sets, random_sizes, replaced, space_of, with_shared_totals_named
 from .roles import Role
 from .sampling import Sampler
 from .suprema import in_closed_form
@@ -53,9 +53,14 @@ class Premises:
 
     def _written_out(self, formula: Term) -> Term | None:
         formula = in_space(reduce(unfold, self.definitions, formula), self.space)
+        formula = replaced(formula, self._sizes) if self._sizes else formula
         formula = over_finite_sets(formula if self.notation.norms else in_closed_form(formula))
         formula = with_chances_named(formula) if self.has_named_chances else formula
         return self.basis.written_out(formula, self.notation) if self.basis else formula
+
+    @cached_property
+    def _sizes(self) -> dict[Term, Term]:
+        return random_sizes((self.step, *(fact.formula for fact in self.facts)))
 
     @cached_property
     def space(self) -> Term | None:

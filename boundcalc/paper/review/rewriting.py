@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from string import ascii_lowercase
 
@@ -64,6 +64,15 @@ def in_space(node: Term, space: Term | None) -> Term:
     return make(node.op, *args)
 
 
+def random_sizes(formulas: Iterable[Term]) -> dict[Term, Term]:
+    """A name for each `|A|` that a mean is taken of. To the checker a set, and so its size, is not random."""
+    nodes = (node for formula in formulas for node in subterms(formula, inside_binders=True))
+    bodies = (list(subterms(node.args[0])) for node in nodes if node.op in MEASURES)
+    plain = (body for body in bodies if not any(part.op in ("apply", *BINDERS) for part in body))
+    sizes = (part for body in plain for part in body if part.op == "size")
+    return {size: make("abs", named(size, sorted(size.free))) for size in sizes}
+
+
 def with_constant_integrands(node: Term) -> Term:
     """Where only unknown functions depend on the variable of integration, they may as well be constant.
 
@@ -94,7 +103,7 @@ def with_long_parts_named(step: Term) -> Term:
     """With an unknown function of the bound indices for each long number that both sides have alike."""
     nodes = list(subterms(step, inside_binders=True))
     bound = sorted({node.args[1].value for node in nodes if node.op in BINDERS})
-    if step.op not in RELATIONS or not 0 < len(bound) <= len(ascii_lowercase):
+    if step.op not in RELATIONS or len(bound) > len(ascii_lowercase):
         return step
     if any(node.op in (*MEASURES, "norm", "inner") for node in nodes):
         return step  # the name would have to be random, or a vector

@@ -26,6 +26,7 @@ _KERNEL = r"""
 \def\fbox#1{\mbox{#1}}\def\hl#1{#1}\def\colorbox#1#2{\mbox{#2}}\def\buildrel#1\over#2{\overset{#1}{#2}}
 \def\eqalign#1{\begin{aligned}#1\end{aligned}}\let\eqalignno\eqalign
 \NewDocumentCommand\scalebox{m o m}{#3}\NewDocumentCommand\resizebox{s m m m}{#4}
+\NewDocumentCommand\raisebox{m o o m}{\mbox{#4}}\def\medmath#1{#1}
 """
 # Papers use these without always loading a package that we can see.
 _CUSTOMARY = r"""

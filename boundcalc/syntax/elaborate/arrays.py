@@ -194,7 +194,7 @@ def _with_partners(factors: list[Term], scope: Scope) -> list[Term]:
         if start is not None or (scope.paper and any(kind_of(earlier, scope) == MATRIX for earlier in found)):
             for operand in _operands(factor):
                 note_matrix(operand, scope)
-                if start is None and (key := key_of(operand)) and _may_follow_a_matrix(key, scope):
+                if start is None and (key := key_of(operand)) and _may_follow_a_matrix(operand, key, scope):
                     scope.notation.vectors.add(key)
         kind = kind_of(factor, scope)
         may_be_vector = kind == VECTOR or (
@@ -218,9 +218,10 @@ def _with_partners(factors: list[Term], scope: Scope) -> list[Term]:
     return found
 
 
-def _may_follow_a_matrix(key: str, scope: Scope) -> bool:
-    """As a vector: a usual letter, or the estimate `beta_hat` of one."""
-    return key in _VECTOR_LETTERS or (not key.startswith("`") and key.split("_")[0] in scope.notation.vectors)
+def _may_follow_a_matrix(term: Term, key: str, scope: Scope) -> bool:
+    """As a vector: a usual letter, the estimate `beta_hat` of one, or a member of a sequence."""
+    is_member = term.op == "apply" and key[0].islower() and term.args[0].value.endswith("[#]")
+    return key in _VECTOR_LETTERS or is_member or key.split("_")[0] in scope.notation.vectors
 
 
 def _may_be_vector(term: Term) -> bool:
