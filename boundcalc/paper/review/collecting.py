@@ -16,7 +16,7 @@ from ...syntax.elaborate.paper import MAX_READINGS, Notation, readings
 from ...syntax.read.displays import Link
 from ...syntax.read.spelling import DEFINING
 from ...syntax.read.tree import Node
-from .algorithms import updates
+from .algorithms import assigned, float_of, updates
 from .facts import Fact
 from .findings import Finding, Question, Step
 from .help import Help, Helps, cause
@@ -24,6 +24,7 @@ from .ledger import MAX_NEARBY, Ledger
 from .links import (
     ASSUMING,
     has_a_constraint,
+    has_a_random_range,
     has_differentials,
     has_operator_as_factor,
     is_name,
@@ -111,8 +112,9 @@ class _Collector:
         self.restricted: set[int] = set()  # the steps that have a condition or a doubt of their own
         self.justified: dict[Passage, set[int]] = {}  # the steps that a reason in it would be for
         self.floats: dict[Scope, list[Passage]] = {}
-        for passage in (p for p in passages if p.mention.scope.kind == "float"):
-            self.floats.setdefault(passage.mention.scope, []).append(passage)
+        for passage in passages:
+            if around := float_of(passage.mention.scope):
+                self.floats.setdefault(around, []).append(passage)
 
     def visit(self, passage: Passage) -> None:
         mention = passage.mention
@@ -131,9 +133,10 @@ class _Collector:
             self._steps(passage)
         if not mention.maths.environment:
             self._inline(passage, is_step)
-        if mention.scope.parent and passage in self.floats.get(mention.scope, [])[-1:]:
-            for fact in updates(self.floats[mention.scope]):
-                self.ledger.add(fact, mention.scope.parent)
+        if (around := float_of(mention.scope)) and around.parent and passage is self.floats[around][-1]:
+            self.ledger.retire(assigned(self.floats[around]), around.parent)
+            for fact in updates(self.floats[around]):
+                self.ledger.add(fact, around.parent)
 
     def _note_names(self, passage: Passage) -> None:
         """What the words of its sentence say of the indices and constants."""
@@ -197,6 +200,8 @@ class _Collector:
         add = partial(self.ledger.add, trailing=around.conditions_on(passage))
         if fact.role is Role.ASSERTION and has_a_condition_in_words(passage.mention):
             fact = replace(fact, provisos=(*fact.provisos, fact.formula))  # nothing else can stand for it
+        if scope.kind == "section" and fact.head is not None and fact.head.args:
+            self.ledger.retire({fact.head.args[0]}, scope, unless=fact.formula)
         if passage.is_local:
             fact = replace(fact, part=passage.part)
         if (last := around.preceding(passage)) and is_described(last.mention):
@@ -282,6 +287,8 @@ class _Collector:
         terms = readings(link.formula, self.notation)
         if has_operator_as_factor(terms[0]):
             raise InputError("it is not clear what one of its operators applies to")
+        if has_a_random_range(terms[0], self.notation.random):
+            raise InputError("it takes a mean of a sum over a random set")
         if has_a_constraint(terms[0], link):
             raise InputError("its extremum has a constraint beside it")
         is_ordered = terms[0].op != "==" or any(node.op == "abs" for node in subterms(terms[0]))
@@ -340,8 +347,7 @@ class _Collector:
         is_qualified = is_loose(words) or any(map(restricts, link.remarks)) or is_refuted(passage.mention)
         is_qualified |= is_a_subject(passage.mention) or self._may_be_imaginary(step, facts)
         may_define = not link.continues and step.op == "==" and self._is_new_name(step.args[0], before)
-        if may_define and scope.kind == "section":  # another section's definition may be given up here
-            is_qualified |= any(f.head is step.args[0] for f in set(facts) - set(self.ledger.visible(scope)))
+        is_qualified |= not link.continues and self._may_redefine(step, facts, scope)
         is_qualified |= not step.free.isdisjoint(self.generic) or may_be_rounded(step, link)
         is_qualified |= any(f.role is not Role.ASSERTION and _is_beyond_samples(f, step) for f in facts)
         is_qualified |= link is passage.links[0] and link.continues and shifts_the_subject(passage.mention)
@@ -365,6 +371,11 @@ class _Collector:
             has_more_readings=len(terms) >= MAX_READINGS,
             before=None if is_explained else before,
         )
+
+    def _may_redefine(self, step: Term, facts: tuple[Fact, ...], scope: Scope) -> bool:
+        """Outside a proof, the definition in another section or in an algorithm may be given up."""
+        olds = [f for f in facts if step.op == "==" and scope.kind == "section" and f.head is step.args[0]]
+        return any(old.formula in old.provisos or old not in self.ledger.visible(scope) for old in olds)
 
     def _row_above(self, link: Link, passage: Passage) -> Fact | None:
         """What the chain that ends just above it comes to."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...kernel.terms import Term
+from ...kernel.terms import Term, var
 from ...search import Budget
 from ...search.layers import residual
 from .accusing import accusation
@@ -12,8 +12,10 @@ from .confirming import confirmation
 from .coordinates import basis_for
 from .dimension import one_by_one
 from .findings import Finding, Question
+from .ordinary import is_count
 from .premises import Premises, choices, is_range
 from .refuting import refutation
+from .rewriting import up_to
 from .sampling import Sampler, nonsense, portion
 
 MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
@@ -41,6 +43,8 @@ def judge(question: Question, budget: Budget) -> Finding:
     if not question.is_claimed and not (question.continues and step.op == "=="):
         return Finding("assumed", "a goal or a condition, which is not asserted", step)
     finding = _in_any_dimension(readings, question, budget)
+    if finding.standing == "suspect" and _holds_over_a_count(question, sampler):
+        finding = _relying(step, "it seems true if its sums run up to a count")
     if question.is_stated and finding.standing != "suspect":
         return Finding("assumed", "the statement of a result", step)
     return finding
@@ -51,6 +55,21 @@ def conclusion(question: Question, budget: Budget) -> Finding:
     step, sampler = question.readings[0], Sampler(portion(budget, _FOR_SAMPLES))
     reading = choices(step, question.facts, question.notation, sampler)
     return confirmation(reading, portion(budget, _FOR_PROVING)) or Finding("unknown", "", step)
+
+
+def _holds_over_a_count(question: Question, sampler: Sampler) -> bool:
+    r"""A `\sum_i` that names no range may well have the n terms that the rest of the text counts on."""
+    formulas = (question.readings[0], *(fact.formula for fact in question.facts))
+    names = dict.fromkeys(name for formula in formulas for name in sorted(formula.free))
+    for count in list(filter(is_count, names))[:2]:
+        steps = [up_to(step, var(count)) for step in question.readings[:MAX_SEARCHED]]
+        if steps[0] is question.readings[0]:
+            return False
+        facts = tuple(replace(fact, formula=up_to(fact.formula, var(count))) for fact in question.facts)
+        tried = (choice for step in steps for choice in choices(step, facts, question.notation, sampler))
+        if any(choice.workable.typical.seems for choice in tried):
+            return True
+    return False
 
 
 def _in_any_dimension(readings: list[list[Premises]], question: Question, budget: Budget) -> Finding:

@@ -155,6 +155,14 @@ class Ledger:
         facts[start:] = kept
         self.lapsed[scope].append(old)
 
+    def retire(self, sequences: set[Term], scope: Scope, unless: Term | None = None) -> None:
+        """An algorithm's updates end where the text gives other values to the same sequences."""
+        for around in scope.chain():
+            for old in self.facts[around][-MAX_IN_SCOPE:]:
+                is_update = old.role is Role.DEFINITION and old.formula in old.provisos
+                if is_update and old.formula is not unless and sequences & {*old.formula.args[0].args[:1]}:
+                    self._withdraw(around, old)
+
     def introduce(self, name: str, scope: Scope) -> None:
         """From here on it is any value, as after "let x be a real number"."""
         self.open[scope].introduced[name] = self.serial

@@ -8,8 +8,9 @@ from difflib import SequenceMatcher
 
 from ...kernel.context import EMPTY
 from ...kernel.errors import Undecided, Undefined
+from ...kernel.meaning.kinds import MEASURES
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, PI, E, Term, make, num, rel, subterms, var
+from ...kernel.terms import BINDERS, PI, E, Term, make, num, rel, stem, subterms, var
 from ...syntax.elaborate.arrays import key_of
 from ...syntax.read.displays import Link
 from ...syntax.read.spelling import DEFINING
@@ -76,6 +77,13 @@ def may_turn_on_parity(step: Term) -> bool:
         or (node.op == "apply" and any(argument.op == "neg" for argument in node.args))
         for node in subterms(step, inside_binders=True)
     )
+
+
+def has_a_random_range(step: Term, random: set[str]) -> bool:
+    """To the checker a set is not random, and would come out of an expectation."""
+    means = (node for node in subterms(step, inside_binders=True) if node.op in MEASURES)
+    inside = (part for mean in means for part in subterms(mean, inside_binders=True))
+    return any(part.op == "set" and stem(part.args[0]) in random for part in inside)
 
 
 def has_a_constraint(step: Term, link: Link) -> bool:

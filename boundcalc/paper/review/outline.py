@@ -129,6 +129,8 @@ class _Walk:
         self.is_title = False  # whether the next words may name the theorem that is proved
         self.unproved: list[Scope] = []  # the theorems that no proof has belonged to
         self.is_new_list = False
+        self.is_adjacent = False  # no words of the section stand between that theorem and here
+        self.is_past_an_aside = False  # a remark or a float does
 
     def over(self, document: Document) -> Outline:
         for piece in document.pieces:
@@ -204,6 +206,9 @@ class _Walk:
             self.sentence, last.following = last, None  # the full stop in its display was a slip
         text = re.sub(f"[{FIRST_ITEM}{NEXT_ITEM}]", " ", _LABEL.sub("", text))
         done, text = 0, _MARKUP.sub(" ", _ITEM.sub(self._item, text))
+        if self.scope.kind == "section" and re.search("[a-z]{3}", text.replace(r"\par", "")):
+            self.theorem = None if self.is_past_an_aside else self.theorem
+            self.is_adjacent = self.is_past_an_aside = False
         for end in _SENTENCE_END.finditer(text):
             self.sentence.words += " " + text[done : end.start()].replace(FORMULA, "")
             self._break(paragraph=end[0] == r"\par")
@@ -218,6 +223,8 @@ class _Walk:
                     self.theorem = self.found.labels[label]
                     self.scope.kind, self.scope.parent = "proof", self.theorem
                     return
+        if self.is_past_an_aside and self.open and re.search(r"remark|\\ref", title, re.IGNORECASE):
+            self.scope.parent = self.open[-1][1]
         named = re.search(rf"\b(?:of|prove)\s+(?:\w+\s+){{0,2}}?{_RESULT}", title, re.IGNORECASE)
         last = self.scope.parent
         if not (named and last and self.open and self.scope.level == 99 and self.scope.kind == "proof"):
@@ -264,9 +271,12 @@ class _Walk:
             pass
         if last[1] is not self.scope:
             self._break(paragraph=True)
-            is_between = self.scope.kind == "float" or _REMARK.match(name)  # a theorem and its proof
-            waiting = self.theorem if is_between and self.theorem in self.unproved else None
-            self.theorem = self.scope if self.scope.kind == "theorem" else waiting
+            is_aside = self.scope.kind == "float" or _REMARK.match(name)
+            self.is_past_an_aside = bool(is_aside and self.is_adjacent and self.theorem in self.unproved)
+            if self.scope.kind == "theorem":
+                self.theorem, self.is_adjacent = self.scope, True
+            elif not self.is_past_an_aside:
+                self.theorem = None
             if self.scope.kind == "proof" and self.scope.parent in self.unproved:
                 self.unproved.remove(self.scope.parent)
             self.scope = last[1]

@@ -8,12 +8,25 @@ from functools import lru_cache
 from string import ascii_lowercase
 
 from ...kernel.meaning.kinds import label_of
-from ...kernel.terms import BINDERS, INF, RELATIONS, Term, application, fresh, make, substitute, subterms, var
+from ...kernel.terms import (
+    BINDERS,
+    INF,
+    ONE,
+    RELATIONS,
+    Term,
+    application,
+    fresh,
+    make,
+    substitute,
+    subterms,
+    var,
+)
 from ...kernel.terms import replace as put
 from ...syntax import latex
 from ...syntax.elaborate.kinds import vectors_in
 from ...syntax.elaborate.paper import Notation
 from ...syntax.elaborate.probability import MEASURES
+from ...syntax.elaborate.sets import UNNAMED
 from .quantities import arithmetic_parts, has_analysis, is_arithmetic, magnitudes
 
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
@@ -41,6 +54,16 @@ def over_finite_sets(node: Term) -> Term:
         index = fresh("i", (part.value for part in subterms(body, inside_binders=True) if part.op == "var"))
         args[:2] = substitute(body, {name: application(f"{name}[#]", index)}), index
     return make(_ATTAINED.get(node.op, node.op), *args)
+
+
+def up_to(node: Term, count: Term) -> Term:
+    """With each sum that names no range from 1 to that count."""
+    if not node.args:
+        return node
+    args = [up_to(arg, count) for arg in node.args]
+    if node.op in ("sum", "prod") and args[2].op == "set" and args[2].args[0].value.startswith(UNNAMED):
+        args[2:] = (ONE, count) if count is not args[1] else args[2:]
+    return make(node.op, *args)
 
 
 def space_of(step: Term, notation: Notation) -> Term | None:

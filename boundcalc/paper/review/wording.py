@@ -62,7 +62,8 @@ _SORTS = {
     "special": r"prime|bernoulli|rademacher|binary|projection|idempotent|conjugate|generic"
     r"|skew|anti-?symmetric|symmetric\s+(?:weights|coefficients|function|kernel)|periodic|disjoint"
     r"|at\s+(?:most|least)\s+(?:zero|one|two)",
-    "random": r"stopping\s+time|random\s+(?:variables?|vectors?|matri\w+)|martingale|r\.v\.?",
+    "random": r"stopping\s+time|random\s+(?:variables?|vectors?|matri\w+|(?:sub)?sets?|(?:mini-?)?batch)"
+    r"|martingale|r\.v\.?",
     "complex": r"complex\s+(?:number|scalar|variable)s?",
     "norm": r"(?:an?|any|arbitrary|general|some)\s+norm",
     "vector": r"vectors?(?!\s+space)",
