@@ -332,6 +332,7 @@ class _Collector:
             *(self.special.get((s, sort), ()) for s in scope.chain() for sort in sorts)
         )
         earlier = (self.paper.entries[number].step.finding.statement for number in own_chain)
+        directions = {statement.op[0] for statement in earlier if statement} & {"<", ">"}
         is_stated = scope.kind == "theorem"
         is_asserted = passage.role in (Role.ASSERTION, Role.REASON, Role.DEFINITION)
         is_borrowing = is_stated and (passage.is_concluded or scope in self.borrowing)
@@ -360,7 +361,8 @@ class _Collector:
             is_claimed=is_asserted and scope.kind not in ("definition", "assumption"),
             may_define=may_define,
             continues=link.continues,
-            is_in_line=any(s and s.op[0] == step.op[0] != "=" for s in earlier),
+            is_in_line=step.op[0] in directions,
+            is_contrary=step.op[0] in "<>" and directions == {"<", ">"} - {step.op[0]},
             is_inline=not passage.mention.maths.environment or link.role == "reason",
             is_reworded=is_reworded(link),
             is_classical=names_an_inequality(words),

@@ -7,13 +7,13 @@ from dataclasses import replace
 from itertools import islice
 
 from ...kernel.meaning import Kinds
-from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms
+from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms, var
 from ...search import Budget
 from ...search.layers import residual, shape
 from ...syntax.document import Place
 from .facts import Fact, instances
 from .findings import Question
-from .ordinary import EXTREME, NEEDED, Ordinary, at_most_one
+from .ordinary import EXTREME, NEEDED, SIGN, Ordinary, at_most_one
 from .orthogonality import without_cross_terms
 from .premises import Premises
 from .quantities import arithmetic_parts, symbols
@@ -30,6 +30,8 @@ def is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
     for variant in _variants(premises, question):
         if variant.seems or not (is_sampled or counterexample(variant, portion(budget, 0.2))):
             return True
+    if any(case.seems for case in _complements(premises)):
+        return True
     is_self_contained = question.is_stated or (question.is_classical and not question.cites)
     if not is_self_contained and _holds_without_cross_terms(premises):
         return True
@@ -107,6 +109,13 @@ def _bits(step: Term) -> Iterator[Term]:
     powers = (node.args[1] for node in subterms(step) if node.op == "pow" and step.op == "==")
     exponents = dict.fromkeys(powers)
     yield from (rel(y, "==", 1) for y in exponents if y.op in ("var", "apply") and 1 - y in exponents)
+
+
+def _complements(premises: Premises) -> Iterator[Premises]:
+    """By custom q is 1 - p, or the conjugate exponent of p."""
+    if {"p", "q"} <= premises.step.free:
+        p, q = var("p"), var("q")
+        yield from (_with(premises.up_to(SIGN), rel(q, "==", value)) for value in (1 - p, p / (p - 1)))
 
 
 def _in_bits(step: Term) -> Term:

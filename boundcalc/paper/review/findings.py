@@ -28,6 +28,7 @@ class Question:
     may_define: bool = False  # its left side is a name, which it may be introducing
     continues: bool = False  # a chain
     is_in_line: bool = False  # its sign points the same way as an earlier one of its chain
+    is_contrary: bool = False  # the other way from all of them
     is_inline: bool = False
     is_reworded: bool = False  # its sides differ in notation
     is_classical: bool = False  # the text names a classical inequality

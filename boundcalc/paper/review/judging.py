@@ -14,6 +14,7 @@ from .dimension import one_by_one
 from .findings import Finding, Question
 from .ordinary import is_count
 from .premises import Premises, choices, is_range
+from .quantities import symbols
 from .refuting import refutation
 from .rewriting import up_to
 from .sampling import Sampler, nonsense, portion
@@ -30,7 +31,8 @@ def judge(question: Question, budget: Budget) -> Finding:
     readings: list[list[Premises]] = []
     for step in question.readings:
         readings.append(choices(step, question.facts, question.notation, sampler))
-        if len(readings) <= MAX_SEARCHED and (finding := confirmation(readings[-1], proving)):
+        is_searched = len(readings) == 1 or (len(readings) <= MAX_SEARCHED and not _is_a_pun(step))
+        if is_searched and (finding := confirmation(readings[-1], proving)):
             return finding
     step = question.readings[0]
     if basis := basis_for(step, question.notation):
@@ -55,6 +57,11 @@ def conclusion(question: Question, budget: Budget) -> Finding:
     step, sampler = question.readings[0], Sampler(portion(budget, _FOR_SAMPLES))
     reading = choices(step, question.facts, question.notation, sampler)
     return confirmation(reading, portion(budget, _FOR_PROVING)) or Finding("unknown", "", step)
+
+
+def _is_a_pun(step: Term) -> bool:
+    """Whether a reading takes one letter both for a number and for a function."""
+    return not symbols(step).isdisjoint(f"{name}(#)" for name in step.free)
 
 
 def _holds_over_a_count(question: Question, sampler: Sampler) -> bool:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...search import Budget, refute, structured
 from .findings import Finding
 from .ordinary import strongest
-from .premises import Premises
+from .premises import Premises, is_range
 from .quantities import has_analysis
 from .rewriting import with_constant_integrands
 from .roles import Role
@@ -18,7 +18,7 @@ def refutation(reading: list[Premises], budget: Budget) -> Finding | None:
     """A counterexample under the facts that bear on the step, and the ordinary conditions.
 
     Each choice of facts under which the step seemed true needs one of its own, and so does each choice for a
-    step that has no samples, such as an order. The equations that earlier steps assert can seldom be met
+    step that has no samples, such as an order. Equations, and facts about other things, can seldom be met
     exactly, so it is enough that the samples which break the step meet them.
     """
     step = reading[0].step
@@ -33,11 +33,12 @@ def refutation(reading: list[Premises], budget: Budget) -> Finding | None:
     sampled = sampled or usable
     widest = max(sampled, key=lambda choice: (len(choice.facts) + len(choice.definitions), len(choice.facts)))
     facts = tuple(f for f in widest.facts if f.role is not Role.ASSERTION or f.formula.op != "==")
-    if facts == widest.facts:
-        return counterexample(widest, budget)
-    return counterexample(widest, portion(budget, 0.3)) or counterexample(
-        replace(widest, facts=facts), budget
-    )
+    ranges = tuple(filter(is_range, facts)) if widest.seems is False else facts
+    *wider, narrowest = dict.fromkeys((widest.facts, facts, ranges))
+    for kept in wider:
+        if found := counterexample(replace(widest, facts=kept), portion(budget, 0.4)):
+            return found
+    return counterexample(replace(widest, facts=narrowest), budget)
 
 
 def counterexample(premises: Premises, budget: Budget) -> Finding | None:

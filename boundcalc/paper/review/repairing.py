@@ -243,6 +243,8 @@ def _may_tell(edit: Edit, question: Question) -> bool:
         return question.continues and not (unmatched(question.readings[0]) - unmatched(edit.step)).difference(
             *limits
         )
+    if edit.kind == "letter":  # on the left, or with equal sides, it would only undo a substitution
+        return question.continues and left is question.readings[0].args[0] and not _is_empty(edit.step)
     if edit.step.op == "==":
         return not (edit.kind in ("index", "name") and (question.cites or question.is_inline))
     if edit.kind == "factor" and _is_carried_over(edit.old, question.readings[0]):
@@ -254,7 +256,7 @@ def _may_tell(edit: Edit, question: Question) -> bool:
     if edit.kind in ("direction", "operator") and has_extremum(left) != has_extremum(right):
         return False  # "max f <= f(x)" is how one says that x is best
     if edit.kind == "direction":
-        return not (question.cites or question.is_inline)
+        return question.is_contrary or not (question.cites or question.is_inline)
     return edit.kind != "index" and not question.is_inline  # the sequence may be monotone
 
 
@@ -270,7 +272,7 @@ def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
     """
     if edit.kind == "direction":
         bare = replace(trial.choice, step=edit.step, facts=()).up_to(NEEDED)
-        return not question.is_in_line and bool(bare.seems)
+        return question.is_contrary or (not question.is_in_line and bool(bare.seems))
     if edit.step.op != "==":
         if edit.kind == "variable" and trial.choice.loose - unmatched(edit.step):
             return False  # a second copy of the one quantity that an outside fact would be about

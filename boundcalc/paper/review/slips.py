@@ -14,14 +14,15 @@ from .quantities import magnitudes, members, operands
 
 # In the order in which they are tried.
 KINDS = (
-    "direction", "constant", "factor", "sign", "exponent", "limit", "operator", "variable", "name", "index",
+    "direction", "constant", "factor", "sign", "exponent", "limit", "operator", "variable", "letter", "name",
+    "index",
 )  # fmt: skip
 
 _OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil", "sum": "prod"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _FACTORS = (num(2), num(4))
 _MOST_FACTORS, _MOST_NUMBERS, _LEAST_SHARED = 4, 6, 5
-_SQUARED = frozenset({"norm", "abs", "var", "apply", "expect", "sum", "log", "add"})
+_SQUARED = frozenset({"norm", "abs", "var", "apply", "expect", "sum", "log", "add", "inner"})
 _TOTALS = ("expect", "sum")  # a power may stand on the wrong side of these
 
 
@@ -80,6 +81,12 @@ class _Editor:
         if is_equation:  # a slip may also have made a whole term like one of the other side
             alike = {*summands(step.args[0])} & {*summands(step.args[1])}
             self.shared -= {part for _, term in alike for part in subterms(-term, inside_binders=True)}
+        nodes = list(subterms(step, inside_binders=True)) if is_equation else []
+        exponents = (node.args[1] for node in nodes if node.op == "pow" and node.args[1].free)
+        self.exponents = list(dict.fromkeys(exponents))[:_MOST_NUMBERS]
+        # A letter that the right side has lost may have been mistyped as one that both sides have.
+        self.mistyped = step.args[0].free & step.args[1].free & numbers
+        self.meant = sorted((step.args[0].free - step.args[1].free) & numbers) if is_equation else []
         self.has_log = is_equation and any(node.op == "log" for node in subterms(step, inside_binders=True))
         self.singled_out = sorted((node for node in subterms(step) if node.op == "apply"), key=repr)
 
@@ -92,6 +99,10 @@ class _Editor:
         if node.op == "num":
             others = (num(value) for value in self.numbers[:_MOST_NUMBERS] if value and value != node.value)
             yield from (Edit("constant", node, other, other) for other in others)
+        if node.op == "var" and node.value in self.mistyped and len(self.meant) == 1:
+            yield Edit("letter", node, var(self.meant[0]), var(self.meant[0]))
+        if node.op == "pow" and node.args[1] in self.exponents:
+            yield from (Edit("exponent", node, node.args[0] ** e, node.args[0] ** e) for e in self.exponents)
         if self.has_log and node.op in ("log", "var", "apply"):
             new = node.args[0] if node.op == "log" else make("log", node)
             yield Edit("operator", node, new, new)

@@ -112,7 +112,8 @@ def is_refuted(mention: Mention) -> bool:
 def is_a_subject(mention: Mention) -> bool:
     """Whether the sentence goes on to say something of it, as in "[display] guarantees convergence"."""
     verb = r"\s*(?:is\s+(?!true|valid|satisfied|immediate|a\s+consequence)|(?:guarantee|ensure|suffice)s\b)"
-    return re.match(verb, mention.after) is not None
+    equivalence = r"[^,;]{0,40}\b(?:if\s+and\s+only\s+if|iff)\b"
+    return re.match(f"{verb}|{equivalence}", mention.after) is not None
 
 
 def borrows_hypotheses(words: str) -> bool:

@@ -22,7 +22,7 @@ TRACE = r"`\operatorname{tr} (#)`"
 POWER = "`(#)^{#}`"
 _CHAIN = re.compile("`#( #)+`")
 _WRITTEN_OUT = re.compile(r"[dD]iag$|`\\operatorname\{(?:[dD]iag|[pb]?matrix)\}")
-_VECTOR_LETTERS = frozenset("buvwxyz")  # after a matrix
+_VECTOR_LETTERS = frozenset((*"buvwxyz", r"`\mathbf{1}`"))  # after a matrix
 _IDENTITIES = ("I", "I_bf")
 _MOST_MONOMIALS = 64  # a longer expansion would help no prover
 _MOST_COPIES = 4  # of a matrix that a power is written out as
@@ -196,6 +196,7 @@ def _with_partners(factors: list[Term], scope: Scope) -> list[Term]:
                 note_matrix(operand, scope)
                 if start is None and (key := key_of(operand)) and _may_follow_a_matrix(operand, key, scope):
                     scope.notation.vectors.add(key)
+                    scope.kinds[key] = VECTOR
         kind = kind_of(factor, scope)
         may_be_vector = kind == VECTOR or (
             not kind and _may_be_vector(factor) and not _vector_follows(factor, factors, scope)
