@@ -27,20 +27,23 @@ PROVERS = {
 
 def decide(claim: Claim, budget: Budget) -> Outcome:
     """Prove the claim, refute it, or show it undefined or vacuous."""
-    prover = next((prover for theory, prover in PROVERS.items() if theory in claim.theories), None)
-    if not prover and any(node.op == "sum" and node.args[3] is INF for node in subterms(claim.statement)):
-        prover = "integrals.series"
-    if not prover:
+    if not (prover := _prover_for(claim)):
         return verdicts.decide(claim, budget)
     outcome: Outcome = import_module(f"{__package__}.{prover}").decide(claim, budget)
     return outcome
 
 
+def _prover_for(claim: Claim) -> str | None:
+    prover = next((prover for theory, prover in PROVERS.items() if theory in claim.theories), None)
+    has_series = any(node.op == "sum" and node.args[3] is INF for node in subterms(claim.statement))
+    return prover or ("integrals.series" if has_series else None)
+
+
 def prove(claim: Claim, budget: Budget, guide: Guide | None = None) -> Outcome:
     """As `decide`, for a claim that is believed."""
-    return decide(claim, budget) if claim.theories else verdicts.prove(claim, budget, guide)
+    return decide(claim, budget) if _prover_for(claim) else verdicts.prove(claim, budget, guide)
 
 
 def refute(claim: Claim, budget: Budget) -> Outcome:
     """As `decide`, for a claim that is doubted."""
-    return decide(claim, budget) if claim.theories else verdicts.refute(claim, budget)
+    return decide(claim, budget) if _prover_for(claim) else verdicts.refute(claim, budget)

@@ -65,8 +65,13 @@ def ordinary_conditions(claim: Claim) -> tuple[Ordinary, ...]:
             ranges.setdefault(subject, [(SIGN, c, binders) for c in conditions])
     proposed += [row for rows in ranges.values() for row in rows]
     found: dict[Term, Ordinary] = {}
+    needed: set[Term] = set()  # each is needed again over every other range
     for level, condition, binders in sorted(proposed, key=lambda row: (row[0], row[1].size)):
-        if scalars.admit(condition, binders, must=level == NEEDED):
+        counters = (b.args[1].value for b in binders if b.op in ("sum", "prod") and b.args[2].op == "num")
+        if scalar_sort(condition) and any(condition.free == {name} for name in counters):
+            continue  # the limits settle it
+        if (level == NEEDED and condition in needed) or scalars.admit(condition, binders, level == NEEDED):
+            needed |= {condition} if level == NEEDED else set()
             formula = for_all(condition, binders)
             found.setdefault(shape(formula), Ordinary(level, formula))
     return tuple(found.values())

@@ -21,7 +21,7 @@ KINDS = (
 _OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil", "sum": "prod"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _FACTORS = (num(2), num(4))
-_MOST_FACTORS, _MOST_NUMBERS, _LEAST_SHARED = 4, 6, 5
+_MOST_FACTORS, _MOST_NUMBERS, _LEAST_SHARED, _LEAST_LONG = 4, 6, 5, 10
 _SQUARED = frozenset({"norm", "abs", "var", "apply", "expect", "sum", "log", "add", "inner"})
 _TOTALS = ("expect", "sum")  # a power may stand on the wrong side of these
 
@@ -78,7 +78,8 @@ class _Editor:
         is_equation = step.op == "=="
         self.on_both_sides = members(step.args[0]) & members(step.args[1]) if is_equation else set()
         self.shared = {part for part in left if left[part] == right[part]}
-        if is_equation:  # a slip may also have made a whole term like one of the other side
+        if is_equation:  # a slip may also have made a short part, or a whole term, like one of the other side
+            self.shared = {part for part in self.shared if part.size >= _LEAST_LONG}
             alike = {*summands(step.args[0])} & {*summands(step.args[1])}
             self.shared -= {part for _, term in alike for part in subterms(-term, inside_binders=True)}
         nodes = list(subterms(step, inside_binders=True)) if is_equation else []

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from string import ascii_lowercase
 
 from ...kernel.errors import InputError
 from ...kernel.terms import Term, subterms
@@ -64,7 +65,7 @@ def infer_notation(trees: Iterable[Node], functions: Iterable[Node] = ()) -> Not
         notation.matrices.update(_acting(nodes))
         notation.spaces.update(node.args[2] for node in nodes if node.op == "inner" and node.args[2:])
         notation.means |= scope.notation.means
-        notation.iterates.update(_updated(tree))
+        notation.iterates.update(_updated(tree), _raised_vectors(nodes))
         notation.sets |= scope.notation.sets
         notation.integers |= whole_names(nodes)
         notation.random.update(
@@ -131,6 +132,15 @@ def _acting(nodes: Iterable[Term]) -> Iterator[str]:
             last = key_of(part.args[-1]) if before else None
             if before and before.rstrip("_") in _MATRIX_LETTERS and (last is None or last[0].islower()):
                 yield before.rstrip("_")
+
+
+def _raised_vectors(nodes: Iterable[Term]) -> Iterator[str]:
+    r"""The d of `\|d^r\|`, since a vector has no powers."""
+    vectors = (arg for node in nodes for arg in node.args[: {"norm": 1, "inner": 2}.get(node.op, 0)])
+    for part in (part for vector in vectors for part in (vector.args if vector.op == "add" else (vector,))):
+        base, count = part.args if part.op == "pow" else (part, part)
+        if part.op == "pow" and base.op == count.op == "var" and base.value in ascii_lowercase:
+            yield base.value
 
 
 def _updated(tree: Node) -> Iterator[str]:
