@@ -30,11 +30,9 @@ def one_by_one(question: Question) -> Question | None:
     nodes = list(subterms(step, inside_binders=True))
     if not any(is_chain(n) or (n.op == "apply" and n.args[0].value in (POWER, TRACE)) for n in nodes):
         return None
-    # Two numbers cannot be orthogonal, so that case stands as a reading of its own.
-    readings = (step, without_cross_terms(step), *question.readings[1:])
     return replace(
         question,
-        readings=tuple(dict.fromkeys(map(_in_numbers, readings))),
+        readings=tuple(dict.fromkeys(map(_in_numbers, question.readings))),
         is_guarded=any(map(_counts_dimensions, nodes)) or not _has_a_sum(step),
         facts=tuple(_each(question.facts)),
         nearby=tuple(_each(question.nearby)),
@@ -42,6 +40,11 @@ def one_by_one(question: Question) -> Question | None:
         is_one_by_one=True,
         special_cases=tuple(_special_cases(nodes, question)),
     )
+
+
+def if_orthogonal(step: Term) -> Term:
+    """Two numbers cannot be orthogonal, so its cross terms go before it is taken in numbers."""
+    return _in_numbers(without_cross_terms(step))
 
 
 def _counts_dimensions(node: Term) -> bool:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import reduce
 from itertools import islice
 
 from ...kernel.meaning import Kinds
+from ...kernel.sorts import scalar_sort
 from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms, var
 from ...search import Budget
 from ...search.layers import residual, shape
@@ -57,6 +59,9 @@ def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
         yield replace(premises, facts=(*premises.facts, Fact(case, Place("", 0), Role.CASE))).typical
     if starts := tuple(Ordinary(EXTREME, rel(member, "==", 0)) for member in _before_the_start(step)):
         yield replace(typical, added=(*(c for c in typical.added if c.level == NEEDED), *starts))
+    if gaps := [d for node in subterms(step, inside_binders=True) if (d := _gap_below(node, step))]:
+        positive = [rel(gap, ">", 0) for gap in gaps]
+        yield from (reduce(_with, positive, start) for start in (typical, premises.up_to(SIGN)))
     if step.op in ("<", ">"):
         yield replace(typical, step=make(step.op + "=", *step.args))
     if (in_bits := _in_bits(step)) is not step:
@@ -85,6 +90,12 @@ def _holds_without_cross_terms(premises: Premises) -> bool:
 
 def _with(premises: Premises, condition: Term) -> Premises:
     return replace(premises, added=(*premises.added, Ordinary(EXTREME, condition)))
+
+
+def _gap_below(node: Term, step: Term) -> Term | None:
+    """The `p - 2` of `p/(p - 2)`. A difference that an inequality divides by is meant to be positive."""
+    is_gap = node.op == "div" and node.args[1].op == "add" and step.op != "=="
+    return node.args[1] if is_gap and scalar_sort(node.args[1]) and node.args[1].free <= step.free else None
 
 
 def _is_left_standing(fact: Fact, step: Term) -> bool:

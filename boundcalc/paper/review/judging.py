@@ -10,7 +10,7 @@ from ...search.layers import residual
 from .accusing import accusation
 from .confirming import confirmation
 from .coordinates import basis_for
-from .dimension import one_by_one
+from .dimension import if_orthogonal, one_by_one
 from .findings import Finding, Question
 from .ordinary import is_count
 from .premises import Premises, choices, is_range
@@ -87,7 +87,8 @@ def _in_any_dimension(readings: list[list[Premises]], question: Question, budget
     in_numbers = [
         choices(step, small.facts, small.notation, sampler) for step in small.readings[:MAX_SEARCHED]
     ]
-    holding = [choice for reading in in_numbers for choice in reading if choice.workable.typical.seems]
+    orthogonal = choices(if_orthogonal(question.readings[0]), small.facts, small.notation, sampler)
+    holding = [c for reading in (*in_numbers, orthogonal) for c in reading if c.workable.typical.seems]
     # Bounds on different norms say more once those are all the same number.
     is_law = any(choice.step.op == "==" or all(map(is_range, choice.facts)) for choice in holding)
     finding = _failing(readings, replace(question, is_guarded=is_law), budget)

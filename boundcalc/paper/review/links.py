@@ -120,7 +120,10 @@ def has_differentials(readings: list[Term], link: Link, facts: tuple[Fact, ...])
 
 def has_operator_as_factor(step: Term) -> bool:
     r"""As in `\int dx\, f(x)`, where the sign with its `dx` would commute with what it applies to."""
-    products = (node for node in subterms(step, inside_binders=True) if node.op == "mul")
+    nodes = list(subterms(step, inside_binders=True))
+    if any(n.op == "integral" and n.args[0] is num(1) and n.args[1].value in step.free for n in nodes):
+        return True
+    products = (node for node in nodes if node.op == "mul")
     return any(_BARE_OPERATOR.fullmatch(key_of(factor) or "") for node in products for factor in node.args)
 
 

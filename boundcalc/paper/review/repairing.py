@@ -273,6 +273,8 @@ def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:
     if edit.kind == "direction":
         bare = replace(trial.choice, step=edit.step, facts=()).up_to(NEEDED)
         return question.is_contrary or (not question.is_in_line and bool(bare.seems))
+    if edit.kind == "operator" and sum(not is_range(fact) for fact in trial.choice.facts) > MAX_LINKS:
+        return False  # so many facts can make almost any change of form come out right
     if edit.step.op != "==":
         if edit.kind == "variable" and trial.choice.loose - unmatched(edit.step):
             return False  # a second copy of the one quantity that an outside fact would be about
