@@ -147,7 +147,7 @@ def choices(step: Term, facts: tuple[Fact, ...], notation: Notation, sampler: Sa
     then the facts that lead from one side to the other; then all those on the same quantities.
     """
     definitions = [fact for fact in facts if fact.head is not None]
-    facts = tuple(f for f in facts if f.formula.size <= MAX_FACT_SIZE and not has_analysis(f.formula))
+    facts = tuple(fact for fact in facts if _is_usable(fact.formula))
     unfoldings = dict.fromkeys([(), *_bridging(step, definitions), _all_named(step, definitions)])
     found = [_with_ranges(Premises(step, notation, sampler, (), chosen), facts) for chosen in unfoldings]
     narrow = found[:2]
@@ -157,6 +157,13 @@ def choices(step: Term, facts: tuple[Fact, ...], notation: Notation, sampler: Sa
     found += [_with_facts(premises, _related(premises, facts), facts) for premises in narrow]
     distinct = {premises.claim: premises for premises in reversed(found)}
     return [premises for premises in found if distinct[premises.claim] is premises]
+
+
+def _is_usable(formula: Term) -> bool:
+    """`x == x + y` is an assignment, or has two names that were read as one. It would say that y is 0."""
+    is_sum = formula.op == "==" and formula.args[1].op == "add"
+    is_circular = is_sum and formula.args[0] in formula.args[1].args
+    return formula.size <= MAX_FACT_SIZE and not has_analysis(formula) and not is_circular
 
 
 def _bridging(step: Term, definitions: list[Fact]) -> list[tuple[Fact, ...]]:
