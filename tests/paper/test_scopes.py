@@ -125,3 +125,16 @@ def test_an_extremum_says_what_it_took_for_its_domain():
     )
     assert standings(r"So \[ \min_{x \in \mathbb{R}^d} \|x - y\|^2 = 0 \]") == ["proved"]
     assert standings(r"So \[ \min_{x} \|x - y\|^2 = 0 \quad \text{s.t. } Ax = b \]")[0] == "unread"
+
+
+@pytest.mark.parametrize(
+    ("display", "standing"),
+    [
+        (r"\sum_{i=1}^n (x_i - \mu) = \sum_{i=1}^n x_i - \mu", "unknown"),
+        (r"\prod_{i=1}^n (x_i - \mu) = \prod_{i=1}^n x_i - \mu", "unknown"),
+        (r"\sum_{i=1}^n (x_i - \mu) = \sum_{i=1}^n x_i - n \mu", "proved"),
+        (r"\sum_{i=1}^n (x_i - y_i) = \sum_{i=1}^n x_i - y_i", "proved"),
+    ],
+)
+def test_only_brackets_or_its_index_put_a_term_inside_a_sum(display, standing):
+    assert standings(proof(rf"Let $n \ge 2$. Then \[ {display} \]")) == [standing]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...kernel.terms import Term, var
 from ...search import Budget
-from ...search.layers import residual
+from ...search.layers import residual, summands
 from .accusing import accusation
 from .confirming import confirmation
 from .coordinates import basis_for
@@ -23,17 +23,21 @@ MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
 _FOR_SAMPLES, _FOR_PROVING = 0.6, 0.8  # shares of the work
 _ONE_BY_ONE = "for matrices that are 1 by 1"
 _UNPROVED = "it seems true, but no proof was found"
+_UNBRACKETED = "it holds as shown, but the text has no brackets to put that term inside its sum or product"
 
 
 def judge(question: Question, budget: Budget) -> Finding:
     """A step is confirmed under any of its usual readings, but suspect only if it fails under all of them."""
     sampler, proving = Sampler(portion(budget, _FOR_SAMPLES)), portion(budget, _FOR_PROVING)
     readings: list[list[Premises]] = []
+    if_bracketed = None
     for step in question.readings:
         readings.append(choices(step, question.facts, question.notation, sampler))
         is_searched = len(readings) == 1 or (len(readings) <= MAX_SEARCHED and not _is_a_pun(step))
         if is_searched and (finding := confirmation(readings[-1], proving)):
-            return finding
+            if _repeated(step) <= _repeated(question.readings[0]):
+                return finding
+            if_bracketed = Finding("unknown", _UNBRACKETED, step)
     step = question.readings[0]
     if basis := basis_for(step, question.notation):
         written_out = [replace(choice, basis=basis) for choice in readings[0]]
@@ -44,7 +48,7 @@ def judge(question: Question, budget: Budget) -> Finding:
         return Finding("assumed", "it introduces a name", step)
     if not question.is_claimed and not (question.continues and step.op == "=="):
         return Finding("assumed", "a goal or a condition, which is not asserted", step)
-    finding = _in_any_dimension(readings, question, budget)
+    finding = if_bracketed or _in_any_dimension(readings, question, budget)
     if finding.standing == "suspect" and _holds_over_a_count(question, sampler):
         finding = _relying(step, "it seems true if its sums run up to a count")
     if question.is_stated and finding.standing != "suspect":
@@ -62,6 +66,15 @@ def conclusion(question: Question, budget: Budget) -> Finding:
 def _is_a_pun(step: Term) -> bool:
     """Whether a reading takes one letter both for a number and for a function."""
     return not symbols(step).isdisjoint(f"{name}(#)" for name in step.free)
+
+
+def _repeated(term: Term) -> int:
+    r"""How many terms stand inside a sum or a product without its index.
+
+    To take `\mu` into `\sum_i x_i - \mu` may be what is meant, or may hide a lost factor n.
+    """
+    parts = summands(term.args[0]) if term.op in ("sum", "prod") else ()
+    return sum(term.args[1].value not in part.free for _, part in parts) + sum(map(_repeated, term.args))
 
 
 def _holds_over_a_count(question: Question, sampler: Sampler) -> bool:
