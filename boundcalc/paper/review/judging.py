@@ -27,7 +27,10 @@ _UNBRACKETED = "it holds as shown, but the text has no brackets to put that term
 
 
 def judge(question: Question, budget: Budget) -> Finding:
-    """A step is confirmed under any of its usual readings, but suspect only if it fails under all of them."""
+    """A step is confirmed under any of its usual readings, but suspect only if it fails under all of them.
+
+    A reading that repeats more terms than the likeliest one can save it from a charge, but confirms nothing.
+    """
     sampler, proving = Sampler(portion(budget, _FOR_SAMPLES)), portion(budget, _FOR_PROVING)
     readings: list[list[Premises]] = []
     if_bracketed = None
