@@ -11,12 +11,10 @@ from flint import fmpq
 from ..kernel.ball import COMPARE, Point
 from ..kernel.claim import is_whole
 from ..kernel.errors import InputError, Undecided, Undefined
-from ..kernel.terms import RELATIONS, Term, conjuncts, substitute
+from ..kernel.terms import MIRRORED, RELATIONS, Term, conjuncts, substitute
 from ..syntax import Condition, plain
 from .inputs import as_terms
 from .procedures.balls import is_true
-
-_MIRRORED = str.maketrans("<>", "><")
 
 
 def refuse_broken(
@@ -45,7 +43,7 @@ def _limits(formula: Term) -> list[tuple[str, Callable[[Any, Any], Any], Any]]:
         if part.op not in RELATIONS or {side.op for side in part.args} != {"var", "num"}:
             return []
         name, limit = part.args if part.args[0].op == "var" else part.args[::-1]
-        op = part.op if name is part.args[0] else part.op.translate(_MIRRORED)
+        op = part.op if name is part.args[0] else MIRRORED[part.op]
         limits.append((name.value, COMPARE[op], limit.value))
     return limits
 

@@ -15,9 +15,23 @@ from .errors import require
 from .operators import TERM
 from .poly import constant
 from .sorts import scalar_sort
-from .terms import RELATIONS, Term, all_of, conjuncts, fresh, make, num, rel, replace, stem, substitute, var
+from .terms import (
+    MIRRORED,
+    RELATIONS,
+    Term,
+    all_of,
+    conjuncts,
+    fresh,
+    make,
+    num,
+    rel,
+    replace,
+    stem,
+    substitute,
+    var,
+)
 
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "=="}
+COMPARISONS = RELATIONS - {"!="}
 
 
 class Obligation(NamedTuple):
@@ -68,7 +82,7 @@ def next_rate(rate: Term, recurrence: Term) -> Term | None:
         return replace(rate, {member: value})
     goals = []
     for part in conjuncts(rate):
-        if part.op in MIRRORED and part.args[1] is member:
+        if part.op in COMPARISONS and part.args[1] is member:
             part = make(MIRRORED[part.op], *part.args[::-1])
         if part.op not in RELATIONS or part.args[0] is not member or part.op[0] != recurrence.op[0]:
             return None
@@ -88,7 +102,7 @@ class Rounds:
         require(index.op == "var" and index.value in claim.integers, "the rounds must be integers")
         require(index.value not in claim.random | claim.vectors, "the round must be a number")
         require(first.op == "num" and first.value.q == 1, "the first round must be a whole number")
-        require(recurrence.op in MIRRORED, "that is not a recurrence")
+        require(recurrence.op in COMPARISONS, "that is not a recurrence")
         self.index, self.first, self.rate, self.recurrence = index, first, claim.statement, recurrence
         self.begun, steps = rel(index, ">=", first), over_rounds(recurrence, index, first, index - 1)
         facts = conjuncts(all_of(claim.hypotheses))

@@ -25,6 +25,7 @@ from .operators import BINDERS as BINDERS
 T = TypeVar("T")
 
 OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 RELATIONS = frozenset(OPPOSITE)
 
 _NO_NAMES: frozenset[str] = frozenset()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ..kernel.functions import FUNCTIONS
 from ..kernel.terms import (
     BINDERS,
+    MIRRORED,
     ONE,
     RELATIONS,
     ZERO,
@@ -22,7 +23,6 @@ from ..kernel.terms import (
     var,
 )
 
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 # Each of these is larger when its first argument is.
 _RISING = frozenset(
     {"sum", "prod", "maximum", "minimum", "supremum", "infimum", "integral", "expect", "sqrt"}

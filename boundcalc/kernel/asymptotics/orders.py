@@ -15,7 +15,21 @@ from typing import NamedTuple
 
 from ..errors import Undecided
 from ..functions import exp, log
-from ..terms import ONE, RELATIONS, ZERO, Term, all_of, any_of, make, product, rel, subterms, total, var
+from ..terms import (
+    MIRRORED,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    make,
+    product,
+    rel,
+    subterms,
+    total,
+    var,
+)
 from .setting import Setting
 
 UPPER = frozenset({"bigO", "softO", "littleo"})
@@ -25,7 +39,6 @@ ORDERS = UPPER | LOWER | BOTH
 SOFT = frozenset({"softO", "softOmega", "softTheta"})
 UP_TO_CONSTANTS = frozenset({"lesssim", "gtrsim", "asymp"})
 _ABSORBED = {"lesssim": ("<=", UPPER | BOTH), "gtrsim": (">=", LOWER | BOTH)}  # f <~ O(g) is f <= O(g)
-_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "==": "==", "!=": "!="}
 
 
 def uses(term: Term, operators: frozenset[str] = ORDERS) -> bool:
@@ -91,7 +104,7 @@ class Writer:
             else _bounds_from(left, 1 if op[0] == ">" else -1)
         )
         if is_backwards and not uses(right):
-            left, op, right = right, _MIRRORED[op], left
+            left, op, right = right, MIRRORED[op], left
         if op != "==" and _is_multiple(right, UPPER if op[0] == ">" else LOWER):
             raise Undecided("read as written it says nothing: O bounds from above, and Omega from below")
         if uses(left) and self.given is None:

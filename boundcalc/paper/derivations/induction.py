@@ -13,8 +13,21 @@ from ...kernel.claim import Claim, is_whole
 from ...kernel.context import EMPTY
 from ...kernel.errors import InputError, Undecided
 from ...kernel.inferences.derivations import is_sure
-from ...kernel.recurrences import MIRRORED, Obligation, Rounds, in_round, next_rate, over_rounds
-from ...kernel.terms import INF, Term, all_of, any_of, conjuncts, make, negate, num, rel, subterms, var
+from ...kernel.recurrences import COMPARISONS, Obligation, Rounds, in_round, next_rate, over_rounds
+from ...kernel.terms import (
+    INF,
+    MIRRORED,
+    Term,
+    all_of,
+    any_of,
+    conjuncts,
+    make,
+    negate,
+    num,
+    rel,
+    subterms,
+    var,
+)
 from ...syntax import Problem, plain
 from ...syntax.elaborate.lets import symbols_in
 from .members import Members, indices_in, members_in
@@ -123,7 +136,7 @@ def _to_the_point(step: Obligation, relevant: list[Term]) -> Obligation:
 
 
 def _recurrence(recurrence: Term, rate: Term, written: Claim) -> _Recurrence:
-    if recurrence.op not in MIRRORED:
+    if recurrence.op not in COMPARISONS:
         raise InputError(f"the recurrence must be one inequality or equation, {_FORM}")
     for oriented in (recurrence, make(MIRRORED[recurrence.op], *recurrence.args[::-1])):
         for index in map(var, indices_in(oriented.args[0])):

@@ -15,9 +15,9 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, RELATIONS, Term, make, subterms
+from ...kernel.terms import BINDERS, MIRRORED, RELATIONS, Term, make, subterms
 from ...search import Budget
-from ...search.layers import MIRRORED, residual
+from ...search.layers import residual
 from .confirming import confirmation
 from .excuses import is_excused
 from .findings import Finding, Question

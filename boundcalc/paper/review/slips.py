@@ -8,8 +8,22 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, make, num, product, rel, subterms, total, var
-from ...search.layers import MIRRORED, factors, product_of, summands
+from ...kernel.terms import (
+    BINDERS,
+    MIRRORED,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Term,
+    make,
+    num,
+    product,
+    rel,
+    subterms,
+    total,
+    var,
+)
+from ...search.layers import factors, product_of, summands
 from .quantities import magnitudes, members, operands
 
 # In the order in which they are tried.
