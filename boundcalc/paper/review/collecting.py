@@ -9,68 +9,52 @@ from typing import Any
 
 from ...kernel.claim import is_whole
 from ...kernel.errors import InputError
-from ...kernel.terms import RELATIONS, Term, subterms, var
+from ...kernel.terms import RELATIONS, Term, subterms
 from ...syntax.document import Document, Notice, Place
-from ...syntax.elaborate.arrays import key_of
 from ...syntax.elaborate.paper import MAX_READINGS, Notation, readings
 from ...syntax.read.displays import Link
 from ...syntax.read.spelling import DEFINING
 from ...syntax.read.tree import Node
 from .algorithms import assigned, float_of, updates
+from .caveats import Caveats
 from .facts import Fact
 from .findings import Finding, Question, Step
 from .help import Help, Helps, cause
 from .ledger import MAX_NEARBY, Ledger
 from .links import (
     ASSUMING,
-    has_a_constraint,
-    has_a_random_range,
     has_differentials,
-    has_operator_as_factor,
     is_name,
     is_reworded,
     is_rounded,
-    may_be_rounded,
-    may_turn_on_parity,
-    usual_readings,
+    readings_of,
     varying_name,
     why_no_claim,
 )
 from .outline import FORMULA, Mention, Scope, outline
 from .premises import is_range
-from .quantities import has_analysis, magnitudes, members, symbols
+from .quantities import magnitudes, symbols
 from .reading import Passage, facts_in, parameters, read_passages
 from .roles import Role, is_choice
 from .rounds import Entry, ends_of
 from .surroundings import Surroundings, condition_facts, remarked
 from .wording import (
-    borrows_hypotheses,
     cites_a_reason,
     explanation,
     follows_a_noun,
     has_a_condition_in_words,
-    has_a_proviso,
-    has_generic_constants,
-    is_a_subject,
     is_applied_with,
     is_described,
     is_introduced,
-    is_loose,
     is_named_anew,
     is_particular,
-    is_refuted,
     is_selected,
     may_reach_equality,
     names_an_inequality,
-    restricts,
-    shifts_the_subject,
-    sorts_of,
 )
 
 MAX_CHAIN = 40  # of a longer chain, the last links count as one
 _DECLARATIONS = ("in", "to", r"\sim", r"\mapsto", r"\gets", r"\leftarrow")
-_IN_LAW = re.compile(r"[{\s]*(?:\\(?:text|math)[a-z]*[{\s]*)?(?:[dDL]|law|dist|st|i?cx)\.?[}\s]*")
-_STACKED = re.compile(r"\\(?:overset|underset|stackrel)")
 _SOME = re.compile(r"for\s+some\W*([a-z])\b")
 _APPROXIMATIONS = (r"\approx", r"\simeq")
 _APPROXIMATE = "an approximation, which makes no exact claim"
@@ -101,14 +85,9 @@ class _Collector:
         self.paper, self.ledger, self.helps = Paper(), Ledger(), helps
         self.surroundings = Surroundings(passages, self.ledger)
         self.notation = Notation()
-        self.unread: dict[Scope, set[str]] = {}  # the names in hypotheses that were not read
+        self.caveats = Caveats(passages)
         self.displayed: set[str] = set()  # the quantities in this chapter's proofs so far
         self.chains: dict[bool, list[int]] = {False: [], True: []}  # in displays, and inline
-        self.special: dict[tuple[Scope, str], set[str]] = {}  # the names that have a property in words
-        changing = {s for s in {p.mention.sentence for p in passages} if has_generic_constants(s.words)}
-        # The constants that may change from line to line.
-        self.generic = {name for p in passages if p.mention.sentence in changing for name in p.variables}
-        self.borrowing: set[Scope] = set()  # the lemmas that take their hypotheses from elsewhere
         self.restricted: set[int] = set()  # the steps that have a condition or a doubt of their own
         self.justified: dict[Passage, set[int]] = {}  # the steps that a reason in it would be for
         self.floats: dict[Scope, list[Passage]] = {}
@@ -123,6 +102,7 @@ class _Collector:
             self.ledger.start_chapter()
             self.displayed.clear()
         self.ledger.reach(mention)
+        self.caveats.note(passage, self.surroundings.following(passage))
         self._note_names(passage)
         is_step = mention.scope.kind == "proof" and passage.role in (Role.ASSERTION, Role.REASON)
         is_step |= mention.scope.kind == "theorem" and passage.role is Role.ASSERTION and passage.is_clear
@@ -141,16 +121,10 @@ class _Collector:
     def _note_names(self, passage: Passage) -> None:
         """What the words of its sentence say of the indices and constants."""
         scope, state = passage.mention.scope, self.ledger.open[passage.mention.scope]
-        if scope.kind == "theorem" and borrows_hypotheses(passage.mention.sentence.words):
-            self.borrowing.add(scope)
-        if re.match(r"\s*-\s*[A-Za-z]", passage.mention.after):  # "L-smooth"
-            self.unread.setdefault(scope, set()).update(passage.variables)
         for other in (passage, *self.surroundings.following(passage)):
             mention = other.mention
             if other.tree is None:
                 continue
-            for sort in sorts_of(mention) & {"special", "parity"}:
-                self.special.setdefault((scope, sort), set()).update(*map(magnitudes, other.subjects))
             if is_particular(mention):
                 state.fixed |= other.variables
             elif is_selected(mention):
@@ -172,8 +146,6 @@ class _Collector:
 
     def _inline(self, passage: Passage, is_step: bool) -> None:
         scope = passage.mention.scope
-        if passage.facts is None:
-            self.unread.setdefault(scope, set()).update(passage.names if passage.role in ASSUMING else ())
         for fact in passage.facts or ():
             if (
                 passage.role is Role.GOAL
@@ -259,7 +231,7 @@ class _Collector:
         if link.sign in _APPROXIMATIONS:
             return final("assumed", _APPROXIMATE)
         try:
-            terms = self._readings(link, passage)
+            terms = readings_of(link, passage)
         except InputError as error:
             return final("assumed", assumption) if help_.accepts else final("unread", cause(error))
         if assumption:
@@ -274,27 +246,6 @@ class _Collector:
         if link.converse:
             question = replace(question, converse=self._converse(link, question, place))
         return replace(final("unknown", "interrupted", terms[0]), question=question)
-
-    def _readings(self, link: Link, passage: Passage) -> list[Term]:
-        if link.formula is None:
-            raise InputError(link.error)
-        if not link.is_comparison and link.sign.startswith("\\") and link.sign != r"\notin":
-            raise InputError(f"the sign {link.sign} is not understood")
-        if passage.is_cut_short and link is [x for x in passage.links if x.role == "step"][-1]:
-            raise InputError("its right side goes on in the next display")
-        if any(_IN_LAW.fullmatch(remark) for remark in link.remarks) and _STACKED.search(link.written):
-            raise InputError("it relates two distributions")
-        terms = readings(link.formula, self.notation)
-        if has_operator_as_factor(terms[0]):
-            raise InputError("it is not clear what one of its operators applies to")
-        if has_a_random_range(terms[0], self.notation.random):
-            raise InputError("it takes a mean of a sum over a random set")
-        if has_a_constraint(terms[0], link):
-            raise InputError("its extremum has a constraint beside it")
-        is_ordered = terms[0].op != "==" or any(node.op == "abs" for node in subterms(terms[0]))
-        if is_ordered and not terms[0].free.isdisjoint(self.notation.complex):
-            raise InputError("it compares complex numbers")
-        return usual_readings(terms)
 
     def _converse(self, link: Link, question: Question, place: Place) -> Question | None:
         """The formula before an equivalence sign, from the one after it."""
@@ -327,15 +278,9 @@ class _Collector:
             # A reason is not proved from the step that it is given for.
             barred |= self.justified.get(passage, set())
         facts = self.ledger.bearing_on(step, scope, first, passage.part, passage.general)
-        sorts = ("special", "parity") if scope.kind == "theorem" or may_turn_on_parity(step) else ("special",)
-        special = set[str]().union(
-            *(self.special.get((s, sort), ()) for s in scope.chain() for sort in sorts)
-        )
         earlier = (self.paper.entries[number].step.finding.statement for number in own_chain)
         directions = {statement.op[0] for statement in earlier if statement} & {"<", ">"}
-        is_stated = scope.kind == "theorem"
         is_asserted = passage.role in (Role.ASSERTION, Role.REASON, Role.DEFINITION)
-        is_borrowing = is_stated and (passage.is_concluded or scope in self.borrowing)
         hidden = [f for f in self.ledger.visible(scope) if f.role is Role.HYPOTHESIS and is_range(f)]
         hidden = [
             f for f in hidden if f.formula.free & step.free and all(f.formula is not g.formula for g in facts)
@@ -343,23 +288,16 @@ class _Collector:
         is_partly_read = bool(link.doubt) or None in conditions
         is_explained = bool(link.remarks) or may_reach_equality(passage.mention)
         before = None if link.continues else self._row_above(link, passage)
-        has_unread_hypothesis = is_stated and not step.free.isdisjoint(self.unread.get(scope, ()))
-        is_restricted = has_unread_hypothesis or is_borrowing or not _names(step).isdisjoint(special)
-        is_qualified = is_loose(words) or any(map(restricts, link.remarks)) or is_refuted(passage.mention)
-        is_qualified |= is_a_subject(passage.mention) or self._may_be_imaginary(step, facts)
-        may_define = not link.continues and step.op == "==" and self._is_new_name(step.args[0], before)
+        is_qualified = self.caveats.qualifies(step, link, passage, words, facts)
         is_qualified |= not link.continues and self._may_redefine(step, facts, scope)
-        is_qualified |= not step.free.isdisjoint(self.generic) or may_be_rounded(step, link)
-        is_qualified |= any(f.role is not Role.ASSERTION and _is_beyond_samples(f, step) for f in facts)
-        is_qualified |= link is passage.links[0] and link.continues and shifts_the_subject(passage.mention)
         return Question(
             tuple(terms),
             self.notation,
             tuple(fact for fact in facts if fact.steps.isdisjoint(barred)),
             (*around.nearby(passage), *hidden[:MAX_NEARBY]),
-            is_stated=is_stated,
+            is_stated=scope.kind == "theorem",
             is_claimed=is_asserted and scope.kind not in ("definition", "assumption"),
-            may_define=may_define,
+            may_define=not link.continues and step.op == "==" and self._is_new_name(step.args[0], before),
             continues=link.continues,
             is_in_line=step.op[0] in directions,
             is_contrary=step.op[0] in "<>" and directions == {"<", ">"} - {step.op[0]},
@@ -369,7 +307,7 @@ class _Collector:
             cites=cites_a_reason(words)
             or bool(link.remarks and cites_a_reason(" ".join(["by", *link.remarks]))),
             is_guarded=is_partly_read or is_qualified,
-            is_restricted=is_restricted or has_a_proviso(words, of_size=step.op != "=="),
+            is_restricted=self.caveats.restricts(step, passage, words),
             has_more_readings=len(terms) >= MAX_READINGS,
             before=None if is_explained else before,
         )
@@ -396,12 +334,6 @@ class _Collector:
         ):
             return None
         return Fact(ends, steps[-1].place, Role.ASSERTION, steps=frozenset(chain))
-
-    def _may_be_imaginary(self, step: Term, facts: tuple[Fact, ...]) -> bool:
-        if not step.free.isdisjoint(("i_bf", "i_rm", "imath")):
-            return True
-        is_index = "i" in self.notation.integers or any("i" in member.free for member in members(step))
-        return "i" in step.free and not is_index and all(f.subject is not var("i") for f in facts)
 
     def _is_new_name(self, side: Term, before: Fact | None) -> bool:
         is_solved_for = before is not None and before.head is None and side in subterms(before.formula)
@@ -435,17 +367,6 @@ class _Collector:
     def _ends(self, chain: tuple[int, ...], place: Place) -> list[Fact]:
         ends = ends_of([self.paper.entries[number].step.finding.statement for number in chain])
         return [] if ends is None else [Fact(ends, place, Role.ASSERTION, steps=frozenset(chain))]
-
-
-def _names(step: Term) -> set[str]:
-    """With each function also by its letter alone, as the words name it."""
-    return {*symbols(step), *filter(None, map(key_of, members(step)))}
-
-
-def _is_beyond_samples(fact: Fact, step: Term) -> bool:
-    """No counterexample is held to a hypothesis on an integral, which may be what a step on one rests on."""
-    is_given = fact.head is None and has_analysis(fact.formula) and has_analysis(step)
-    return is_given and not members(fact.formula).isdisjoint(members(step))
 
 
 def _is_substitution(fact: Fact, passage: Passage) -> bool:

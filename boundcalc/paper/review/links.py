@@ -7,11 +7,12 @@ from contextlib import suppress
 from difflib import SequenceMatcher
 
 from ...kernel.context import EMPTY
-from ...kernel.errors import Undecided, Undefined
+from ...kernel.errors import InputError, Undecided, Undefined
 from ...kernel.meaning.kinds import MEASURES
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, PI, E, Term, make, num, rel, stem, subterms, var
 from ...syntax.elaborate.arrays import key_of
+from ...syntax.elaborate.paper import readings
 from ...syntax.read.displays import Link
 from ...syntax.read.spelling import DEFINING
 from .facts import Fact
@@ -28,6 +29,8 @@ _BARE_OPERATOR = re.compile(
     r"(?:[_^]\{(?:[^{}]|\{[^{}]*\})*\})*(?: # #)?"
     r"|\\frac\{\\partial(?:\^\{.\})?\}\{[^{}]*\})`"
 )
+_IN_LAW = re.compile(r"[{\s]*(?:\\(?:text|math)[a-z]*[{\s]*)?(?:[dDL]|law|dist|st|i?cx)\.?[}\s]*")
+_STACKED = re.compile(r"\\(?:overset|underset|stackrel)")
 ASSUMING = (Role.DEFINITION, Role.HYPOTHESIS, Role.CASE, Role.RANGE)
 
 
@@ -38,7 +41,30 @@ def is_name(side: Term) -> bool:
     return not _OPERATOR.search(side.args[0].value) and all(arg.size <= 5 for arg in side.args[1:])
 
 
-def usual_readings(terms: list[Term]) -> list[Term]:
+def readings_of(link: Link, passage: Passage) -> list[Term]:
+    """The likeliest first. Raises InputError with the cause if the sign cannot be taken as written."""
+    if link.formula is None:
+        raise InputError(link.error)
+    if not link.is_comparison and link.sign.startswith("\\") and link.sign != r"\notin":
+        raise InputError(f"the sign {link.sign} is not understood")
+    if passage.is_cut_short and link is [x for x in passage.links if x.role == "step"][-1]:
+        raise InputError("its right side goes on in the next display")
+    if any(_IN_LAW.fullmatch(remark) for remark in link.remarks) and _STACKED.search(link.written):
+        raise InputError("it relates two distributions")
+    terms = readings(link.formula, passage.notation)
+    if _has_operator_as_factor(terms[0]):
+        raise InputError("it is not clear what one of its operators applies to")
+    if _has_a_random_range(terms[0], passage.notation.random):
+        raise InputError("it takes a mean of a sum over a random set")
+    if _has_a_constraint(terms[0], link):
+        raise InputError("its extremum has a constraint beside it")
+    is_ordered = terms[0].op != "==" or any(node.op == "abs" for node in subterms(terms[0]))
+    if is_ordered and not terms[0].free.isdisjoint(passage.notation.complex):
+        raise InputError("it compares complex numbers")
+    return _usual_readings(terms)
+
+
+def _usual_readings(terms: list[Term]) -> list[Term]:
     """The first, and those others that let no index out of its sum.
 
     Where e or pi is also a name, "2 pi" may still be the number, but a whole side is not.
@@ -79,14 +105,14 @@ def may_turn_on_parity(step: Term) -> bool:
     )
 
 
-def has_a_random_range(step: Term, random: set[str]) -> bool:
+def _has_a_random_range(step: Term, random: set[str]) -> bool:
     """To the checker a set is not random, and would come out of an expectation."""
     means = (node for node in subterms(step, inside_binders=True) if node.op in MEASURES)
     inside = (part for mean in means for part in subterms(mean, inside_binders=True))
     return any(part.op == "set" and stem(part.args[0]) in random for part in inside)
 
 
-def has_a_constraint(step: Term, link: Link) -> bool:
+def _has_a_constraint(step: Term, link: Link) -> bool:
     """Whether "subject to ..." follows a relation with an extremum, to whose variable it would apply."""
     rest = link.right.source.text[link.right.end :].partition("\\\\")[0] if link.right else ""
     return has_extremum(step) and re.search(r"subject\s+to|\bs\.\s*t\.", rest) is not None
@@ -118,7 +144,7 @@ def has_differentials(readings: list[Term], link: Link, facts: tuple[Fact, ...])
     return bool(is_operator and is_telling) and all(fact.subject is not var("d") for fact in facts)
 
 
-def has_operator_as_factor(step: Term) -> bool:
+def _has_operator_as_factor(step: Term) -> bool:
     r"""As in `\int dx\, f(x)`, where the sign with its `dx` would commute with what it applies to."""
     nodes = list(subterms(step, inside_binders=True))
     if any(n.op == "integral" and n.args[0] is num(1) and n.args[1].value in step.free for n in nodes):

@@ -1,0 +1,96 @@
+"""What the text says that no fact holds, and that may yet make a step true. It restrains an accusation."""
+
+from __future__ import annotations
+
+import re
+
+from ...kernel.terms import Term, var
+from ...syntax.elaborate.arrays import key_of
+from ...syntax.read.displays import Link
+from .facts import Fact
+from .links import ASSUMING, may_be_rounded, may_turn_on_parity
+from .outline import Scope
+from .quantities import has_analysis, magnitudes, members, symbols
+from .reading import Passage
+from .roles import Role
+from .wording import (
+    borrows_hypotheses,
+    has_a_proviso,
+    has_generic_constants,
+    is_a_subject,
+    is_loose,
+    is_refuted,
+    restricts,
+    shifts_the_subject,
+    sorts_of,
+)
+
+
+class Caveats:
+    def __init__(self, passages: list[Passage]) -> None:
+        self.unread: dict[Scope, set[str]] = {}  # the names in hypotheses that were not read
+        self.special: dict[tuple[Scope, str], set[str]] = {}  # the names that have a property in words
+        self.borrowing: set[Scope] = set()  # the lemmas that take their hypotheses from elsewhere
+        changing = {s for s in {p.mention.sentence for p in passages} if has_generic_constants(s.words)}
+        # The constants that may change from line to line.
+        self.generic = {name for p in passages if p.mention.sentence in changing for name in p.variables}
+
+    def note(self, passage: Passage, following: list[Passage]) -> None:
+        """Take in a formula, and the words of those that follow it in its sentence."""
+        mention, scope = passage.mention, passage.mention.scope
+        if scope.kind == "theorem" and borrows_hypotheses(mention.sentence.words):
+            self.borrowing.add(scope)
+        if re.match(r"\s*-\s*[A-Za-z]", mention.after):  # "L-smooth"
+            self.unread.setdefault(scope, set()).update(passage.variables)
+        if not mention.maths.environment and passage.facts is None and passage.role in ASSUMING:
+            self.unread.setdefault(scope, set()).update(passage.names)
+        for other in (other for other in (passage, *following) if other.tree):
+            for sort in sorts_of(other.mention) & {"special", "parity"}:
+                self.special.setdefault((scope, sort), set()).update(*map(magnitudes, other.subjects))
+
+    def restricts(self, step: Term, passage: Passage, words: str) -> bool:
+        """Whether the step has a condition that was not read."""
+        scope = passage.mention.scope
+        is_stated = scope.kind == "theorem"
+        if is_stated and (passage.is_concluded or scope in self.borrowing):
+            return True
+        if is_stated and not step.free.isdisjoint(self.unread.get(scope, ())):
+            return True
+        sorts = ("special", "parity") if is_stated or may_turn_on_parity(step) else ("special",)
+        special = (self.special.get((around, sort), ()) for around in scope.chain() for sort in sorts)
+        return not all(map(_names(step).isdisjoint, special)) or has_a_proviso(words, step.op != "==")
+
+    def qualifies(
+        self, step: Term, link: Link, passage: Passage, words: str, facts: tuple[Fact, ...]
+    ) -> bool:
+        """Whether the step may not be meant exactly as it was read, or may not be meant to be true."""
+        mention = passage.mention
+        return (
+            is_loose(words)
+            or any(map(restricts, link.remarks))
+            or is_refuted(mention)
+            or is_a_subject(mention)
+            or _may_be_imaginary(step, passage, facts)
+            or not step.free.isdisjoint(self.generic)
+            or may_be_rounded(step, link)
+            or any(fact.role is not Role.ASSERTION and _is_beyond_samples(fact, step) for fact in facts)
+            or (link is passage.links[0] and link.continues and shifts_the_subject(mention))
+        )
+
+
+def _may_be_imaginary(step: Term, passage: Passage, facts: tuple[Fact, ...]) -> bool:
+    if not step.free.isdisjoint(("i_bf", "i_rm", "imath")):
+        return True
+    is_index = "i" in passage.notation.integers or any("i" in member.free for member in members(step))
+    return "i" in step.free and not is_index and all(f.subject is not var("i") for f in facts)
+
+
+def _names(step: Term) -> set[str]:
+    """With each function also by its letter alone, as the words name it."""
+    return {*symbols(step), *filter(None, map(key_of, members(step)))}
+
+
+def _is_beyond_samples(fact: Fact, step: Term) -> bool:
+    """No counterexample is held to a hypothesis on an integral, which may be what a step on one rests on."""
+    is_given = fact.head is None and has_analysis(fact.formula) and has_analysis(step)
+    return is_given and not members(fact.formula).isdisjoint(members(step))
