@@ -23,7 +23,7 @@ from .excuses import is_excused
 from .findings import Finding, Question
 from .ordinary import NEEDED, SIGN
 from .premises import Premises
-from .quantities import atoms, factors_of_products, is_arithmetic
+from .quantities import atoms, factors_of_products, is_arithmetic, members
 from .repairing import repairs
 from .roles import Role
 
@@ -46,7 +46,10 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     first = list(islice(found, 1))
     if not (reason or first):
         return None
-    widest = next((choice for choice in reversed(close) if choice.typical.seems is not None), close[-1])
+    # Few samples meet many facts, so that a step may only seem true under them. That excuses it only if it
+    # has a term on one side alone, which a further fact may be about.
+    answers = (False,) if members(step.args[0]) == members(step.args[1]) else (False, True)
+    widest = next((choice for choice in reversed(close) if choice.typical.seems in answers), close[-1])
     widest = next((c for c in close if c.has_named_chances and {*c.facts} == {*widest.facts}), widest)
     if is_excused(widest, question, budget):
         return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...kernel.terms import Term, var
+from ...kernel.terms import BINDERS, Term, subterms, var
 from ...search import Budget
 from ...search.layers import residual, summands
 from .accusing import accusation
@@ -14,13 +14,13 @@ from .dimension import if_orthogonal, one_by_one
 from .findings import Finding, Question
 from .ordinary import is_count
 from .premises import Premises, choices, is_range
-from .quantities import symbols
+from .quantities import has_analysis, magnitudes, symbols
 from .refuting import refutation
-from .rewriting import up_to
+from .rewriting import over_named_intervals, up_to
 from .sampling import Sampler, nonsense, portion
 
 MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
-_FOR_SAMPLES, _FOR_PROVING = 0.6, 0.8  # shares of the work
+_FOR_SAMPLES, _FOR_PROVING, _FOR_A_CHARGE = 0.6, 0.8, 0.75  # shares of the work
 _ONE_BY_ONE = "for matrices that are 1 by 1"
 _UNPROVED = "it seems true, but no proof was found"
 _UNBRACKETED = "it holds as shown, but the text has no brackets to put that term inside its sum or product"
@@ -32,6 +32,7 @@ def judge(question: Question, budget: Budget) -> Finding:
     A reading that repeats more terms than the likeliest one can save it from a charge, but confirms nothing.
     """
     sampler, proving = Sampler(portion(budget, _FOR_SAMPLES)), portion(budget, _FOR_PROVING)
+    question = replace(question, readings=_meaningful(question, sampler))
     readings: list[list[Premises]] = []
     if_bracketed = None
     for step in question.readings:
@@ -47,6 +48,10 @@ def judge(question: Question, budget: Budget) -> Finding:
         if finding := confirmation(written_out, proving):
             return finding
         readings.insert(1, written_out)
+    finite = over_named_intervals(step)
+    over_sets = [] if finite is step else choices(finite, question.facts, question.notation, sampler)
+    if over_sets and (finding := confirmation(over_sets, proving)):
+        return finding
     if question.may_define and all(choice.loose for choice in readings[0]):
         return Finding("assumed", "it introduces a name", step)
     if not question.is_claimed and not (question.continues and step.op == "=="):
@@ -64,6 +69,14 @@ def conclusion(question: Question, budget: Budget) -> Finding:
     step, sampler = question.readings[0], Sampler(portion(budget, _FOR_SAMPLES))
     reading = choices(step, question.facts, question.notation, sampler)
     return confirmation(reading, portion(budget, _FOR_PROVING)) or Finding("unknown", "", step)
+
+
+def _meaningful(question: Question, sampler: Sampler) -> tuple[Term, ...]:
+    """The readings that do not add a number to a vector or the like, if there are any."""
+    if len(question.readings) == 1:
+        return question.readings
+    bare = (Premises(step, question.notation, sampler) for step in question.readings)
+    return tuple(premises.step for premises in bare if not nonsense(premises.claim)) or question.readings
 
 
 def _is_a_pun(step: Term) -> bool:
@@ -127,17 +140,20 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
     for reading in () if question.is_guarded else close:
         if reading is not first and (reading[0].step.free - step.free) & question.notation.functions:
             continue  # to take a function for a factor can save a step, but is no ground for a charge
-        if charge := accusation(reading, question, portion(budget, 0.5)):
+        if charge := accusation(reading, question, portion(budget, _FOR_A_CHARGE)):
             found = refutation(reading, portion(budget, 0.6))
             # Coordinates give a meaning to the first reading, and are no rival to it.
             rivals = readings[1:] if reading[0].basis else readings
             others = (other for other in rivals if other is not reading and not _is_unrelated(other))
+            others = (other for other in others if not _is_only_wider(other[0].step, reading[0].step, charge))
             is_certain = found and all(refutation(other, portion(budget, 0.5)) for other in others)
             if found and is_certain and not first[0].sampler.budget.exhausted:
                 return replace(
                     found, reason=charge.reason + found.reason, slip=charge.slip, repair=charge.repair
                 )
-            return Finding("unknown", "it seems false, but no counterexample was certified", step)
+            if not any(choice.workable.typical.seems for choice in reading):
+                return Finding("unknown", "it seems false, but no counterexample was certified", step)
+            return Finding("unknown", _UNPROVED, step)
     answers = [choice.workable.typical.seems for choice in first if choice is first[0] or not choice.loose]
     if any(answers):
         return Finding("unknown", _UNPROVED, step)
@@ -146,6 +162,18 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
     return Finding(
         "unknown", nonsense(first[0].claim) or "neither a proof nor a counterexample was found", step
     )
+
+
+def _is_only_wider(rival: Term, step: Term, charge: Finding) -> bool:
+    """Whether it takes an extremum with no domain over all numbers, and the slip is no change of variable.
+
+    No finite instance can refute that reading, and the text does not insist on it.
+    """
+    if not (charge.slip and has_analysis(rival)) or has_analysis(step):
+        return False
+    bound = {node.args[1].value for node in subterms(step, inside_binders=True) if node.op in BINDERS}
+    outside_arguments = magnitudes(charge.slip.old) | magnitudes(charge.slip.new)
+    return not outside_arguments <= bound or not outside_arguments
 
 
 def _is_unrelated(reading: list[Premises]) -> bool:

@@ -99,10 +99,14 @@ def may_turn_on_parity(step: Term) -> bool:
     """Whether it has a rounding, a sum, a sign such as `(-1)^n`, or a function at `-x`."""
     return any(
         node.op in ("floor", "ceil", "sin", "cos", "expect", *BINDERS)
-        or (node.op == "pow" and node.args[1].op != "num")
+        or (node.op == "pow" and node.args[1].op != "num" and _has_a_minus(node.args[0]))
         or (node.op == "apply" and any(argument.op == "neg" for argument in node.args))
         for node in subterms(step, inside_binders=True)
     )
+
+
+def _has_a_minus(term: Term) -> bool:
+    return any(node.op in ("neg", "abs") or (node.op == "num" and node.value < 0) for node in subterms(term))
 
 
 def _has_a_random_range(step: Term, random: set[str]) -> bool:

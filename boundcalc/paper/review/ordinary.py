@@ -14,7 +14,7 @@ from ...kernel.errors import Undecided, Undefined
 from ...kernel.functions import FUNCTIONS, domain
 from ...kernel.meaning import Kinds
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, HALF, RELATIONS, Term, conjuncts, make, num, rel, stem, var
+from ...kernel.terms import BINDERS, HALF, RELATIONS, Term, conjuncts, make, num, rel, stem, subterms, var
 from ...search.layers import factors, shape, summands
 from .coordinates import is_coordinate
 from .quantities import magnitudes, operands
@@ -59,6 +59,7 @@ def ordinary_conditions(claim: Claim) -> tuple[Ordinary, ...]:
     rounded = {name for node, _ in parts if node.op in ("floor", "ceil") for name in node.free}
     counts = sorted(filter(is_count, rounded & claim.statement.free))
     proposed += [(RANGE, is_whole(var(name)), ()) for name in counts]
+    proposed += [(RANGE, member, ()) for member in _candidates(claim.statement, kinds)]
     ranges: dict[Term, list[tuple[int, Term, Binders]]] = {}
     for node, binders in parts:
         for subject, conditions in _in_range(node, binders):
@@ -175,6 +176,16 @@ def _in_range(node: Term, binders: Binders) -> Iterator[tuple[Term, list[Term]]]
                 yield other, [make("member", other, low)]
             elif one is index and index.value not in other.free and scalar_sort(low) and high.op != "inf":
                 yield other, [is_whole(other), rel(other, ">=", low), rel(other, "<=", high)]
+
+
+def _candidates(step: Term, kinds: Kinds) -> Iterator[Term]:
+    """An x or an x* that stands beside an extremum over x is in its domain."""
+    for node in subterms(step):
+        if node.op in ("maximum", "minimum") and node.args[2].op == "set":
+            letter = node.args[1].value.partition("_")[0]
+            names = (var(name) for name in sorted(step.free) if name.partition("_")[0] == letter)
+            usable = (x for x in names if not (kinds.is_vector(x) or kinds.is_random(x)))
+            yield from (make("member", x, node.args[2]) for x in usable)
 
 
 def strongest(conditions: Iterable[Ordinary]) -> tuple[Term, ...]:

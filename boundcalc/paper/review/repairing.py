@@ -243,6 +243,10 @@ def _may_tell(edit: Edit, question: Question) -> bool:
         return question.continues and not (unmatched(question.readings[0]) - unmatched(edit.step)).difference(
             *limits
         )
+    if _is_empty(edit.step) and not question.continues and left.op == "var":
+        return False  # "f = f^{-1}" says something of f
+    if edit.kind == "offset":
+        return question.continues and not _is_empty(edit.step)
     if edit.kind == "letter":  # on the left, or with equal sides, it would only undo a substitution
         return question.continues and left is question.readings[0].args[0] and not _is_empty(edit.step)
     if edit.step.op == "==":
@@ -261,7 +265,9 @@ def _may_tell(edit: Edit, question: Question) -> bool:
 
 
 def _is_carried_over(term: Term, step: Term) -> bool:
-    return term in step.args and all((1, term) in summands(side) for side in step.args)
+    """Whether both sides have the term, and one side has no terms but those of the other."""
+    left, right = ({*summands(side)} for side in step.args)
+    return (left <= right or right <= left) and {*summands(term)} <= left & right
 
 
 def _tells(edit: Edit, question: Question, trial: _Trial) -> bool:

@@ -19,6 +19,7 @@ from ...kernel.terms import (
     make,
     substitute,
     subterms,
+    symbol,
     var,
 )
 from ...kernel.terms import replace as put
@@ -27,7 +28,7 @@ from ...syntax.elaborate.kinds import vectors_in
 from ...syntax.elaborate.paper import Notation
 from ...syntax.elaborate.probability import MEASURES
 from ...syntax.elaborate.sets import UNNAMED
-from .quantities import arithmetic_parts, has_analysis, is_arithmetic, magnitudes
+from .quantities import arithmetic_parts, has_analysis, is_analytic, is_arithmetic, magnitudes
 
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 _PRODUCTS = ("norm", "inner")
@@ -54,6 +55,34 @@ def over_finite_sets(node: Term) -> Term:
         index = fresh("i", (part.value for part in subterms(body, inside_binders=True) if part.op == "var"))
         args[:2] = substitute(body, {name: application(f"{name}[#]", index)}), index
     return make(_ATTAINED.get(node.op, node.op), *args)
+
+
+def over_named_intervals(step: Term) -> Term:
+    """With a named set for the interval of each extremum, if both sides have one over each interval."""
+    if step.op not in RELATIONS:
+        return step
+    left, right = (
+        {n.args[2:] for n in subterms(side, inside_binders=True) if _is_over_reals(n)} for side in step.args
+    )
+    return (
+        _over_named(step)
+        if left and left == right and not any(end.free for ends in left for end in ends)
+        else step
+    )
+
+
+def _is_over_reals(node: Term) -> bool:
+    return node.op in (*_ATTAINED, *_ATTAINED.values()) and is_analytic(node)
+
+
+def _over_named(node: Term) -> Term:
+    args = list(map(_over_named, node.args))
+    if not _is_over_reals(node):
+        return make(node.op, *args) if args else node
+    low, high = args[2:]
+    ends = f"{'(['[low.op == 'closed']}{latex(low.args[0])}, {latex(high.args[0])}{')]'[high.op == 'closed']}"
+    members = make("set", symbol(f"`{ends}`"))
+    return make("supremum" if node.op in ("supremum", "maximum") else "infimum", *args[:2], members, members)
 
 
 def up_to(node: Term, count: Term) -> Term:

@@ -98,6 +98,7 @@ _IMPLIES = re.compile(r"\s*(?:implies|would\s+imply)\b")
 _EXAMPLE = re.compile(
     r"\b(?:for\s+(?:example|instance)|e\.g|as\s+an\s+example|experiments?|simulations?|in\s+practice)\b", re.I
 )
+_OBTAINED = re.compile(r"\b(?:obtain|get|ha[sv]|giv|yield|deriv)\w*\s+the\s+following\s+$", re.I)
 _CHOICE = re.compile(r"set|cho|tak|pick|plug|subst|put", re.IGNORECASE)
 _EXISTENCE = re.compile(r"\bthere(?:\s+\w+)?\s+(?:is|are|exists?)\b", re.IGNORECASE)
 
@@ -116,6 +117,8 @@ def role_of(mention: Mention) -> Role:
         return Role.GOAL
     if role is Role.DEFINITION and _is_one_case(mention):
         return Role.GOAL
+    if mention.maths.environment and cues and _is_idle(cues[-1], mention):
+        return Role.ASSERTION
     if role is Role.GOAL and _SHOWN_ELSEWHERE.search(before):
         return Role.ASSERTION
     if role is Role.CASE and mention.maths.environment and _NAMED_CASE.search(before):
@@ -128,6 +131,18 @@ def role_of(mention: Mention) -> Role:
             return Role.CASE if is_conditional else Role.HYPOTHESIS
     is_example = role in (Role.DEFINITION, Role.HYPOTHESIS) and _EXAMPLE.search(before)
     return Role.CASE if is_example and _VALUE.fullmatch(mention.maths.text) else role
+
+
+def _is_idle(cue: re.Match[str], mention: Mention) -> bool:
+    """Whether the last cue before a display is about something else, so that the display is just asserted."""
+    word, since = cue[0].lower(), cue.string[cue.end() :]
+    if word.startswith("equation"):
+        return _OBTAINED.search(cue.string[: cue.start()]) is not None
+    if word == "event":  # "applying the bound to the event in (3):"
+        return r"\ref" in since
+    if word == "consider":
+        return mention.scope.kind == "proof" and re.fullmatch(r"\s*the\s+following\W*", since) is not None
+    return cue.lastgroup == Role.RANGE.name and FORMULA not in since and "that" not in since and ":" in since
 
 
 def _is_one_case(mention: Mention) -> bool:

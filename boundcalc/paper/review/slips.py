@@ -29,7 +29,7 @@ from .quantities import magnitudes, members, operands
 # In the order in which they are tried.
 KINDS = (
     "direction", "constant", "factor", "sign", "exponent", "limit", "operator", "variable", "letter", "name",
-    "index",
+    "index", "offset",
 )  # fmt: skip
 
 _OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil", "sum": "prod"}
@@ -38,6 +38,7 @@ _FACTORS = (num(2), num(4))
 _MOST_FACTORS, _MOST_NUMBERS, _LEAST_SHARED, _LEAST_LONG = 4, 6, 5, 10
 _SQUARED = frozenset({"norm", "abs", "var", "apply", "expect", "sum", "log", "add", "inner"})
 _TOTALS = ("expect", "sum")  # a power may stand on the wrong side of these
+_CURVED = ("sqrt", "log", "exp")
 
 
 class Edit(NamedTuple):
@@ -89,7 +90,7 @@ class _Editor:
         self.summed = {member.args[0] for binder in binders for member in members(binder)}
         left, right = (Counter(_compounds(side)) for side in step.args)
         self.numbers = sorted({n.value for n in subterms(step, inside_binders=True) if n.op == "num"})
-        is_equation = step.op == "=="
+        self.is_equation = is_equation = step.op == "=="
         self.on_both_sides = members(step.args[0]) & members(step.args[1]) if is_equation else set()
         self.shared = {part for part in left if left[part] == right[part]}
         if is_equation:  # a slip may also have made a short part, or a whole term, like one of the other side
@@ -118,6 +119,8 @@ class _Editor:
             yield Edit("letter", node, var(self.meant[0]), var(self.meant[0]))
         if node.op == "pow" and node.args[1] in self.exponents:
             yield from (Edit("exponent", node, node.args[0] ** e, node.args[0] ** e) for e in self.exponents)
+        if self.is_equation:
+            yield from (Edit(kind, node, new, new) for kind, new in _in_an_equation(node))
         if self.has_log and node.op in ("log", "var", "apply"):
             new = node.args[0] if node.op == "log" else make("log", node)
             yield Edit("operator", node, new, new)
@@ -202,24 +205,46 @@ def _at(node: Term, names: list[Term], is_summand: bool, is_base: bool) -> Itera
         yield "exponent", args[0]
     if op == "pow":
         yield from (("exponent", args[0] ** power) for power in _neighbours(args[1]) if args[1].op != "num")
-        yield "exponent", args[0] ** (args[1].args[0] if args[1].op == "neg" else -args[1])
+        turned = (
+            args[1].args[0]
+            if args[1].op == "neg"
+            else num(-args[1].value)
+            if args[1].op == "num"
+            else -args[1]
+        )
+        yield "exponent", _with_argument(node, 1, turned)
     if op == "pow" and args[0].op in _TOTALS:
         yield "exponent", _with_argument(args[0], 0, args[0].args[0] ** args[1])
     if op in _TOTALS and args[0].op == "pow" and args[0].args[1].op == "num":
         yield "exponent", _with_argument(node, 0, args[0].args[0]) ** args[0].args[1]
-    if op == "add" and len(args) == 2 and ONE not in args:  # to drop a term is to say that it vanishes
-        yield "operator", args[0] * args[1]
     if op == "div":
         yield from (("operator", args[1] / args[0]), ("operator", args[0] * args[1]))
-    if op == "mul" and len(args) <= 4:
-        for place in range(1, len(args)):
-            before, after = product(args[:place]), product(args[place:])
-            yield from (("operator", before + after), ("operator", before / after))
     if op in _OPPOSITES:
         yield "operator", make(_OPPOSITES[op], *args)
     if op in ("sum", "prod") and args[2].op != "set":
         for place in (2, 3):
             yield from (("limit", _with_argument(node, place, limit)) for limit in _neighbours(args[place]))
+
+
+def _in_an_equation(node: Term) -> Iterator[tuple[str, Term]]:
+    """A count that is off by one, a sum for a product, and a function on the wrong side of a total.
+
+    One of these will mend almost any inequality, and so is no evidence there.
+    """
+    if node.op == "var":
+        yield from (("offset", other) for other in _neighbours(node))
+    if node.op == "add" and len(node.args) == 2 and node.args[0].op == "var" and node.args[1] in (ONE, -ONE):
+        yield "offset", node.args[0]
+    if (
+        node.op == "add" and len(node.args) == 2 and ONE not in node.args
+    ):  # a dropped term is one that vanishes
+        yield "operator", node.args[0] * node.args[1]
+    for place in range(1, len(node.args)) if node.op == "mul" and len(node.args) <= 4 else ():
+        before, after = product(node.args[:place]), product(node.args[place:])
+        yield from (("operator", before + after), ("operator", before / after))
+    inner = node.args[0] if node.args else node
+    if (node.op in _CURVED and inner.op in _TOTALS) or (node.op in _TOTALS and inner.op in _CURVED):
+        yield "operator", _with_argument(inner, 0, _with_argument(node, 0, inner.args[0]))
 
 
 def _lost_powers(node: Term, factor: Term) -> list[int]:

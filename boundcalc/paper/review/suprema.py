@@ -7,13 +7,15 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...kernel.meaning.kinds import ALL_REALS
-from ...kernel.terms import ONE, ZERO, Term, make, num, product, total
+from ...kernel.terms import ONE, ZERO, Term, application, make, num, product, total
 from ...syntax import latex
 
 _SIGNS = {"supremum": 1, "maximum": 1, "infimum": -1, "minimum": -1}
+_DUALS = {"1": r"`\infty`", r"\infty": "`1`"}
 _SPACE = re.compile(r"`\\mathbb\{R\}\^\{(?:#|\d+)\}`")
 _BALL = re.compile(
-    r"`\{?\\lVert (?P<point>.+?)(?P<centre> - #)?\\rVert\}?(?:_\{2\})? \\le (?P<radius>#|\d+)`"
+    r"`\{?\\lVert (?P<point>.+?)(?P<centre> - #)?\\rVert\}?(?:_\{(?P<norm>[12]|\\infty)\})?"
+    r" \\le (?P<radius>#|\d+)`"
 )
 
 
@@ -50,19 +52,20 @@ def in_closed_form(node: Term) -> Term:
         gain = make("norm", slope) ** 2 / (4 * make("sqrt", -curvature if sign > 0 else curvature) ** 2)
     elif curvature is ZERO and slope is not ZERO and (ball := _ball(low, point)):
         constant = _sum(constant, _inner(slope, ball[0]))
-        gain = make("sqrt", ball[1]) ** 2 * make("norm", slope)
+        gain = make("sqrt", ball[1]) ** 2 * make("norm", slope, *ball[2:])
     else:
         return node
     return _sum(constant, gain if sign > 0 else -gain)
 
 
-def _ball(over: Term, point: Term) -> tuple[Term, Term] | None:
-    """Its centre and its radius."""
+def _ball(over: Term, point: Term) -> tuple[Term, ...] | None:
+    """Its centre, its radius, and the label of the dual norm if that is not Euclidean."""
     named = over.args[0].value if over.op == "set" else ""
     if not (match := _BALL.fullmatch(named)) or match["point"] != latex(point):
         return None
     radius = over.args[-1] if match["radius"] == "#" else num(int(match["radius"]))
-    return over.args[1] if match["centre"] else ZERO, radius
+    dual = [application(_DUALS[match["norm"]])] if match["norm"] in _DUALS else []
+    return over.args[1] if match["centre"] else ZERO, radius, *dual
 
 
 def _quadratic(node: Term, x: Term) -> Quadratic:
@@ -74,6 +77,8 @@ def _quadratic(node: Term, x: Term) -> Quadratic:
     if op == "inner" and not args[2:]:
         (a, u), (b, v) = (_affine(arg, x) for arg in args)
         return Quadratic(_inner(u, v), _sum(_times(a, v), _times(b, u)), _times(a, b))
+    if op == "sum" and x.value not in args[2].free | args[3].free:
+        return Quadratic(*(p if p is ZERO else make(op, p, *args[1:]) for p in _quadratic(args[0], x)))
     parts = [(scale, _quadratic(part, x)) for scale, part in _combination(node, x)]
     return Quadratic(*(_sum(*(_times(scale, q[n]) for scale, q in parts)) for n in range(3)))
 

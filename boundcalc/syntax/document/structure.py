@@ -135,7 +135,8 @@ class _Builder:
     def _end(self, token: Token, name: str) -> None:
         if name != "document":
             self._add(End(token.place, name))
-        elif len(self.documents) > 1 and self.documents.pop():  # of a file that also compiles by itself
+        elif self.documents and self.documents[-1]:  # of a file that also compiles by itself
+            self.documents = self.documents[:-1] or [0]
             self.expander.inputs.leave_file(token)
             self._add(Heading(token.place, _LEVELS[r"\chapter"]))
         else:

@@ -28,7 +28,7 @@ from .opaque import opaque
 from .operators import SCALAR_VALUED, operand_follows, read_operator
 from .powers import is_label, raised
 from .scope import Mode, Row, Scope, not_understood
-from .signatures import family_of, is_called, is_sum, is_surely_called, needs_no_bracket
+from .signatures import family_of, is_called, is_iverson, is_sum, is_surely_called, needs_no_bracket
 from .symbols import CONSTANTS, Symbol, holes, index_terms, member_of, symbol_of, told_apart, value_of
 
 _ORDERS = {"O": "O", "O_cal": "O", "Omega": "Omega", "Theta": "Theta"}
@@ -38,6 +38,7 @@ ORDERS = {
     **{f"soft{order}": f"soft{order}" for order in _ORDERS.values()},
     **{"O_tilde_cal": "softO", "o": "littleo"},
 }
+_FACTORS = frozenset("abcfgswxyz")  # before [i = j]. A p or a q there may be a probability
 _NOT_PAIRED = ("list", "semicolons", "conditioned")
 
 
@@ -114,6 +115,8 @@ def _with_marks(symbol: Symbol, keeps: int) -> Node:
 def _before_bracket(row: Row, symbol: Symbol, bracket: Node) -> Term | None:
     """The application, or None where the bracket is a factor of its own."""
     scope, name, first = row.scope, symbol.name or "", symbol.node
+    if scope.paper and is_iverson(bracket) and symbol.scripts and symbol.letter in _FACTORS:
+        return None
     if symbol.after:
         return _raised_before_bracket(row, symbol, bracket)
     if name in scope.functions or ("." in name and not calls.function_named(name)):

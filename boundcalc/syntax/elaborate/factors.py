@@ -29,7 +29,7 @@ from .operators import as_name, read_operator
 from .powers import raised
 from .scope import Row, Scope, not_understood
 from .sets import named_set
-from .signatures import needs_no_bracket
+from .signatures import is_iverson, needs_no_bracket
 from .symbols import member_of, symbol_of
 
 _REACHING = frozenset({"function", "big", "operator"})
@@ -178,6 +178,8 @@ def _bracketed(node: Node, scope: Scope) -> Term:
         and inside.kind in ("list", "colons", "conditioned")
     ):
         raise unexpected(inside.joints[0])
+    if scope.paper and is_iverson(node):
+        return make("indicator", probability.read_event(inside, scope))
     value = scope.readers.term(inside, scope)
     if node.text == "||":
         return make("norm", value) if is_whole_vector(value, scope) else _applied("abs", value, scope)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 
 from ...kernel.errors import InputError
@@ -14,6 +15,7 @@ from .probability import MEASURES
 # These are vectors exactly when their first argument is.
 _LINEAR = frozenset({"neg", "div", "sum", "expect", "integral", "lim"})
 _UNSORTED = frozenset({"apply", "set", "symbol", "member", "and", "or", "open", "closed", "occurs", "fails"})
+_SCRIPTED = re.compile(r"`[^#]+?(?:[_^]\{\(?#(?:, #)*\)?\})+`")  # as `x_{#}^{(#)}`
 
 
 def _nodes(formulas: Iterable[Term]) -> list[Term]:
@@ -120,7 +122,11 @@ def vectors_in(
     if not known and not any(node.op in ("norm", "inner") for node in nodes):
         return frozenset()
     sorts = _Sorts(nodes, lenient)
-    sorts.known.update({key: True for node in nodes if (key := key_of(node)) and is_listed(key, known)})
+    if lenient:  # the s that is a state in one place may count epochs in another
+        sorts.spread()
+    for key in filter(None, map(key_of, nodes)):
+        if is_listed(key, known):
+            sorts.known.setdefault(key, True)
     sorts.spread()
     sorts.spread_to_arguments()
     for unsure in sorts.doubts():
@@ -194,7 +200,7 @@ def random_in(
     found |= {key for node in nodes if node.op in ("occurs", "fails") and (key := key_of(node.args[0]))}
     totals = [total for formula in formulas for total in _totals(formula)]
     if not declared:
-        found |= _inferred(statements, hypotheses, totals, nodes) - (_counters(nodes) if lenient else set())
+        found |= _inferred(statements, hypotheses, totals, nodes, _counters(nodes) if lenient else set())
     if lenient and not any(any(_totals(statement)) for statement in statements):
         # Were X held fixed because a step has it bare, P[X > t] < 1 would say that X is at most t.
         averaged = (names - _keys(h, outside_only=True) for h in hypotheses for _, names in _totals(h))
@@ -248,9 +254,9 @@ def _equations(formula: Term) -> Iterator[Term]:
 def _counters(nodes: list[Term]) -> set[str]:
     """In a paper the limit of a sum and a small letter in a subscript are seldom random."""
     limits = (end for node in nodes if node.op in BINDERS for end in node.args[2:])
-    indices = (
-        arg for node in nodes if node.op == "apply" and "[#" in node.args[0].value for arg in node.args[1:]
-    )
+    members = (n for n in nodes if n.op == "apply")
+    members = (n for n in members if "[#" in n.args[0].value or _SCRIPTED.fullmatch(n.args[0].value))
+    indices = (arg for member in members for arg in member.args[1:])
     return {name for end in limits for name in end.free} | {
         name for arg in indices for name in arg.free if name[0].islower()
     }
@@ -261,13 +267,14 @@ def _inferred(
     hypotheses: Sequence[Term],
     totals: list[tuple[Term, set[str]]],
     nodes: list[Term],
+    counters: Set[str],
 ) -> set[str]:
     under = set().union(*(names for _, names in totals))
     found = under.difference(*(_keys(statement, outside_only=True) for statement in statements))
     # A hypothesis such as E[exp(s*X)] <= exp(s^2) shows that s is fixed.
     compared = (_keys(h, outside_only=True) for h in hypotheses if any(_totals(h)))
     fewer = found.difference(*compared)
-    found = fewer if all(names & fewer for _, names in totals if names) else found
+    found = (fewer if all(names & fewer for _, names in totals if names) else found) - counters
     for node in nodes:  # f in E[f(X)] is a function of what is random, and no random function
         if (
             node.op == "apply"

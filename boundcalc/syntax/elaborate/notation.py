@@ -9,7 +9,7 @@ from string import ascii_lowercase
 
 from ...kernel.errors import InputError
 from ...kernel.terms import Term, subterms
-from ..read.tree import Node, cells_of, core_of, holds_formula, items_of, unbraced, walk
+from ..read.tree import Node, cells_of, core_of, holds_formula, is_group, items_of, unbraced, walk
 from .arrays import key_of
 from .kinds import vectors_in
 from .reading import READERS, meaning
@@ -65,7 +65,7 @@ def infer_notation(trees: Iterable[Node], functions: Iterable[Node] = ()) -> Not
         notation.matrices.update(_acting(nodes))
         notation.spaces.update(node.args[2] for node in nodes if node.op == "inner" and node.args[2:])
         notation.means |= scope.notation.means
-        notation.iterates.update(_updated(tree), _raised_vectors(nodes))
+        notation.iterates.update(_updated(tree), _raised_vectors(nodes), _numbered(tree))
         notation.sets |= scope.notation.sets
         notation.integers |= whole_names(nodes)
         notation.random.update(
@@ -141,6 +141,14 @@ def _raised_vectors(nodes: Iterable[Term]) -> Iterator[str]:
         base, count = part.args if part.op == "pow" else (part, part)
         if part.op == "pow" and base.op == count.op == "var" and base.value in ascii_lowercase:
             yield base.value
+
+
+def _numbered(tree: Node) -> Iterator[str]:
+    r"""The x of `\|x^1 - x^2\|`. Nobody writes the first power of what stands in a norm."""
+    norms = (node for node in walk(tree) if is_group(node, "‖‖"))
+    for symbol in (symbol for norm in norms for symbol in _symbols(norm)):
+        if symbol.after and symbol.after[0].kind == "^" and unbraced(symbol.after[0].children[1]).text == "1":
+            yield symbol.letter
 
 
 def _updated(tree: Node) -> Iterator[str]:

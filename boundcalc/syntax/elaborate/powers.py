@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from ...kernel.terms import ONE, ZERO, E, Term, make, num
@@ -26,6 +27,7 @@ from .scope import Row, Scope, not_understood
 from .symbols import Symbol, symbol_of
 
 _EXPONENTS = ("alpha", "beta", "gamma", "delta", "epsilon", "varepsilon", "theta", "rho")
+_COUNTED = re.compile(r"\(\s*(?:[ijknt](?:\s*[-+]\s*1)?|[01])\s*\)")  # the k-th error is no exponential
 _CAPITAL_NUMBERS = ("T", "N", "K", "L", "C", "Delta")
 
 
@@ -166,13 +168,17 @@ def _is_exponent(items: Sequence[Node]) -> bool:
 
 def is_label(symbol: Symbol, is_called: bool, scope: Scope) -> bool:
     r"""Whether the first superscript of a paper's symbol is part of its name, as in `V^\pi` or `x^{(k)}`."""
-    if not symbol.after or symbol.after[0].kind != "^" or symbol.name == "e":
+    if not symbol.after or symbol.after[0].kind != "^":
         return False
     script = unbraced(symbol.after[0].children[1])
+    if symbol.name == "e":
+        return bool(_COUNTED.fullmatch(script.spelt)) and not scope.choose(("label", "e"))
     kind = kind_of_name(symbol.letter, scope)
     is_count = script.text == "0" or (script.kind in ("name", "row") and not is_transposition(script))
     if symbol.letter in scope.notation.iterates and is_count and items_of(script)[0].text not in ("-", "T"):
         return True
+    if symbol.letter in scope.notation.iterates and script.kind == "number":
+        return script.text == "1" or bool(scope.choose(("label", symbol.letter)))
     if is_transposition(script) or script.kind in ("number", "frac", "sqrt"):
         return script.text == "0" and not scope.choose(("label", symbol.letter))
     if script.kind == "name" and script.text == "T" and (kind or not is_called):

@@ -217,7 +217,7 @@ def _unstated(one: Range, op: str, counts: bool, scope: Scope) -> tuple[Term, Te
     if op == "forall" and counts and not (known and known[0].op == "set"):
         return known[0] if known and known[0].op == "num" else ONE, INF
     is_real = not counts and one.name not in _COUNTERS
-    if is_real and (op == "forall" or not scope.paper or not scope.choose(("domain", one.name))):
+    if is_real and (op == "forall" or not scope.paper or not scope.choose("domain")):
         return Span(-INF, INF).limits(False)
     members = unnamed_set(one.name)
     return known or (members, members)

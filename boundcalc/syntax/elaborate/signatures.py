@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..read.spelling import COMPARISONS
 from ..read.tree import LEVELS, Node, items_of, names_in, unbraced
 from .names import is_word
 from .scope import Mode, Scope
@@ -12,6 +13,13 @@ _SEPARATED = frozenset(LEVELS.values()) - {"ratio", "choice"}
 
 def is_sum(node: Node) -> bool:
     return any(item.kind in ("+", "-") for item in items_of(node)[1:])
+
+
+def is_iverson(bracket: Node) -> bool:
+    """`[i = j]`, which is 1 if it holds and 0 if not."""
+    inside = bracket.children[0]
+    is_relation = inside.kind == "chain" and all(sign.text in COMPARISONS for sign in inside.joints)
+    return bracket.text == "[]" and is_relation
 
 
 def family_of(symbol: Symbol, scope: Scope) -> str:

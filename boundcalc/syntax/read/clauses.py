@@ -18,6 +18,7 @@ _PUNCTUATION = (",", ";", ".")
 _SYMBOLIC_WORDS = {r"\because": "because", r"\therefore": "hence"}
 _LISTS = re.compile(r"array|[dr]?cases\*?")
 _WORDS = re.compile(r"\\(?:text[a-z]*|mbox|emph)\s*\{(\s?)")
+_SPACED_WORDS = re.compile(r"(?<![\\a-zA-Z_^])[A-Za-z][a-z]{3,}(?:\\[ ;,:]|~)+\s*[A-Za-z]")  # in maths italic
 _WORD = r"\\(?:text|math)[a-z]*\{[A-Z][\w -]+\}"
 _MARKS = r"(?:(?:\*|\\(?:star|ast|d?dagger|[a-z]+suit))\s*)+|\\(?:text|math)rm\{(?:[ivxIVX]+|[A-Za-z])\}"
 _TAG = re.compile(rf"[([]\s*(?:\d+(?:\.\d+)*[a-z]?|[ivx]+|[IV]+|[A-Za-z]|{_MARKS}|{_WORD})\s*[)\]]")
@@ -248,6 +249,7 @@ def _is_remark(item: Node, clause: Clause, rest: list[Node]) -> bool:
             0
         ]
         is_wordy = first.kind in ("text", "for") or (is_set_off and bool(_WORDS.match(first.spelt)))
+        is_wordy |= clause.is_whole and _ends_with(rest) and bool(_SPACED_WORDS.search(item.spelt))
         has_text = is_set_off and any(node.kind == "text" for node in walk(item))
         return (is_wordy or has_text) and not awaits_operand and (bool(clause.items) or not rest)
     word = _WORDS.match(item.spelt) if item.kind == "name" else None

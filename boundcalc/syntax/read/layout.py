@@ -49,7 +49,7 @@ _DECORATION = re.compile(
 )
 # Round words, these are fonts. Round anything else they only change the spacing.
 _MAY_BE_FONTS = ("mathop", "operatorname", "operatorname*", "mbox")
-_HOLDS_MATHS = re.compile(r"\s*(?:\\math|\{\s*(?:\{\s*\}\s*)?(?:\}|\{?\\(?![,;! ])))")
+_HOLDS_MATHS = re.compile(r"\s*(?:\\math|\{\s*(?:\{\s*\}\s*)?(?:[}=<>]|\{?\\(?![,;! ])))")
 _HOLDS_OPERATOR = re.compile(r"\s*\{\s*\\(?:arg|min|max|sup|inf|lim)")
 _SWITCHED = re.compile(r"\{\\(?:rm|sf|it|tt)\s[^{}\\]*\}")  # its braces end the font
 _REPLACED = re.compile(r"\s*(?:\{[\s\d]*\}|\d|\{[^{}]*\}\s*\^|\{(\w)\^[^{}]*\}\s*\1)")

@@ -68,7 +68,7 @@ _LATEX = {
     rf"|\\begin\{{align(?:ed)?at\*?\}}\{{\d+\}}|\\(?:begin|end)\{{{DISPLAYS}\}}(?:\[[tbc]\])?"
     rf"|\\(?:[mhv]skip|m?kern){_LENGTH}(?:\s*(?:plus|minus){_MEASURED})*|\\penalty\s*-?[0-9]+"
     r"|\\(?:(?:display|text|script|scriptscript)style|(?:no)?limits|nonumber|notag|qed(?:here)?|boxed|ensuremath"
-    r"|enspace|(?:neg)?(?:thin|med|thick)space|xspace|(?:allow|good|no)?break|(?:small|med|big)skip|hline"
+    r"|en(?:space|skip)|(?:neg)?(?:thin|med|thick)space|xspace|(?:allow|good|no)?break|(?:small|med|big)skip|hline"
     r"|relax|(?:math)?strut|tiny|small|(?:footnote|script|normal)size|[lL]arge|selectfont|centering"
     r"|IEEEeqnarraynumspace|IEEE(?:no|yes)(?:sub)?number)(?![A-Za-z])",
     "font": rf"\\(?:{_MATH_FONTS})\s*\{{(?:[A-Za-z0-9. ~-]|\\[_,; ])*\}}|\{{\\(?:rm|sf|it|tt)\s[^{{}}\\]*\}}"
@@ -87,6 +87,7 @@ _UNMARKED = {*OPERATORS, *GREEK_NAMES, *VARIANTS, "eps", "min", "max", "abs", "f
 _UNMARKED |= {"sum", "binomial", "factorial", "loggamma"}
 _LETTERS = re.compile("|".join(sorted((w for w in _UNMARKED if len(w) > 2), key=len, reverse=True)) + "|.")
 _PRONOUNCEABLE = re.compile(r"[A-Za-z][aeiou][a-z]|([a-z])\1[a-z]|[a-z]([a-z])\2|[a-z]{5}")  # Reg, gap, err
+_INNER_FONT = re.compile(r"(?:\s*\\(?:text(?:rm|sf|up|normal)|selectfont)\s*\{)+[A-Za-z]+\}+")
 _DIGIT_GROUPS = re.compile(r"\{,\}|\\,|_")
 _LATEX_MARKS = frozenset("\\${}")
 _QUOTED = re.compile(r"`[^`]+`")
@@ -203,7 +204,10 @@ def _pieces(match: re.Match[str]) -> Iterator[Piece]:
     elif group == "argument":
         yield "big", rf"\arg\{text[-3:]}"
     elif group == "letters":
-        yield from _letters(text, match.string[match.end() : match.end() + 5])
+        is_script = match.string.endswith("_", 0, match.start()) and text in ("if", "is")  # p_if(x)
+        yield from (
+            map(_word, text) if is_script else _letters(text, match.string[match.end() : match.end() + 5])
+        )
     elif group == "font":
         yield from _words(re.sub(r"^\\[a-z*]+\s*\{+|^\{\\[a-z]+|\}+$", " ", text), text)
     elif group in ("raised", "lowered"):
@@ -275,7 +279,7 @@ def _phrase(words: str) -> list[Piece] | None:
 
 def _words(text: str, command: str) -> list[Piece]:
     """Upright words are a name, an operator, a word of logic, or else a remark."""
-    words = _spaced(text)
+    words = _spaced(_INNER_FONT.sub(lambda match: match[0].rpartition("{")[2].rstrip("}"), text))
     if extreme := re.fullmatch("arg ?(min|max)", words):
         return [("big", rf"\arg\{extreme[1]}")]
     if (phrase := _phrase(words)) is not None:

@@ -28,8 +28,17 @@ class Attempt(NamedTuple):
 
 def opening(axes: Sequence[str], has_labels: bool) -> Iterator[Attempt]:
     """Most false claims fail at a random instance with all sizes 1, 2 or 3."""
-    for variant, rank in [(0, 0), (0, 1), *([(1, 0), (1, 1)] if has_labels else []), (0, 2)]:
+    for variant, rank in [(0, 0), (0, 1), *([(1, 0), (1, 1)] if has_labels else [])]:
         yield Attempt(_all_at(axes, rank), variant, GLANCE)
+    yield Attempt(staggered(axes, 2), 0, GLANCE)
+
+
+def staggered(axes: Sequence[str], rank: int) -> Wish:
+    """With lengths that differ, since an m in the place of an n does not show where they are equal."""
+    shifts = dict(
+        zip((axis for axis in axes if axis not in (OUTCOMES, DIMENSION)), itertools.cycle((0, -1, 1)))
+    )
+    return {axis: usual + shifts.get(axis, 0) for axis, usual in _all_at(axes, rank).items()}
 
 
 def thorough(axes: Sequence[str], lengths: Sequence[str]) -> Iterator[Attempt]:

@@ -104,6 +104,7 @@ class Template(Unrolling):
         is_exact = all(arg.op == "num" for arg in args)
         for other, other_value in table.items():
             if not (is_exact and all(arg.op == "num" for arg in other)):
+                self.nodes_left -= 1
                 pairs = [p for p in zip(self._flat(args), self._flat(other), strict=True) if p[0] is not p[1]]
                 if not any(a.op == b.op == "num" for a, b in pairs):
                     differ = [rel(a, "!=", b) for a, b in pairs]
