@@ -10,11 +10,13 @@ from ...kernel.claim import Claim
 from ...kernel.meaning.kinds import ALL_REALS
 from ...kernel.terms import BINDERS, Term, make, subterms
 from ...search import Budget, prove
+from .aligning import differing_parts, with_indices_shifted
 from .facts import Fact
 from .findings import Finding
+from .means import measure_of, under_one_measure, with_starts_averaged
 from .ordinary import NEEDED, RANGE, TYPICAL, is_contradicted, strongest
 from .premises import Premises, is_range
-from .quantities import symbols
+from .quantities import magnitudes, symbols
 from .rewriting import with_long_parts_named
 from .roles import Role
 from .sampling import portion
@@ -32,6 +34,19 @@ def confirmation(choices: list[Premises], budget: Budget) -> Finding | None:
         if not budget.exhausted and (finding := _proof(premises, tried, budget)):
             return None if _begs_the_question(finding, choices) else finding
     return None
+
+
+def confirmation_by_parts(premises: Premises, budget: Budget) -> Finding | None:
+    """Equal parts make equal wholes, under any integral, supremum or unknown function."""
+    if (found := differing_parts(premises.step)) is None:
+        return None
+    parts, bound = found
+    ranges = tuple(fact for fact in premises.facts if fact.formula.free.isdisjoint(bound))
+    finding = confirmation([replace(premises, step=parts, facts=ranges)], budget)
+    if finding is None or any(not bound.isdisjoint(magnitudes(condition)) for condition in finding.added):
+        return None
+    reason = "where its sides have a value; the certificate is for the parts in which they differ"
+    return replace(finding, standing="conditional", reason=reason, statement=premises.step)
 
 
 def _begs_the_question(finding: Finding, choices: list[Premises]) -> bool:
@@ -84,7 +99,7 @@ def _proof(premises: Premises, tried: set[Claim], budget: Budget) -> Finding | N
             caveat = _caveat(chosen)
             return Finding(
                 "conditional" if added or caveat else "proved",
-                caveat or ("with vectors written out in coordinates" if chosen.basis else ""),
+                caveat or _rewording(chosen),
                 premises.step,
                 outcome,
                 used,
@@ -104,9 +119,24 @@ def _generalised(premises: Premises) -> Iterator[Premises]:
         yield from [general] if general.seems else []
 
 
+def _rewording(premises: Premises) -> str:
+    """How the claim of the certificate differs from the step, where that needs no condition."""
+    if premises.basis:
+        return "with vectors written out in coordinates"
+    return (
+        "with the index of a sum shifted" if with_indices_shifted(premises.step) is not premises.step else ""
+    )
+
+
 def _caveat(premises: Premises) -> str:
     written = make("and", premises.step, *(fact.formula for fact in (*premises.definitions, *premises.facts)))
-    closed = written if premises.notation.norms else in_closed_form(written)
+    closed = in_closed_form(written) if premises.has_closed_forms else written
+    formulas = (
+        under_one_measure(formula, measure_of(premises.step))
+        for formula in (premises.step, *(f.formula for f in premises.facts))
+    )
+    if any(with_starts_averaged(formula) is not formula for formula in formulas):
+        return "for a first iterate that is not random"
     if _has_infinite_set(closed):
         return "for finite sets in the place of infinite ones"
     is_unconstrained = closed is not written and _unconstrained(written) > _unconstrained(closed)

@@ -13,12 +13,13 @@ from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms, var
 from ...search import Budget
 from ...search.layers import residual, shape
 from ...syntax.document import Place
+from ...syntax.elaborate.arrays import is_chain
 from .facts import Fact, instances
 from .findings import Question
 from .ordinary import EXTREME, NEEDED, SIGN, Ordinary, at_most_one
 from .orthogonality import without_cross_terms
 from .premises import Premises
-from .quantities import arithmetic_parts, symbols
+from .quantities import arithmetic_parts, is_between_the_same, symbols
 from .refuting import counterexample
 from .rewriting import replaced
 from .roles import Role
@@ -30,7 +31,8 @@ _MOST_TRIED = 6  # kinks, or random values
 def is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
     is_sampled = premises.typical.seems is not None
     for variant in _variants(premises, question):
-        if variant.seems or not (is_sampled or counterexample(variant, portion(budget, 0.2))):
+        # Few samples may meet a further condition.
+        if (variant.seems or not is_sampled) and not counterexample(variant, portion(budget, 0.1)):
             return True
     if any(case.seems for case in _complements(premises)):
         return True
@@ -84,8 +86,15 @@ def _sizes(premises: Premises) -> Iterator[Premises]:
 
 
 def _holds_without_cross_terms(premises: Premises) -> bool:
-    step = without_cross_terms(premises.step)
-    return step is not premises.step and bool(replace(premises.typical, step=step).seems)
+    """Whoever drops them from a square has an equation, so between the same terms no slack may be left."""
+    written, step = premises.step, without_cross_terms(premises.step)
+    nodes = list(subterms(written, inside_binders=True))
+    has_squares = any(node.op in ("pow", "variance", "inner") or is_chain(node) for node in nodes)
+    if step is written or not (has_squares or step.op == "=="):
+        return False
+    if is_between_the_same(written) and all(node.op != "sqrt" for node in nodes):
+        step = make("==", *step.args)
+    return bool(replace(premises.typical, step=step).seems)
 
 
 def _with(premises: Premises, condition: Term) -> Premises:

@@ -8,7 +8,7 @@ from ...kernel.terms import BINDERS, Term, subterms, var
 from ...search import Budget
 from ...search.layers import residual, summands
 from .accusing import accusation
-from .confirming import confirmation
+from .confirming import confirmation, confirmation_by_parts
 from .coordinates import basis_for
 from .dimension import if_orthogonal, one_by_one
 from .findings import Finding, Question
@@ -20,7 +20,7 @@ from .rewriting import over_named_intervals, up_to
 from .sampling import Sampler, nonsense, portion
 
 MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
-_FOR_SAMPLES, _FOR_PROVING, _FOR_A_CHARGE = 0.6, 0.8, 0.75  # shares of the work
+_FOR_SAMPLES, _FOR_PROVING, _FOR_PARTS, _FOR_A_CHARGE = 0.6, 0.8, 0.3, 0.75  # shares of the work
 _ONE_BY_ONE = "for matrices that are 1 by 1"
 _UNPROVED = "it seems true, but no proof was found"
 _UNBRACKETED = "it holds as shown, but the text has no brackets to put that term inside its sum or product"
@@ -51,6 +51,8 @@ def judge(question: Question, budget: Budget) -> Finding:
     finite = over_named_intervals(step)
     over_sets = [] if finite is step else choices(finite, question.facts, question.notation, sampler)
     if over_sets and (finding := confirmation(over_sets, proving)):
+        return finding
+    if finding := confirmation_by_parts(readings[0][0], portion(budget, _FOR_PARTS)):
         return finding
     if question.may_define and all(choice.loose for choice in readings[0]):
         return Finding("assumed", "it introduces a name", step)

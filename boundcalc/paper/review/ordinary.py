@@ -88,6 +88,12 @@ def is_count(name: str) -> bool:
     return _COUNT.fullmatch(name) is not None
 
 
+def is_never_one(name: str) -> bool:
+    """Whether the ordinary conditions keep a number, or the members of a sequence, from being 1."""
+    letter = name.partition("[")[0]
+    return is_count(letter) or _SMALL.fullmatch(letter) is not None
+
+
 def at_most_one(claim: Claim) -> list[Ordinary]:
     """Rewards, losses and probabilities often are, though only the words say so."""
     kinds, scalars = Kinds(claim), _Scalars(claim.hypotheses)

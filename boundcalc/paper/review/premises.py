@@ -10,15 +10,17 @@ from functools import cached_property, reduce
 from ...kernel.claim import Claim
 from ...kernel.terms import RELATIONS, Term, make, subterms
 from ...syntax.elaborate.paper import Notation, claim_of, flat_names, flatten
+from .aligning import with_indices_shifted
 from .chances import are_unrelated, chance_ranges, with_chances_named
 from .coordinates import Basis
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
+from .means import measure_of, under_one_measure, with_starts_averaged
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions, restricted
 from .quantities import has_analysis, magnitudes, members, symbols, terms_of, unmatched
 from .rewriting import in_space, over_finite_sets, random_sizes, replaced, space_of, with_shared_totals_named
 from .roles import Role
 from .sampling import Sampler
-from .suprema import in_closed_form
+from .suprema import in_closed_form, is_over_the_same_sets
 
 MAX_FACTS, MAX_DEFINITIONS = 10, 6  # beyond the ranges of the step's own variables
 MAX_LINKS, MAX_FACT_SIZE = 6, 150
@@ -49,14 +51,24 @@ class Premises:
         return list(dict.fromkeys(bound for formula in formulas for bound in chance_ranges(formula)))
 
     def put_into(self, step: Term) -> Term:
-        return with_shared_totals_named(self._written_out(step) or step)
+        return with_indices_shifted(with_shared_totals_named(self._written_out(step) or step))
 
     def _written_out(self, formula: Term) -> Term | None:
         formula = in_space(reduce(unfold, self.definitions, formula), self.space)
+        formula = with_starts_averaged(under_one_measure(formula, self._measure))
         formula = replaced(formula, self._sizes) if self._sizes else formula
-        formula = over_finite_sets(formula if self.notation.norms else in_closed_form(formula))
+        formula = over_finite_sets(in_closed_form(formula) if self.has_closed_forms else formula)
         formula = with_chances_named(formula) if self.has_named_chances else formula
         return self.basis.written_out(formula, self.notation) if self.basis else formula
+
+    @cached_property
+    def has_closed_forms(self) -> bool:
+        """Extrema over the same set on both sides are easier to compare term by term."""
+        return not self.notation.norms and not is_over_the_same_sets(self.step)
+
+    @cached_property
+    def _measure(self) -> Term | None:
+        return measure_of(self.step)
 
     @cached_property
     def _sizes(self) -> dict[Term, Term]:

@@ -49,6 +49,12 @@ def members(term: Term) -> set[Term]:
     return {node for node in subterms(term, inside_binders=True) if node.op == "apply"}
 
 
+def is_between_the_same(step: Term) -> bool:
+    """Whether no member of a sequence and no other quantity stands on one side alone."""
+    left, right = step.args
+    return members(left) == members(right) and magnitudes(left) == magnitudes(right)
+
+
 def has_extremum(term: Term) -> bool:
     return any(node.op[:3] in ("max", "min", "sup", "inf") for node in subterms(term, inside_binders=True))
 

@@ -17,9 +17,9 @@ from ...search.layers import residual, shape, summands
 from ...search.structured.instances.screen import Screen
 from .facts import Fact
 from .findings import Question
-from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary
+from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, is_never_one
 from .premises import MAX_LINKS, Premises, is_range
-from .quantities import has_analysis, has_extremum, members, unmatched
+from .quantities import has_analysis, has_extremum, is_between_the_same, magnitudes, members, unmatched
 from .refuting import counterexample
 from .rewriting import replaced
 from .roles import Role
@@ -176,10 +176,14 @@ class _Trial:
         step = edit.step
         scale = make("min", _excess(self.failing.step), make("abs", step.args[0]) + make("abs", step.args[1]))
         is_slack = rel(_SHARP * scale + _excess(step), "<=", 0)
+        is_numeric = edit.kind in _NUMERIC or edit.old.op == "num"
+        is_one_sided = not is_between_the_same(step)
+        if is_numeric and is_one_sided and self._is_slack_when_large(is_slack):
+            return False  # a fact about the term on one side may well gain a power of n
         if self._least_gap(is_slack) < 0:
             return True
         sizes = (self.failing, self.choice.up_to(EXTREME))
-        if (edit.kind not in _NUMERIC and edit.old.op != "num") or not self.holds(step):
+        if not (is_numeric and self.holds(step)):
             return False
         if any(replace(size, step=is_slack).seems is False for size in sizes):
             return True
@@ -188,6 +192,11 @@ class _Trial:
         return is_worth_it and bool(
             counterexample(replace(self.failing, step=is_slack), portion(self.budget, 0.1))
         )
+
+    def _is_slack_when_large(self, is_slack: Term) -> bool:
+        large = (c for c in self.choice.up_to(EXTREME).added if c.level == EXTREME and c.formula.op == ">=")
+        added = (*self.failing.added, *large)
+        return added != self.failing.added and bool(replace(self.failing, step=is_slack, added=added).seems)
 
 
 def _attained(bound: Term) -> Term:
@@ -237,12 +246,7 @@ def _may_tell(edit: Edit, question: Question) -> bool:
     if edit.kind == "variable" and any(side.op == "num" for side in residual(edit.step).args):
         return False  # a factor that is the whole of the other side
     if edit.step.op == "==" and edit.kind == "variable":
-        # Otherwise the step may well say that this factor is 1.
-        sums = (node for node in subterms(edit.step, inside_binders=True) if node.op in BINDERS)
-        limits = (limit.free for node in sums for limit in node.args[2:])
-        return question.continues and not (unmatched(question.readings[0]) - unmatched(edit.step)).difference(
-            *limits
-        )
+        return question.continues and not _may_be_one(edit, question.readings[0])
     if _is_empty(edit.step) and not question.continues and left.op == "var":
         return False  # "f = f^{-1}" says something of f
     if edit.kind == "offset":
@@ -262,6 +266,18 @@ def _may_tell(edit: Edit, question: Question) -> bool:
     if edit.kind == "direction":
         return question.is_contrary or not (question.cites or question.is_inline)
     return edit.kind != "index" and not question.is_inline  # the sequence may be monotone
+
+
+def _may_be_one(edit: Edit, step: Term) -> bool:
+    """Whether the step may well say that a factor which it has just once is 1.
+
+    A count, a rate or a confidence is not, and neither is a logarithm or an exponential.
+    """
+    lone = unmatched(step) - unmatched(edit.step) | unmatched(step) - magnitudes(edit.step)
+    nodes = list(subterms(edit.step, inside_binders=True))
+    limits = (limit.free for node in nodes if node.op in BINDERS for limit in node.args[2:])
+    curved = (magnitudes(node) for node in nodes if node.op in ("log", "exp"))
+    return not all(map(is_never_one, lone.difference(*limits, *curved)))
 
 
 def _is_carried_over(term: Term, step: Term) -> bool:

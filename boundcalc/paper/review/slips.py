@@ -38,6 +38,7 @@ _FACTORS = (num(2), num(4))
 _MOST_FACTORS, _MOST_NUMBERS, _LEAST_SHARED, _LEAST_LONG = 4, 6, 5, 10
 _SQUARED = frozenset({"norm", "abs", "var", "apply", "expect", "sum", "log", "add", "inner"})
 _TOTALS = ("expect", "sum")  # a power may stand on the wrong side of these
+_DROPPED = ("var", "apply", "sqrt", "log", "exp", "pow")
 _CURVED = ("sqrt", "log", "exp")
 
 
@@ -84,6 +85,8 @@ class _Editor:
         own = (part for side in step.args for _, term in summands(side) for _, part in factors(term))
         lost = [*map(var, plain[:_MOST_FACTORS]), *(part for part in own if part.op in ("apply", "prob"))]
         self.lost = list(dict.fromkeys(lost))[: 2 * _MOST_FACTORS]
+        self.dropped = _dropped(step)[:_MOST_FACTORS] if step.op == "==" else []
+        self.free = step.free
         self.members = members(whole)
         self.closed = () if step.op == "==" else ("prob", "indicator")  # any event can be made less likely
         binders = (node for node in subterms(whole, inside_binders=True) if node.op in BINDERS)
@@ -121,6 +124,12 @@ class _Editor:
             yield from (Edit("exponent", node, node.args[0] ** e, node.args[0] ** e) for e in self.exponents)
         if self.is_equation:
             yield from (Edit(kind, node, new, new) for kind, new in _in_an_equation(node))
+        for part in self.dropped if is_summand or node.op == "mul" else ():
+            if part.free <= self.free | {index.value for index in indices}:
+                yield from (
+                    Edit("variable", node, new, new)
+                    for new in (_times(node, part, 1), _times(node, part, -1))
+                )
         if self.has_log and node.op in ("log", "var", "apply"):
             new = node.args[0] if node.op == "log" else make("log", node)
             yield Edit("operator", node, new, new)
@@ -169,6 +178,20 @@ class _Editor:
                 new = _with_argument(node, place, other)
                 if new in self.members or (kind == "index" and node.args[0] in self.summed):
                     yield Edit(kind, node, new, new)
+
+
+def _dropped(step: Term) -> list[Term]:
+    """The factors, at any depth, that one side has more often than the other. The left side's come first."""
+
+    def counted(side: Term) -> Counter[Term]:
+        products = (node for node in subterms(side, inside_binders=True) if node.op in ("mul", "div"))
+        parts = {(node, part) for node in products for part in node.args}
+        return Counter(part for _, part in parts if part.op in _DROPPED and part.size <= _LEAST_LONG)
+
+    left, right = map(counted, step.args)
+    return [
+        part for more in (left - right, right - left) for part in sorted(more, key=lambda part: part.rank)
+    ]
 
 
 def _compounds(node: Term) -> Iterator[Term]:

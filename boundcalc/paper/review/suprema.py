@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...kernel.meaning.kinds import ALL_REALS
-from ...kernel.terms import ONE, ZERO, Term, application, make, num, product, total
+from ...kernel.terms import ONE, ZERO, Term, application, make, num, product, subterms, total
 from ...syntax import latex
 
 _SIGNS = {"supremum": 1, "maximum": 1, "infimum": -1, "minimum": -1}
@@ -56,6 +56,13 @@ def in_closed_form(node: Term) -> Term:
     else:
         return node
     return _sum(constant, gain if sign > 0 else -gain)
+
+
+def is_over_the_same_sets(step: Term) -> bool:
+    """Whether its sides have extrema, and over the same named sets."""
+    extrema = ([n for n in subterms(side, inside_binders=True) if n.op in _SIGNS] for side in step.args)
+    domains = {frozenset(node.args[2] for node in side) for side in extrema}
+    return len(domains) == 1 and {domain.op for domain in domains.pop()} == {"set"}
 
 
 def _ball(over: Term, point: Term) -> tuple[Term, ...] | None:

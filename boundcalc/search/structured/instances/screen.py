@@ -95,7 +95,10 @@ class _Batch:
     def values(self, unrolled: Callable[[Template], Term]) -> Floats | None:
         self.template.nodes_left = MOST_NODES
         self.template.tables = {subject: dict(rows) for subject, rows in self.tables.items()}
-        with np.errstate(all="ignore"), suppress(Undecided, Undefined, RecursionError, LookupError):
+        with (
+            np.errstate(all="ignore"),
+            suppress(Undecided, Undefined, RecursionError, LookupError, ValueError),
+        ):
             goal = put(unrolled(self.template), self.solved)
             self.hunt.budget.spend((MOST_NODES - self.template.nodes_left) / NODES_PER_UNIT)
             for name in sorted(goal.free - self.columns.values.keys()):

@@ -1,0 +1,52 @@
+"""Other forms of a paper's expectations, on which the rules for the plain one have a hold."""
+
+from __future__ import annotations
+
+from ...kernel.meaning.kinds import MEASURES, label_of
+from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, application, make, subterms
+from .quantities import members
+
+_LINEAR = (*RELATIONS, "add", "neg", "mul", "div")
+_PLAIN = application(r"`\mathrm{all}`")
+
+
+def measure_of(step: Term) -> Term | None:
+    """The one label of its expectations and probabilities, unless that changes with an index."""
+    nodes = list(subterms(step, inside_binders=True))
+    found = {label_of(node) for node in nodes if node.op in MEASURES}
+    label = found.pop() if len(found) == 1 else None
+    bound = {node.args[1].value for node in nodes if node.op in BINDERS}
+    return label if label is not None and label.free.isdisjoint(bound) else None
+
+
+def under_one_measure(node: Term, label: Term | None) -> Term:
+    """With the operator of that label as the plain one, which has the same laws, and the plain one apart."""
+    if label is None or not node.args or (node.op in BINDERS and node.args[1].value in label.free):
+        return node
+    args = [under_one_measure(arg, label) for arg in node.args]
+    if node.op in MEASURES and label_of(node) in (label, None):
+        args = args[:1] if label_of(node) else [*args, _PLAIN]
+    return make(node.op, *args)
+
+
+def with_starts_averaged(formula: Term) -> Term:
+    """`f(x[0])` as its mean, where the other members of that sequence stand under a mean.
+
+    To the checker a sequence is random as a whole, while a first iterate seldom is.
+    """
+    nodes = subterms(formula, inside_binders=True)
+    means = [node for node in nodes if node.op == "expect" and label_of(node) is None]
+    random = {m.args[0] for mean in means for m in members(mean) if _is_indexed(m) and m.args[1].free}
+
+    def averaged(node: Term) -> Term:
+        if node.op in _LINEAR:
+            return make(node.op, *map(averaged, node.args))
+        indices = {member.args[1] for member in members(node) if member.args[0] in random}
+        is_bare = all(part.op not in MEASURES for part in subterms(node, inside_binders=True))
+        return make("expect", node) if is_bare and indices in ({ZERO}, {ONE}) else node
+
+    return averaged(formula) if random and formula.op in RELATIONS else formula
+
+
+def _is_indexed(member: Term) -> bool:
+    return bool(member.args[0].value.endswith("[#]"))
