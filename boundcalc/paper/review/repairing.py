@@ -45,34 +45,44 @@ def repairs(
     yield from _weakened(choices[0], question.before) if question.before else ()
     context, claim = [fact for choice in choices for fact in choice.unfolded], choices[-1].typical.unflattened
     numbers = frozenset(claim.variables) - claim.random - claim.vectors
-    candidates = chain(edits(step, context, numbers)[:MAX_EDITS], _fitted(trials)) if trials else ()
-    passing = []
-    for edit in takewhile(lambda _: not budget.exhausted, candidates):
-        if question.is_restricted and edit.kind not in ("sign", "constant", "factor"):
-            continue  # for a projection or a bit, one power is as good as another
-        if (is_evident and not _is_empty(edit.step)) or _may_tell(edit, question):
-            passing += [(gap, edit, trial) for trial in trials if (gap := trial.gap(edit.step)) >= 0]
-
-    def promise(gap: float, edit: Edit, trial: _Trial) -> tuple[bool, int, bool, float]:
-        """From the fewest facts; on the side that is new; and the tightest, since only that can be sharp."""
-        is_on_the_left = edit.step.args[0] is not step.args[0]
-        return edit.kind != "direction", trials.index(trial), is_on_the_left, round(gap, 2)
-
-    if step.op != "==":
-        passing.sort(key=lambda row: promise(*row))
-    passing.sort(key=lambda row: not row[2].screen.is_ready)  # without samples, every edit has passed
+    candidates = [
+        edit
+        for edit in edits(step, context, numbers)[:MAX_EDITS]
+        if trials and _is_eligible(edit, question, is_evident)
+    ]
     loose: list[tuple[Edit, _Trial]] = []  # these may do, but a sharp repair is likelier to be what was meant
     given = set[Edit]()
-    for _, edit, trial in passing:
-        if edit in given or budget.exhausted:
-            continue
-        if not _tells(edit, question, trial):
-            loose += [(edit, trial)] * (is_evident and (step.op == "==" or edit.kind != "sign"))
-        elif trial.holds(edit.step):
-            given.add(edit)
-            yield edit, replace(trial.choice, step=edit.step)
-    loose.sort(key=lambda row: question.is_in_line and row[0].kind == "direction")
+    for trial in _sampled_first(trials):  # and from the fewest facts
+        fitted = (edit for edit in _fitted(trial) if _is_eligible(edit, question, is_evident))
+        tried = takewhile(lambda _: not budget.exhausted, chain(candidates, fitted))
+        passing = ((gap, edit) for edit in tried if edit not in given and (gap := trial.gap(edit.step)) >= 0)
+        for _, edit in passing if step.op == "==" else sorted(passing, key=lambda row: _promise(*row, step)):
+            if budget.exhausted:
+                break
+            if not _tells(edit, question, trial):
+                loose += [(edit, trial)] * (is_evident and (step.op == "==" or edit.kind != "sign"))
+            elif trial.holds(edit.step):
+                given.add(edit)
+                yield edit, replace(trial.choice, step=edit.step)
+    loose.sort(key=lambda row: question.is_in_line == (row[0].kind == "direction"))
     yield from ((edit, replace(t.choice, step=edit.step)) for edit, t in loose if t.holds(edit.step))
+
+
+def _is_eligible(edit: Edit, question: Question, is_evident: bool) -> bool:
+    if question.is_restricted and edit.kind not in ("sign", "constant", "factor"):
+        return False  # for a projection or a bit, one power is as good as another
+    return (is_evident and not _is_empty(edit.step)) or _may_tell(edit, question)
+
+
+def _sampled_first(trials: list[_Trial]) -> Iterator[_Trial]:
+    """Without samples, every edit passes."""
+    yield from (trial for trial in trials if trial.screen.is_ready)
+    yield from (trial for trial in trials if not trial.screen.is_ready)
+
+
+def _promise(gap: float, edit: Edit, step: Term) -> tuple[bool, bool, float]:
+    """On the side that is new; and the tightest, since only that can be sharp."""
+    return edit.kind != "direction", edit.step.args[0] is not step.args[0], round(gap, 2)
 
 
 def _is_total_probability(step: Term) -> bool:
@@ -105,15 +115,14 @@ def _weakened(premises: Premises, before: Fact) -> Iterator[tuple[Edit, Premises
             yield Edit("relation", step, weaker, weaker), forth
 
 
-def _fitted(trials: list[_Trial]) -> Iterator[Edit]:
+def _fitted(trial: _Trial) -> Iterator[Edit]:
     """For an equation, a term times the number that would make its sides meet in every sample."""
-    for trial in (t for t in trials if t.choice.step.op == "==" and t.screen.is_ready):
-        step = trial.choice.step
-        for place in (1, 0):
-            for sign, term in summands(step.args[place]):
-                share = trial.ratio(step.args[1 - place] - step.args[place], term)
-                if share is not None and 1 + sign * share > 0:
-                    yield rescaled(step, place, term, 1 + sign * share)
+    step = trial.choice.step
+    for place in (1, 0) if step.op == "==" and trial.screen.is_ready else ():
+        for sign, term in summands(step.args[place]):
+            share = trial.ratio(step.args[1 - place] - step.args[place], term)
+            if share is not None and 1 + sign * share > 0:
+                yield rescaled(step, place, term, 1 + sign * share)
 
 
 def _is_from_definitions(choice: Premises) -> bool:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ...kernel.terms import Term, application, make, var
 from ..read import calls
 from ..read.spelling import OPERATORS
@@ -19,7 +21,7 @@ from ..read.tree import (
     unbraced,
 )
 from . import binders
-from .arrays import kind_of_name
+from .arrays import COVECTOR, VECTOR, kind_of_name
 from .complaints import unexpected
 from .constructs import is_construct, read_construct
 from .functions import BRACKETS, applied, cells, keyword_or_term, read_function
@@ -39,6 +41,7 @@ ORDERS = {
     **{"O_tilde_cal": "softO", "o": "littleo"},
 }
 _FACTORS = frozenset("abcfgswxyz")  # before [i = j]. A p or a q there may be a probability
+_ADJOINT = re.compile(r"\W*(?:\\dagger|\\(?:math|text)[a-z]+\b.*\bH)\W*")  # a row, as a transpose is
 _NOT_PAIRED = ("list", "semicolons", "conditioned")
 
 
@@ -100,7 +103,8 @@ def _labelled(symbol: Symbol, bracket: Node | None, scope: Scope, keeps: int = 1
     r"""`V^\pi_t(s)` is a function of its scripts and arguments. `keeps` counts its superscripts."""
     term = opaque(row_of([_with_marks(symbol, keeps), *([bracket] if bracket else [])]), scope, head=True)
     if kind := kind_of_name(symbol.letter, scope):
-        scope.kinds[term.args[0].value] = kind
+        is_adjoint = kind == VECTOR and keeps and _ADJOINT.fullmatch(symbol.after[0].children[-1].spelt)
+        scope.kinds[term.args[0].value] = COVECTOR if is_adjoint else kind
     return term
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -38,28 +39,29 @@ class Screen:
     """
 
     def __init__(self, claim: Claim, budget: Budget) -> None:
-        self.batches: list[_Batch] = []
+        self.first: _Batch | None = None
         with np.errstate(all="ignore"), suppress(Undecided, Undefined, RecursionError):
             hunt = Hunt(claim, budget)
-            axes, depth = (
-                hunt.shapes.axes,
-                min(max(map(_nesting, (claim.statement, *claim.hypotheses))), len(_LARGER_RANKS) - 1),
-            )
+            axes = hunt.shapes.axes
             wishes = [*(dict.fromkeys(axes, rank) for rank in _RANKS), staggered(axes, 2)]
-            for variant, wish in product(range(1 + hunt.has_labels), wishes):
-                if (batch := _drawn(hunt, wish, variant)) and batch.breaks:
-                    self.batches.append(batch)
-                    larger = _drawn(hunt, staggered(axes, _LARGER_RANKS[depth]), variant) if axes else None
-                    self.batches += [larger] if larger else []
-                    break
-        self.is_ready = bool(self.batches)
+            drawn = (
+                _drawn(hunt, wish, variant) for variant, wish in product(range(1 + hunt.has_labels), wishes)
+            )
+            self.first = next((batch for batch in drawn if batch and batch.breaks), None)
+        self.is_ready = self.first is not None
+
+    def _batches(self) -> Iterator[_Batch]:
+        """The larger one is drawn only once a statement has passed the first."""
+        if self.first:
+            yield self.first
+            yield from filter(None, [self.first.larger])
 
     def least_gap(self, statement: Term) -> float:
         """How near it comes to failing in a sample, as a share of its terms. Below 0 if it does fail."""
         least = np.inf
-        for batch in self.batches:
+        for batch in self._batches():
             slack = batch.values(lambda template: probed(template.surely(statement)))
-            if batch is not self.batches[0] and (slack is None or np.isnan(slack).any()):
+            if batch is not self.first and (slack is None or np.isnan(slack).any()):
                 continue  # too large to write out, or it overflows
             least = min(least, -1.0 if slack is None else np.nan_to_num(slack, nan=-1).min() + 1e3 * TIE)
             if least < 0:
@@ -73,7 +75,7 @@ class Screen:
             above, below = (template.coordinates(template.at(t, template.tops[0]))[0] for t in (one, other))
             return above / below
 
-        found = [ratios for batch in self.batches if (ratios := batch.values(quotient)) is not None]
+        found = [ratios for batch in self._batches() if (ratios := batch.values(quotient)) is not None]
         ratios = np.concatenate([[], *found])
         ratios = ratios[~np.isnan(ratios)]  # both terms vanish there
         if not len(ratios) or not np.isfinite(middle := float(np.median(ratios))):
@@ -91,6 +93,18 @@ class _Batch:
         _, scores, self.columns = sampled(setting.space, _SAMPLES, hunt.random)
         self.tables = self.template.tables
         self.admissible, self.breaks = scores < UNDEFINED, bool((scores < 0).any())
+
+    @cached_property
+    def larger(self) -> _Batch | None:
+        claim, axes = self.hunt.claim, self.hunt.shapes.axes
+        depth = min(max(map(_nesting, (claim.statement, *claim.hypotheses))), len(_LARGER_RANKS) - 1)
+        with np.errstate(all="ignore"), suppress(Undecided, Undefined, RecursionError):
+            return (
+                _drawn(self.hunt, staggered(axes, _LARGER_RANKS[depth]), self.template.variant)
+                if axes
+                else None
+            )
+        return None
 
     def values(self, unrolled: Callable[[Template], Term]) -> Floats | None:
         self.template.nodes_left = MOST_NODES
