@@ -15,21 +15,23 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, MIRRORED, RELATIONS, Term, make, subterms
+from ...kernel.terms import BINDERS, MIRRORED, RELATIONS, ZERO, Term, make, subterms
 from ...search import Budget
-from ...search.layers import residual
+from ...search.layers import factors, residual, summands
 from .confirming import confirmation
 from .excuses import is_excused
 from .findings import Finding, Question
-from .ordinary import NEEDED, SIGN
+from .ordinary import NEEDED, SIGN, is_never_one
 from .premises import Premises
 from .quantities import atoms, factors_of_products, is_arithmetic, members
 from .repairing import repairs
 from .roles import Role
+from .suprema import has_a_ball
 
 MAX_PROOFS = 4
 _PLAIN = ("var", "apply", "tuple")
 _SAME_QUANTITIES = "an equation with the same quantities on both sides"
+_OPPOSITE = "the opposite inequality seems to hold throughout"
 _NUMBERS = "with its definitions put in, it compares two numbers"
 
 
@@ -42,6 +44,8 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     reason = "" if question.is_one_by_one else _evident_failure(close, question)
     if question.is_restricted and (question.is_stated or not question.continues or not reason):
         return None
+    if has_a_ball(close[0].claim.statement):
+        reason, question = "", replace(question, is_symmetric=True)
     found = islice(repairs(close, question, bool(reason), budget), MAX_PROOFS)
     first = list(islice(found, 1))
     if not (reason or first):
@@ -75,13 +79,24 @@ def _evident_failure(choices: list[Premises], question: Question) -> str:
             return _NUMBERS
         if step.op == "==" and question.continues and (_is_explicit(core) or _has_same_products(core)):
             return _SAME_QUANTITIES
+        if step.op != "==" and question.continues and _drops_a_size(core) and _always_fails(premises):
+            return _OPPOSITE
         if not (is_among_equals and (atoms(core) or is_numeric)):
             continue
         if step.op == "==" and question.continues and (not question.cites or scalar_sort(core)):
             return _SAME_QUANTITIES
         if step.op != "==" and _always_fails(premises):
-            return "the opposite inequality seems to hold throughout"
+            return _OPPOSITE
     return ""
+
+
+def _drops_a_size(core: Term) -> bool:
+    """Whether it compares 0 with norms times rates or counts, whose sign no outside fact can turn."""
+    parts = atoms(core)
+    sizes = {part for part in parts if part.op == "norm"}
+    is_signed = all(part.op == "var" and is_never_one(part.value) for part in parts - sizes)
+    terms = (part for side in core.args for _, term in summands(side) for _, part in factors(term))
+    return ZERO in core.args and bool(sizes) and is_signed and all(part.op != "add" for part in terms)
 
 
 def _is_explicit(step: Term) -> bool:

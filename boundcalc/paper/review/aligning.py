@@ -21,15 +21,17 @@ def with_indices_shifted(step: Term) -> Term:
     if step.op not in RELATIONS:
         return step
     left, right = (_counting_sums(side) for side in step.args)
-    ranges = {_length(total): total.args[2:] for total in left}
+    alike = {_length(total): total for total in left}
     moved = {}
     for total in (total for total in right if total.args[2:] not in {other.args[2:] for other in left}):
         body, index, low, high = total.args
-        limits = ranges.get(_length(total))
-        if limits and limits[0].free | limits[1].free <= low.free | high.free:
-            moved[total] = make(
-                "sum", substitute(body, {index.value: index - limits[0] + low}), index, *limits
+        other, names = alike.get(_length(total)), (step.free | low.free | high.free) - index.free
+        if other and other.args[2].free | other.args[3].free <= names:
+            first = other.args[2]
+            place = (
+                high + first - index if _counts_down(other) != _counts_down(total) else index - first + low
             )
+            moved[total] = make("sum", substitute(body, {index.value: place}), index, *other.args[2:])
     return make(step.op, step.args[0], replaced(step.args[1], moved)) if moved else step
 
 
@@ -37,6 +39,10 @@ def _counting_sums(side: Term) -> list[Term]:
     sums = (node for node in subterms(side, inside_binders=True) if node.op == "sum")
     finite = (total for total in sums if total.args[3].op not in ("set", "inf"))
     return [total for total in finite if total.args[1].value in magnitudes(total.args[0])]
+
+
+def _counts_down(total: Term) -> bool:
+    return -total.args[1] in subterms(total.args[0], inside_binders=True)
 
 
 def _length(total: Term) -> frozenset[tuple[Term | None, object]]:

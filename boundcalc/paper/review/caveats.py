@@ -68,7 +68,7 @@ class Caveats:
         return (
             is_loose(words)
             or any(map(restricts, link.remarks))
-            or is_refuted(mention)
+            or (is_refuted(mention) and not (link.continues and step.op == "=="))
             or is_a_subject(mention)
             or _may_be_imaginary(step, passage, facts)
             or not step.free.isdisjoint(self.generic)

@@ -296,7 +296,8 @@ class _Collector:
             tuple(fact for fact in facts if fact.steps.isdisjoint(barred)),
             (*around.nearby(passage), *hidden[:MAX_NEARBY]),
             is_stated=scope.kind == "theorem",
-            is_claimed=is_asserted and scope.kind not in ("definition", "assumption"),
+            is_claimed=(is_asserted or _is_midway(link, passage))
+            and scope.kind not in ("definition", "assumption"),
             may_define=not link.continues and step.op == "==" and self._is_new_name(step.args[0], before),
             continues=link.continues,
             is_in_line=step.op[0] in directions,
@@ -367,6 +368,14 @@ class _Collector:
     def _ends(self, chain: tuple[int, ...], place: Place) -> list[Fact]:
         ends = ends_of([self.paper.entries[number].step.finding.statement for number in chain])
         return [] if ends is None else [Fact(ends, place, Role.ASSERTION, steps=frozenset(chain))]
+
+
+def _is_midway(link: Link, passage: Passage) -> bool:
+    """Whatever a display aims at or assumes, the rows in the middle of a long chain are a calculation."""
+    steps = [other for other in passage.links if other.role == "step"]
+    later = [other for other in steps if other.offset > link.offset]
+    is_in_rows = bool(later) and "\\\\" in passage.mention.maths.text[link.offset : later[0].offset]
+    return link.continues and is_in_rows and later[0].continues
 
 
 def _is_substitution(fact: Fact, passage: Passage) -> bool:

@@ -16,7 +16,7 @@ from .findings import Finding
 from .means import measure_of, under_one_measure, with_starts_averaged
 from .ordinary import NEEDED, RANGE, TYPICAL, is_contradicted, strongest
 from .premises import Premises, is_range
-from .quantities import magnitudes, symbols
+from .quantities import is_analytic, magnitudes, symbols
 from .rewriting import with_long_parts_named
 from .roles import Role
 from .sampling import portion
@@ -45,6 +45,13 @@ def confirmation_by_parts(premises: Premises, budget: Budget) -> Finding | None:
     finding = confirmation([replace(premises, step=parts, facts=ranges)], budget)
     if finding is None or any(not bound.isdisjoint(magnitudes(condition)) for condition in finding.added):
         return None
+    reals = (
+        node.args[1].value
+        for node in subterms(premises.step, inside_binders=True)
+        if node.op in BINDERS and is_analytic(node)
+    )
+    if finding.outcome and not finding.outcome.claim.integers.isdisjoint(reals):
+        return None  # the letter counts elsewhere, but not here
     reason = "where its sides have a value; the certificate is for the parts in which they differ"
     return replace(finding, standing="conditional", reason=reason, statement=premises.step)
 

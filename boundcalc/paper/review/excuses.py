@@ -86,13 +86,13 @@ def _sizes(premises: Premises) -> Iterator[Premises]:
 
 
 def _holds_without_cross_terms(premises: Premises) -> bool:
-    """Whoever drops them from a square has an equation, so between the same terms no slack may be left."""
+    """Orthogonality gives an equation between squares. Only a bound on noise is often loosened at once."""
     written, step = premises.step, without_cross_terms(premises.step)
     nodes = list(subterms(written, inside_binders=True))
     has_squares = any(node.op in ("pow", "variance", "inner") or is_chain(node) for node in nodes)
     if step is written or not (has_squares or step.op == "=="):
         return False
-    if is_between_the_same(written) and all(node.op != "sqrt" for node in nodes):
+    if is_between_the_same(written) and all(node.op not in ("expect", "variance") for node in nodes):
         step = make("==", *step.args)
     return bool(replace(premises.typical, step=step).seems)
 

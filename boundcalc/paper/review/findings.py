@@ -39,6 +39,7 @@ class Question:
     has_more_readings: bool = False  # than are listed
     before: Fact | None = None  # what the rows above it in its display come to, if it starts a chain anew
     is_one_by_one: bool = False  # its matrices and vectors have been taken for numbers
+    is_symmetric: bool = False  # it ranges over a ball, where a sign may make no difference
     special_cases: tuple[Term, ...] = ()  # which no formula of the text would state; each can excuse it
 
 

@@ -18,6 +18,7 @@ from .quantities import has_analysis, magnitudes, symbols
 from .refuting import refutation
 from .rewriting import over_named_intervals, up_to
 from .sampling import Sampler, nonsense, portion
+from .suprema import in_closed_form, is_over_the_same_sets
 
 MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
 _FOR_SAMPLES, _FOR_PROVING, _FOR_PARTS, _FOR_A_CHARGE = 0.6, 0.8, 0.3, 0.75  # shares of the work
@@ -37,7 +38,7 @@ def judge(question: Question, budget: Budget) -> Finding:
     if_bracketed = None
     for step in question.readings:
         readings.append(choices(step, question.facts, question.notation, sampler))
-        is_searched = len(readings) == 1 or (len(readings) <= MAX_SEARCHED and not _is_a_pun(step))
+        is_searched = len(readings) == 1 or (len(readings) <= MAX_SEARCHED and not _puns(step))
         if is_searched and (finding := confirmation(readings[-1], proving)):
             if _repeated(step) <= _repeated(question.readings[0]):
                 return finding
@@ -48,11 +49,7 @@ def judge(question: Question, budget: Budget) -> Finding:
         if finding := confirmation(written_out, proving):
             return finding
         readings.insert(1, written_out)
-    finite = over_named_intervals(step)
-    over_sets = [] if finite is step else choices(finite, question.facts, question.notation, sampler)
-    if over_sets and (finding := confirmation(over_sets, proving)):
-        return finding
-    if finding := confirmation_by_parts(readings[0][0], portion(budget, _FOR_PARTS)):
+    if finding := _part_by_part(readings[0], question, proving):
         return finding
     if question.may_define and all(choice.loose for choice in readings[0]):
         return Finding("assumed", "it introduces a name", step)
@@ -66,6 +63,17 @@ def judge(question: Question, budget: Budget) -> Finding:
     return finding
 
 
+def _part_by_part(first: list[Premises], question: Question, budget: Budget) -> Finding | None:
+    """A proof that compares what stands under the operators of the two sides. It can refute nothing."""
+    step, termwise = first[0].step, []
+    if (finite := over_named_intervals(step)) is not step:
+        termwise = choices(finite, question.facts, question.notation, first[0].sampler)
+    elif is_over_the_same_sets(step) and in_closed_form(step) is not step:
+        termwise = [replace(choice, is_termwise=True) for choice in first]
+    finding = confirmation(termwise, budget) if termwise else None
+    return finding or confirmation_by_parts(first[0], portion(budget, _FOR_PARTS))
+
+
 def conclusion(question: Question, budget: Budget) -> Finding:
     """Whether the two ends of a chain are related as it says, given its other steps."""
     step, sampler = question.readings[0], Sampler(portion(budget, _FOR_SAMPLES))
@@ -74,16 +82,18 @@ def conclusion(question: Question, budget: Budget) -> Finding:
 
 
 def _meaningful(question: Question, sampler: Sampler) -> tuple[Term, ...]:
-    """The readings that do not add a number to a vector or the like, if there are any."""
+    """The readings that do not add a number to a vector, or call one, if there are any."""
     if len(question.readings) == 1:
         return question.readings
-    bare = (Premises(step, question.notation, sampler) for step in question.readings)
+    first, *others = question.readings
+    others = [step for step in others if _puns(step) <= _puns(first) | question.notation.functions]
+    bare = (Premises(step, question.notation, sampler) for step in (first, *others))
     return tuple(premises.step for premises in bare if not nonsense(premises.claim)) or question.readings
 
 
-def _is_a_pun(step: Term) -> bool:
-    """Whether a reading takes one letter both for a number and for a function."""
-    return not symbols(step).isdisjoint(f"{name}(#)" for name in step.free)
+def _puns(step: Term) -> set[str]:
+    """The letters that a reading takes both for a number and for a function."""
+    return {name for name in step.free if f"{name}(#)" in symbols(step)}
 
 
 def _repeated(term: Term) -> int:
@@ -175,6 +185,8 @@ def _is_only_wider(rival: Term, step: Term, charge: Finding) -> bool:
         return False
     bound = {node.args[1].value for node in subterms(step, inside_binders=True) if node.op in BINDERS}
     outside_arguments = magnitudes(charge.slip.old) | magnitudes(charge.slip.new)
+    if charge.slip.kind == "sign":
+        return bound.isdisjoint(charge.slip.old.free)
     return not outside_arguments <= bound or not outside_arguments
 
 

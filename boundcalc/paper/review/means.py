@@ -49,4 +49,5 @@ def with_starts_averaged(formula: Term) -> Term:
 
 
 def _is_indexed(member: Term) -> bool:
-    return bool(member.args[0].value.endswith("[#]"))
+    """Iterates have small letters, and a sample X_1, ..., X_n has capitals."""
+    return bool(member.args[0].value.endswith("[#]") and member.args[0].value[0].islower())

@@ -59,7 +59,9 @@ def ordinary_conditions(claim: Claim) -> tuple[Ordinary, ...]:
     rounded = {name for node, _ in parts if node.op in ("floor", "ceil") for name in node.free}
     counts = sorted(filter(is_count, rounded & claim.statement.free))
     proposed += [(RANGE, is_whole(var(name)), ()) for name in counts]
-    proposed += [(RANGE, member, ()) for member in _candidates(claim.statement, kinds)]
+    proposed += [
+        (RANGE, member, ()) for member in _candidates(claim.statement, kinds) if member not in kinds.nodes
+    ]
     ranges: dict[Term, list[tuple[int, Term, Binders]]] = {}
     for node, binders in parts:
         for subject, conditions in _in_range(node, binders):
@@ -90,8 +92,9 @@ def is_count(name: str) -> bool:
 
 def is_never_one(name: str) -> bool:
     """Whether the ordinary conditions keep a number, or the members of a sequence, from being 1."""
-    letter = name.partition("[")[0]
-    return is_count(letter) or _SMALL.fullmatch(letter) is not None
+    letter, bracket, _ = name.partition("[")
+    is_a_sign = bool(bracket) and "eps" in letter  # as Rademacher's are written
+    return is_count(letter) or (_SMALL.fullmatch(letter) is not None and not is_a_sign)
 
 
 def at_most_one(claim: Claim) -> list[Ordinary]:
@@ -155,12 +158,29 @@ def _needs(node: Term) -> Iterator[Term]:
             yield from (is_whole(part) for part in parts if part.op in ("div", "apply"))
             yield from (is_whole(var(name)) for p in parts if p.op == "mul" for name in sorted(p.free))
             yield rel(high, ">=", low)
+        elif node.op == "sum" and high.op == "inf":
+            yield from (rel(ratio, "<", 1) for ratio in _ratios(node))
     elif node.op == "pow" and node.args[1].op != "num":
         yield from _signed(node.args[0], ">")
     elif node.op in FUNCTIONS or node.op in ("div", "pow"):
         for part in conjuncts(domain(node)):
             is_sign = part.op in (">", ">=", "!=") and part.args[1] is num(0)
             yield from _signed(part.args[0], part.op) if is_sign else [part]
+
+
+def _ratios(series: Term) -> list[Term]:
+    """The q of a series in `q^k`, unless a factorial or another power may make it converge."""
+    body, index = series.args[:2]
+    varying = [(power, part) for power, part in factors(body) if index.value in part.free]
+    powers = [
+        (power, part) for power, part in varying if part.op == "pow" and index.value not in part.args[0].free
+    ]
+    if len(powers) != 1 or any(
+        part.op not in ("apply", "var") for row in varying if row not in powers for part in row[1:]
+    ):
+        return []
+    power, part = powers[0]
+    return [part.args[0]] if power > 0 and (1, index) in summands(part.args[1]) else []
 
 
 def _shared_factors(step: Term, kinds: Kinds) -> list[Term]:

@@ -30,7 +30,13 @@ def _squares_apart(node: Term, is_averaged: bool = False) -> Term:
     if not node.args or node.op == "apply":
         return node
     is_squared_norm = node.op == "pow" and node.args[0].op == "norm"
-    node = make(node.op, *(_squares_apart(arg, is_averaged or node.op in _MEANS) for arg in node.args))
+    node = make(
+        node.op,
+        *(
+            _squares_apart(arg, (is_averaged and node.op in _LINEAR) or node.op in _MEANS)
+            for arg in node.args
+        ),
+    )
     if node.op == "variance":
         return _term_by_term(node.args[0], lambda term: make("variance", term, *node.args[1:]))
     if node.op == "norm":

@@ -20,7 +20,7 @@ from .quantities import has_analysis, magnitudes, members, symbols, terms_of, un
 from .rewriting import in_space, over_finite_sets, random_sizes, replaced, space_of, with_shared_totals_named
 from .roles import Role
 from .sampling import Sampler
-from .suprema import in_closed_form, is_over_the_same_sets
+from .suprema import in_closed_form
 
 MAX_FACTS, MAX_DEFINITIONS = 10, 6  # beyond the ranges of the step's own variables
 MAX_LINKS, MAX_FACT_SIZE = 6, 150
@@ -36,6 +36,7 @@ class Premises:
     added: tuple[Ordinary, ...] = ()
     basis: Basis | None = None  # for the reading in coordinates
     has_named_chances: bool = False  # each probability is an unknown number
+    is_termwise: bool = False  # its extrema are compared term by term, even those that have a closed form
 
     @cached_property
     def unfolded(self) -> list[Term]:
@@ -61,10 +62,9 @@ class Premises:
         formula = with_chances_named(formula) if self.has_named_chances else formula
         return self.basis.written_out(formula, self.notation) if self.basis else formula
 
-    @cached_property
+    @property
     def has_closed_forms(self) -> bool:
-        """Extrema over the same set on both sides are easier to compare term by term."""
-        return not self.notation.norms and not is_over_the_same_sets(self.step)
+        return not (self.notation.norms or self.is_termwise)
 
     @cached_property
     def _measure(self) -> Term | None:

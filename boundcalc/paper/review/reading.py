@@ -242,7 +242,10 @@ def _share_notation(passages: list[Passage], logarithm: str) -> None:
             ("space", notation.sets),
         ):
             subjects = subjects_of(passage.tree, notation) if passage.tree and sort in sorts else []
-            names.update(x.value if x.op == "var" else stem(x.args[0]) for x in subjects)
+            keys = {x.value if x.op == "var" else stem(x.args[0]) for x in subjects}
+            if sort == "matrix":  # "a matrix A, and n" or "the operator rho(A)" may stand beside the word
+                keys = {key for key in keys if key[0].isupper() or key not in notation.numbers}
+            names.update(keys)
 
 
 def subjects_of(tree: Node, notation: Notation) -> list[Term]:

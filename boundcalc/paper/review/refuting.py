@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from ...kernel.terms import INF, subterms
 from ...search import Budget, refute, structured
 from .findings import Finding
 from .ordinary import strongest
 from .premises import Premises, is_range
-from .quantities import has_analysis
+from .quantities import has_analysis, members
 from .rewriting import with_constant_integrands
 from .roles import Role
 from .sampling import portion
@@ -43,6 +44,8 @@ def refutation(reading: list[Premises], budget: Budget) -> Finding | None:
 
 def counterexample(premises: Premises, budget: Budget) -> Finding | None:
     is_structured = premises.claim.theories and not has_analysis(premises.claim.statement)
+    has_series = any(node.op == "sum" and node.args[3] is INF for node in subterms(premises.claim.statement))
+    is_structured = is_structured and not (has_series and not members(premises.claim.statement))
     outcome = (structured.refute if is_structured else refute)(premises.claim, budget)
     if outcome.verdict != "refuted":
         return None

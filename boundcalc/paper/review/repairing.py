@@ -56,7 +56,9 @@ def repairs(
         fitted = (edit for edit in _fitted(trial) if _is_eligible(edit, question, is_evident))
         tried = takewhile(lambda _: not budget.exhausted, chain(candidates, fitted))
         passing = ((gap, edit) for edit in tried if edit not in given and (gap := trial.gap(edit.step)) >= 0)
-        for _, edit in passing if step.op == "==" else sorted(passing, key=lambda row: _promise(*row, step)):
+        for _, edit in (
+            passing if step.op == "==" else sorted(passing, key=lambda row: _promise(row[0], row[1], step))
+        ):
             if budget.exhausted:
                 break
             if not _tells(edit, question, trial):
@@ -69,6 +71,8 @@ def repairs(
 
 
 def _is_eligible(edit: Edit, question: Question, is_evident: bool) -> bool:
+    if question.is_symmetric and edit.kind in ("sign", "operator", "direction", "exponent"):
+        return False
     if question.is_restricted and edit.kind not in ("sign", "constant", "factor"):
         return False  # for a projection or a bit, one power is as good as another
     return (is_evident and not _is_empty(edit.step)) or _may_tell(edit, question)
@@ -258,6 +262,10 @@ def _may_tell(edit: Edit, question: Question) -> bool:
         return question.continues and not _may_be_one(edit, question.readings[0])
     if _is_empty(edit.step) and not question.continues and left.op == "var":
         return False  # "f = f^{-1}" says something of f
+    if edit.kind == "norm":  # a norm with no label may be any of them
+        return not _is_empty(edit.step) and any(
+            n.op == "norm" and n.args[1:] for n in subterms(question.readings[0])
+        )
     if edit.kind == "offset":
         return question.continues and not _is_empty(edit.step)
     if edit.kind == "letter":  # on the left, or with equal sides, it would only undo a substitution
@@ -280,13 +288,16 @@ def _may_tell(edit: Edit, question: Question) -> bool:
 def _may_be_one(edit: Edit, step: Term) -> bool:
     """Whether the step may well say that a factor which it has just once is 1.
 
-    A count, a rate or a confidence is not, and neither is a logarithm or an exponential.
+    A count, a rate or a confidence is not, and neither is a logarithm or an exponential. But in a
+    norm the letter may be that of a sign or an isometry.
     """
     lone = unmatched(step) - unmatched(edit.step) | unmatched(step) - magnitudes(edit.step)
     nodes = list(subterms(edit.step, inside_binders=True))
     limits = (limit.free for node in nodes if node.op in BINDERS for limit in node.args[2:])
     curved = (magnitudes(node) for node in nodes if node.op in ("log", "exp"))
-    return not all(map(is_never_one, lone.difference(*limits, *curved)))
+    lone = lone.difference(*limits, *curved)
+    sized = (magnitudes(node) for node in subterms(step, inside_binders=True) if node.op in ("abs", "norm"))
+    return not all(map(is_never_one, lone)) or not all(map(lone.isdisjoint, sized))
 
 
 def _is_carried_over(term: Term, step: Term) -> bool:

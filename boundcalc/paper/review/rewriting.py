@@ -58,8 +58,11 @@ def over_finite_sets(node: Term) -> Term:
 
 
 def over_named_intervals(step: Term) -> Term:
-    """With a named set for the interval of each extremum, if both sides have one over each interval."""
-    if step.op not in RELATIONS:
+    """With a named set for the interval of each extremum, if both sides have one over each interval.
+
+    A strict inequality may hold over every finite set and still fail in the limit.
+    """
+    if step.op not in ("==", "<=", ">="):
         return step
     left, right = (
         {n.args[2:] for n in subterms(side, inside_binders=True) if _is_over_reals(n)} for side in step.args

@@ -15,6 +15,7 @@ from ...kernel.terms import (
     RELATIONS,
     ZERO,
     Term,
+    application,
     make,
     num,
     product,
@@ -29,16 +30,17 @@ from .quantities import magnitudes, members, operands
 # In the order in which they are tried.
 KINDS = (
     "direction", "constant", "factor", "sign", "exponent", "limit", "operator", "variable", "letter", "name",
-    "index", "offset",
+    "index", "offset", "norm",
 )  # fmt: skip
 
 _OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil", "sum": "prod"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _FACTORS = (num(2), num(4))
 _MOST_FACTORS, _MOST_NUMBERS, _LEAST_SHARED, _LEAST_LONG = 4, 6, 5, 10
-_SQUARED = frozenset({"norm", "abs", "var", "apply", "expect", "sum", "log", "add", "inner"})
+_SQUARED = frozenset({"norm", "abs", "var", "apply", "expect", "sum", "log", "add", "inner", "factorial"})
 _TOTALS = ("expect", "sum")  # a power may stand on the wrong side of these
 _DROPPED = ("var", "apply", "sqrt", "log", "exp", "pow")
+_NORMS = ((), (application("`1`"),), (application(r"`\infty`"),))
 _CURVED = ("sqrt", "log", "exp")
 
 
@@ -224,6 +226,8 @@ def _at(node: Term, names: list[Term], is_summand: bool, is_base: bool) -> Itera
                 yield from (("variable", _times(node, name, power)) for power in _lost_powers(node, name))
     if op in _SQUARED and not is_base:
         yield from (("exponent", node**2), ("exponent", make("sqrt", node)))
+    if op == "norm" and args[1:] in _NORMS:
+        yield from (("norm", make(op, args[0], *label)) for label in _NORMS)
     if op == "sqrt":
         yield "exponent", args[0]
     if op == "pow":

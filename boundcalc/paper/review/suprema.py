@@ -65,6 +65,13 @@ def is_over_the_same_sets(step: Term) -> bool:
     return len(domains) == 1 and {domain.op for domain in domains.pop()} == {"set"}
 
 
+def has_a_ball(term: Term) -> bool:
+    """Whether it ranges over a set that a norm describes. To the checker that set has no symmetry."""
+    return any(
+        node.op == "set" and "Vert" in node.args[0].value for node in subterms(term, inside_binders=True)
+    )
+
+
 def _ball(over: Term, point: Term) -> tuple[Term, ...] | None:
     """Its centre, its radius, and the label of the dual norm if that is not Euclidean."""
     named = over.args[0].value if over.op == "set" else ""

@@ -28,7 +28,9 @@ _ROUTINE = re.compile(
 _VAGUE = re.compile(
     r"approximate\w*|roughly|asymptotic\w*|heuristic\w*|informal\w*"
     r"|up\s+to\s+(?:a\s+)?(?:const|log|univ|mult|lower|first|second)|ignor\w+|neglect\w*|contradict\w*|absurd"
-    r"|may\s+(?:change|vary|differ)|line\s+to\s+line|impossible|wrong|incorrect\w*|false|mistake|modulo"
+    r"|may\s+(?:change|vary|differ)|line\s+to\s+line|impossible|incorrect\w*|modulo"
+    r"|\b(?:is|be|are)\s+(?:\w+\s+)?(?:wrong|false|a\s+mistake)|mistaken\w*|wrongly|falsely"
+    r"|\b(?:wrong|false)\s+(?:claim|step|proof|statement|\w*equa\w+|identity|bound|calculation)|common\s+mistake"
     r"|\bas\s+sets"
     r"|\b(?:to|at)\s+(?:first|second|leading)\W+order|in\s+the\s+limit|§\s*in\s+(?:distribution|law|expectation)"
     r"|dropping\s+(?:\w+\s+)?(?:constant|terms\s+(?:that\s+do\s+not|independent))|absorb\w+"

@@ -12,7 +12,7 @@ from ..read.parser import is_operand
 from ..read.spelling import GREEK_NAMES, OPERATORS, PROSE, VARIANTS
 from ..read.tree import APART, LEVELS, TOUCHING, Node, core_of, is_group, items_of, row_of
 from ..write.plain import plain
-from .arrays import is_whole_vector, multiplied
+from .arrays import is_dot_product, multiplied
 from .complaints import unexpected
 from .dots import filled_in
 from .opaque import forgiven
@@ -161,7 +161,7 @@ def read_product(row: Row) -> Term:
         inner_signs = row.signs()
         head, *rest = _adjacent(row)
         head = signed(head, inner_signs)
-        if operator.text == r"\cdot" and is_whole_vector(factors[-1], scope) and is_whole_vector(head, scope):
+        if operator.text == r"\cdot" and is_dot_product(factors[-1], head, scope):
             factors[-1:] = [make("inner", factors[-1], head), *rest]
         elif operator.kind == "*":
             factors += [head, *rest]

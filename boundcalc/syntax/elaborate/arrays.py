@@ -23,6 +23,7 @@ POWER = "`(#)^{#}`"
 _CHAIN = re.compile("`#( #)+`")
 _WRITTEN_OUT = re.compile(r"[dD]iag$|`\\operatorname\{(?:[dD]iag|[pb]?matrix)\}")
 _VECTOR_LETTERS = frozenset((*"buvwxyz", r"`\mathbf{1}`"))  # after a matrix
+_LETTER = re.compile(r"`?([a-z])(?![a-z])")  # that a name, or the template of a member, begins with
 _IDENTITIES = ("I", "I_bf")
 _MOST_MONOMIALS = 64  # a longer expansion would help no prover
 _MOST_COPIES = 4  # of a matrix that a power is written out as
@@ -73,12 +74,18 @@ def kind_of(term: Term, scope: Scope) -> str:
         first, last = kind_of(term.args[1], scope), kind_of(term.args[-1], scope)
         return COVECTOR if first == COVECTOR else MATRIX if last in (MATRIX, COVECTOR) else VECTOR
     if (key := key_of(term)) is not None:
-        return kind_of_name(key, scope)
+        return SCALAR if scope.paper and _is_entry(term) else kind_of_name(key, scope)
     if term.op in ("neg", "div", "sum", "expect", "integral", "lim"):
         return kind_of(term.args[0], scope)
     if term.op in ("add", "mul", "piecewise"):
         return next(filter(None, (kind_of(arg, scope) for arg in term.args)), SCALAR)
     return SCALAR
+
+
+def _is_entry(term: Term) -> bool:
+    """`A_{ij}` or `A_{ii}`. With other letters, as in `A_{i,t}`, it is as often a matrix of its own."""
+    is_doubly_indexed = term.op == "apply" and term.args[0].value.endswith("[#,#]")
+    return is_doubly_indexed and all(index.value in ("i", "j") for index in term.args[1:])
 
 
 def _is_transposed(term: Term) -> bool:
@@ -107,8 +114,8 @@ def note_matrix(term: Term, scope: Scope) -> None:
 def transposed(term: Term, scope: Scope) -> Term:
     scope.has_arrays = True
     note_matrix(term, scope)
-    if _is_transposed(term):
-        return term.args[1]
+    if _is_transposed(term) or is_identity(term):
+        return term.args[1] if _is_transposed(term) else term
     if is_chain(term):
         return _chain([transposed(factor, scope) for factor in reversed(term.args[1:])])
     if term.op in ("add", "neg", "mul", "div") and kind_of(term, scope) in (MATRIX, COVECTOR):
@@ -143,6 +150,22 @@ def is_whole_vector(term: Term, scope: Scope) -> bool:
     return not (scope.paper and is_indexed) or any(
         "_bf" in key or "_vec" in key or "nabla" in key for key in keys
     )
+
+
+def is_dot_product(left: Term, right: Term, scope: Scope) -> bool:
+    r"""Whether a `\cdot` is an inner product. In `g_t \cdot x_t` it has both readings."""
+    if is_whole_vector(left, scope) and is_whole_vector(right, scope):
+        return True
+    operands = [*_operands(left), *_operands(right)]
+    letters = [_LETTER.match(key_of(operand) or "") for operand in operands]
+    if (
+        not scope.paper
+        or not all(letters)
+        or any(side.op in ("var", "mul", "div", "pow") for side in (left, right))
+    ):
+        return False
+    known = scope.notation.vectors | scope.notation.iterates
+    return any(letter and letter[1] in known for letter in letters) and bool(scope.choose("dot product"))
 
 
 def _operands(term: Term) -> list[Term]:

@@ -94,6 +94,7 @@ def infer_notation(trees: Iterable[Node], functions: Iterable[Node] = ()) -> Not
     notation.vectors -= numbers | squared | notation.matrices
     notation.vectors = {name for name in notation.vectors if not name[0].isupper() and name[0] != "`"}
     notation.integers -= reals
+    notation.numbers = numbers | notation.integers
     return notation
 
 
@@ -183,6 +184,7 @@ def _numbers(nodes: Iterable[Term]) -> Iterator[str]:
     for node in nodes:
         if node.op in ("div", "pow"):
             parts = node.args[1:] if node.op == "div" else node.args
+            parts = parts[0].args if node.op == "div" and parts[0].op == "mul" else parts
         else:
             parts = (
                 node.args[1:]

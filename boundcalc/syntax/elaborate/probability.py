@@ -18,7 +18,7 @@ from ..read.tree import (
     unbraced,
     walk,
 )
-from .arrays import is_listed, multiplied
+from .arrays import MATRIX, function_of_array, is_listed, kind_of, multiplied
 from .binders import bind
 from .opaque import opaque, template_of
 from .powers import raised
@@ -29,6 +29,7 @@ from .symbols import symbol_of
 
 _WORDS = {"Pr": "prob", "Prob": "prob", "Var": "variance", "indicator": "indicator", "var": "variance"}
 _LETTERS = {"E": "expect", "P": "prob", "V": "variance", "I": "indicator", "1": "indicator"}
+_SIGNS = {"<": "Lt", "<=": "Le", ">": "Gt", ">=": "Ge"}  # in the name of a spectral projector
 _BRACKETS = ("()", "[]", "\\{\\}")
 _MAY_MEASURE = frozenset({*_WORDS, *_LETTERS, "bb", "bf", "rm", "sf", "{}"})
 MEASURES = ("expect", "variance", "prob")
@@ -144,7 +145,12 @@ def _is_likely(op: str, core: Node, marks: list[Node], bracket: Node, scope: Sco
 def _bracketed(row: Row, op: str, first: Node, bracket: Node, after: list[Node]) -> Term:
     scope, inside = row.scope, bracket.children[0]
     if op == "indicator":
-        return raised(row, make(op, read_event(inside, scope)), after)
+        event = read_event(inside, scope)
+        if scope.paper and event.op in _SIGNS and any(kind_of(side, scope) == MATRIX for side in event.args):
+            return raised(
+                row, function_of_array(f"indicator{_SIGNS[event.op]}", list(event.args), MATRIX, scope), after
+            )
+        return raised(row, make(op, event), after)
     if inside.kind == "semicolons" and len(inside.parts) == 2 and not inside.source.latex:
         body, label = inside.parts
         is_written = scope.mode is Mode.PRINTED or items_of(label)[0].kind == "quoted"

@@ -47,6 +47,7 @@ class Notation:
 
     functions: set[str] = field(default_factory=set)
     scalars: set[str] = field(default_factory=set)  # seen as values: other than before a bracket
+    numbers: set[str] = field(default_factory=set)  # seen where no vector or matrix can stand
     vectors: set[str] = field(default_factory=set)
     matrices: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)

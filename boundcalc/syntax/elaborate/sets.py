@@ -235,6 +235,9 @@ def _arrays(subjects: list[Term], node: Node, scope: Scope) -> list[Term]:
         raise node.error("unsupported: this set; write its bounds as relations")
     size = size.children[0] if is_group(size, "()") else size
     is_matrix = any(item.text in (r"\times", "*", "x") for item in items_of(size)[1:-1])
+    is_matrix &= not (
+        scope.paper and [item.text for item in items_of(size)[-2:]] == [r"\times", "1"]
+    )  # a column
     (scope.notation.matrices if is_matrix else scope.notation.vectors).update(filter(None, keys))
     scope.has_arrays = True
     scope.evidence.dimensions += [] if is_matrix else [size]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..read.spelling import COMPARISONS
-from ..read.tree import LEVELS, Node, items_of, names_in, unbraced
+from ..read.tree import LEVELS, TOUCHING, Node, items_of, names_in, unbraced
 from .names import is_word
 from .scope import Mode, Scope
 from .symbols import CONSTANTS, Symbol, member_of, symbol_of
@@ -16,10 +16,10 @@ def is_sum(node: Node) -> bool:
 
 
 def is_iverson(bracket: Node) -> bool:
-    """`[i = j]`, which is 1 if it holds and 0 if not."""
+    """`[i = j]`, which is 1 if it holds and 0 if not. After a space it may be a reason instead."""
     inside = bracket.children[0]
     is_relation = inside.kind == "chain" and all(sign.text in COMPARISONS for sign in inside.joints)
-    return bracket.text == "[]" and is_relation
+    return bracket.text == "[]" and is_relation and bracket.gap == TOUCHING
 
 
 def family_of(symbol: Symbol, scope: Scope) -> str:

@@ -18,10 +18,13 @@ _PUNCTUATION = (",", ";", ".")
 _SYMBOLIC_WORDS = {r"\because": "because", r"\therefore": "hence"}
 _LISTS = re.compile(r"array|[dr]?cases\*?")
 _WORDS = re.compile(r"\\(?:text[a-z]*|mbox|emph)\s*\{(\s?)")
-_SPACED_WORDS = re.compile(r"(?<![\\a-zA-Z_^])[A-Za-z][a-z]{3,}(?:\\[ ;,:]|~)+\s*[A-Za-z]")  # in maths italic
+_SPACED_WORDS = re.compile(  # three or more in maths italic, of which two are long
+    r"(?=(?:.*?(?<![\\a-z])[a-z]{4}){2})\(\s*[A-Za-z]{2,}(?:(?:\\[ ;:]|~)+[^\\~]+){2,}\)"
+)
 _WORD = r"\\(?:text|math)[a-z]*\{[A-Z][\w -]+\}"
 _MARKS = r"(?:(?:\*|\\(?:star|ast|d?dagger|[a-z]+suit))\s*)+|\\(?:text|math)rm\{(?:[ivxIVX]+|[A-Za-z])\}"
 _TAG = re.compile(rf"[([]\s*(?:\d+(?:\.\d+)*[a-z]?|[ivx]+|[IV]+|[A-Za-z]|{_MARKS}|{_WORD})\s*[)\]]")
+_STARS = re.compile(r"\((?:\s*(?:\*|\\(?:star|ast|d?dagger)))+\s*\)")
 _TICKS = (r"\checkmark", r"\square", r"\Box", r"\blacksquare")
 
 
@@ -127,6 +130,7 @@ def _without_tag(row: list[Node]) -> tuple[list[Node], Node | None]:
     while start > 1 and row[start - 1].kind == "dots":
         start -= 1
     is_set_off = any(item.gap >= APART for item in row[start:end]) or row[start].spelt in _TICKS
+    is_set_off |= bool(_STARS.fullmatch(row[start].spelt))  # which no factor could be
     is_finished = is_operand(row[start - 1]) or row[start - 1].kind in (*_PUNCTUATION, "text")
     return ([*row[:start], *row[end:]], row[end - 1]) if is_set_off and is_finished else (row, None)
 
@@ -249,7 +253,7 @@ def _is_remark(item: Node, clause: Clause, rest: list[Node]) -> bool:
             0
         ]
         is_wordy = first.kind in ("text", "for") or (is_set_off and bool(_WORDS.match(first.spelt)))
-        is_wordy |= clause.is_whole and _ends_with(rest) and bool(_SPACED_WORDS.search(item.spelt))
+        is_wordy |= clause.is_whole and _ends_with(rest) and bool(_SPACED_WORDS.fullmatch(item.spelt))
         has_text = is_set_off and any(node.kind == "text" for node in walk(item))
         return (is_wordy or has_text) and not awaits_operand and (bool(clause.items) or not rest)
     word = _WORDS.match(item.spelt) if item.kind == "name" else None

@@ -28,9 +28,9 @@ class Attempt(NamedTuple):
 
 def opening(axes: Sequence[str], has_labels: bool) -> Iterator[Attempt]:
     """Most false claims fail at a random instance with all sizes 1, 2 or 3."""
-    for variant, rank in [(0, 0), (0, 1), *([(1, 0), (1, 1)] if has_labels else [])]:
+    for variant, rank in [(0, 0), (0, 1), *([(1, 0), (1, 1)] if has_labels else []), (0, 2)]:
         yield Attempt(_all_at(axes, rank), variant, GLANCE)
-    yield Attempt(staggered(axes, 2), 0, GLANCE)
+    yield Attempt(staggered(axes, 1), 0, GLANCE)
 
 
 def staggered(axes: Sequence[str], rank: int) -> Wish:
