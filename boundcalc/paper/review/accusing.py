@@ -3,7 +3,7 @@
 Half of all steps rest on such a fact, so a counterexample alone accuses nobody. A step is suspect only if
 no fact from outside looks like the cause:
 
-- one small edit makes it provable, and not merely by making its sides the same; or
+- one small edit makes it provable or an identity, and not merely by making its sides the same; or
 - it compares two numbers, or is an equation with the same quantities on both sides; or
 - it is an inequality between the same quantities that fails wherever they are positive; or
 - it is a lemma about plain numbers, each of which has its range.
@@ -22,8 +22,8 @@ from .confirming import confirmation
 from .excuses import is_excused
 from .findings import Finding, Question
 from .ordinary import NEEDED, SIGN, is_never_one
-from .premises import Premises
-from .quantities import atoms, factors_of_products, is_arithmetic, members
+from .premises import Premises, is_range
+from .quantities import atoms, factors_of_products, has_analysis, is_arithmetic, members
 from .repairing import repairs
 from .roles import Role
 from .suprema import has_a_ball
@@ -60,14 +60,23 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     for edit, premises in chain(first, found):
         if repair := confirmation([premises], budget):
             return Finding("suspect", reason or "one small edit makes it provable", slip=edit, repair=repair)
+        if question.continues and not question.is_one_by_one and _is_an_identity(premises):
+            reason = reason or "one small edit seems to make it an identity"
     # Only the words say which names the constant of an O(...) may depend on.
     needs_repair = question.is_restricted or question.has_more_readings
     needs_repair |= (question.is_inline and reason != _NUMBERS) or "asymptotics" in close[0].claim.theories
     return Finding("suspect", reason) if reason and not needs_repair else None
 
 
+def _is_an_identity(edited: Premises) -> bool:
+    """An equation that holds on samples which only ranges restrict is no accident, even with no proof."""
+    is_sampled = not has_analysis(edited.claim.statement) and all(map(is_range, edited.facts))
+    return edited.step.op == "==" and is_sampled and bool(edited.up_to(SIGN).seems)
+
+
 def _evident_failure(choices: list[Premises], question: Question) -> str:
-    for premises in choices:
+    # A definition may have no value where the step uses it, as (exp(u) - 1)/u has none at 0.
+    for premises in (c for c in choices if not c.definitions or c.typical.seems is not None):
         step = premises.unfolded[0]
         core = residual(step)
         is_among_equals = atoms(core.args[0]) == atoms(core.args[1])

@@ -254,7 +254,7 @@ def _at(node: Term, names: list[Term], is_summand: bool, is_base: bool) -> Itera
 
 
 def _in_an_equation(node: Term) -> Iterator[tuple[str, Term]]:
-    """A count that is off by one, a sum for a product, and a function on the wrong side of a total.
+    """A count that is off by one, a sum for a product, a fraction upside down, or a root of a whole sum.
 
     One of these will mend almost any inequality, and so is no evidence there.
     """
@@ -269,6 +269,13 @@ def _in_an_equation(node: Term) -> Iterator[tuple[str, Term]]:
     for place in range(1, len(node.args)) if node.op == "mul" and len(node.args) <= 4 else ():
         before, after = product(node.args[:place]), product(node.args[place:])
         yield from (("operator", before + after), ("operator", before / after))
+    parts = list(factors(node)) if node.op == "div" else []
+    above, below = ([part for power, part in parts if power == side and part.op == "var"] for side in (1, -1))
+    for one, other in ((one, other) for one in above for other in below if len(parts) > 2):
+        yield (
+            "operator",
+            product_of([(-power if part in (one, other) else power, part) for power, part in parts]),
+        )
     inner = node.args[0] if node.args else node
     if (node.op in _CURVED and inner.op in _TOTALS) or (node.op in _TOTALS and inner.op in _CURVED):
         yield "operator", _with_argument(inner, 0, _with_argument(node, 0, inner.args[0]))

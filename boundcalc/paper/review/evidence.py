@@ -1,0 +1,124 @@
+"""Whether an edit that mends a step is evidence of a slip, or only stands in for a fact from outside."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from ...kernel.sorts import scalar_sort
+from ...kernel.terms import BINDERS, ONE, Term, subterms
+from ...search.layers import factors, residual, shape, summands
+from .findings import Question
+from .ordinary import NEEDED, TYPICAL, Ordinary, is_never_one
+from .premises import MAX_LINKS, is_range
+from .quantities import has_extremum, magnitudes, members, unmatched
+from .slips import Edit
+from .trials import Trial
+
+
+def is_empty(step: Term) -> bool:
+    """Nobody meant to write that a term equals itself, or that a probability is at most 1."""
+    small, large = residual(step).args
+    if step.op[0] == ">":
+        small, large = large, small
+    return shape(step.args[0]) is shape(step.args[1]) or (small.op == "prob" and large is ONE)
+
+
+def may_tell(edit: Edit, question: Question) -> bool:
+    left, right = edit.step.args
+    is_rearranged = (
+        edit.step.op == "==" and edit.kind != "variable" and (left is not right or question.is_reworded)
+    )
+    if is_empty(edit.step) and not is_rearranged:
+        return False
+    if edit.new in (left, right) and edit.new.op == "num":
+        return False  # a value that is stated outright comes from somewhere
+    if edit.new is left and edit.kind in ("index", "name"):
+        return False  # an update, which would be left saying that nothing changes
+    if has_extremum(left) != has_extremum(right) and edit.old.free - edit.new.free - edit.step.free:
+        return False  # "max f = f(x)" is how one says that x is best
+    if edit.kind == "variable" and any(side.op == "num" for side in residual(edit.step).args):
+        return False  # a factor that is the whole of the other side
+    if edit.step.op == "==" and edit.kind == "variable":
+        return question.continues and not _may_be_one(edit, question.readings[0])
+    if is_empty(edit.step) and not question.continues and left.op == "var":
+        return False  # "f = f^{-1}" says something of f
+    if edit.kind == "norm":  # a norm with no label may be any of them
+        return not is_empty(edit.step) and any(
+            n.op == "norm" and n.args[1:] for n in subterms(question.readings[0])
+        )
+    if edit.kind == "offset":
+        return question.continues and not is_empty(edit.step)
+    if edit.kind == "letter":  # on the left, or with equal sides, it would only undo a substitution
+        return question.continues and left is question.readings[0].args[0] and not is_empty(edit.step)
+    if edit.step.op == "==":
+        return not (edit.kind in ("index", "name") and (question.cites or question.is_inline))
+    if edit.kind == "factor" and _is_carried_over(edit.old, question.readings[0]):
+        return False  # as in "by optimality, f <= f + change"
+    if edit.kind == "variable" and all(
+        edit.new is not part for side in (left, right) for _, part in summands(side)
+    ):
+        return False  # deep inside an inequality, some factor will always do
+    if edit.kind in ("direction", "operator") and has_extremum(left) != has_extremum(right):
+        return False  # "max f <= f(x)" is how one says that x is best
+    if edit.kind == "direction":
+        return question.is_contrary or not (question.cites or question.is_inline)
+    return edit.kind != "index" and not question.is_inline  # the sequence may be monotone
+
+
+def _may_be_one(edit: Edit, step: Term) -> bool:
+    """Whether the step may well say that a factor which it has just once is 1.
+
+    A count, a rate or a confidence is not, and neither is a logarithm or an exponential. But in a
+    norm the letter may be that of a sign or an isometry.
+    """
+    lone = unmatched(step) - unmatched(edit.step) | unmatched(step) - magnitudes(edit.step)
+    nodes = list(subterms(edit.step, inside_binders=True))
+    limits = (limit.free for node in nodes if node.op in BINDERS for limit in node.args[2:])
+    changed = {part for _, part in {*factors(edit.old)} ^ {*factors(edit.new)}}
+    unrooted = (part.args[0] if part.op == "sqrt" else part for part in changed)
+    curved = (magnitudes(part) for part in unrooted if part.op in ("log", "exp"))
+    lone = lone.difference(*limits, *curved)
+    sized = (magnitudes(node) for node in subterms(step, inside_binders=True) if node.op in ("abs", "norm"))
+    return not all(map(is_never_one, lone)) or not all(map(lone.isdisjoint, sized))
+
+
+def _is_carried_over(term: Term, step: Term) -> bool:
+    """Whether both sides have the term, and one side has no terms but those of the other."""
+    left, right = ({*summands(side)} for side in step.args)
+    return (left <= right or right <= left) and {*summands(term)} <= left & right
+
+
+def tells(edit: Edit, question: Question, trial: Trial) -> bool:
+    """Whether an edit that mends the step is evidence of a slip.
+
+    Many edits weaken an inequality until it holds. So there an edit must leave it sharp. A short equation
+    between unknown things, as `E[-X] == E[X]`, more often states a fact about them than a calculation.
+    """
+    if edit.kind == "direction":
+        bare = replace(trial.choice, step=edit.step, facts=()).up_to(NEEDED)
+        return question.is_contrary or (not question.is_in_line and bool(bare.seems))
+    if edit.kind == "operator" and sum(not is_range(fact) for fact in trial.choice.facts) > MAX_LINKS:
+        return False  # so many facts can make almost any change of form come out right
+    if edit.step.op != "==":
+        if edit.kind == "variable" and trial.choice.loose - unmatched(edit.step):
+            return False  # a second copy of the one quantity that an outside fact would be about
+        added = tuple(c for c in trial.failing.added if not _is_a_guess(c, edit))
+        unaided = replace(trial.failing, step=edit.step, added=added)
+        return trial.is_sharp(edit) and bool(unaided.seems)
+    choice = trial.choice
+    is_short = question.is_inline or any(side.op == "num" for side in choice.step.args)
+    if is_short and not (choice.definitions or scalar_sort(choice.step)):
+        return False
+    return not _has_kinks(edit.step) or bool(replace(choice, step=edit.step).up_to(NEEDED).seems)
+
+
+def _is_a_guess(condition: Ordinary, edit: Edit) -> bool:
+    """No evidence is a constant that fits our `delta <= 1/2`, nor a `2*f(x)` that fits our `f(x) > 0`."""
+    is_half = condition.level == TYPICAL and condition.formula.op == "<="
+    is_signed = edit.kind == "sign" or (edit.kind == "factor" and edit.old.op == "apply")
+    return is_half or (is_signed and condition.level > NEEDED and bool(members(condition.formula)))
+
+
+def _has_kinks(step: Term) -> bool:
+    """Then its truth may turn on signs, and the ordinary ones are only a guess."""
+    return any(node.op in ("abs", "min", "max") for node in subterms(step, inside_binders=True))

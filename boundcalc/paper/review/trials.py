@@ -1,0 +1,130 @@
+"""Testing edited steps on samples: whether one holds, and how tightly."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import cached_property
+
+from flint import fmpq
+
+from ...kernel.meaning.kinds import MEASURES
+from ...kernel.terms import ONE, Term, make, num, rel, subterms
+from ...search import Budget
+from ...search.structured.instances.screen import Screen
+from .ordinary import EXTREME
+from .premises import MAX_LINKS, Premises, is_range
+from .quantities import is_between_the_same, unmatched
+from .refuting import counterexample
+from .rewriting import replaced
+from .sampling import by_quadrature, portion
+from .slips import Edit
+
+MAX_SLOW_TESTS, MAX_HUNTS = 12, 1
+_NUMERIC = ("constant", "factor")
+_SHARP = num(1, 20)
+
+
+class Trial:
+    """Edited steps under the premises of a failing one. Most of them already fail where it does."""
+
+    def __init__(self, choice: Premises, budget: Budget) -> None:
+        self.choice, self.failing = choice, choice.typical
+        self.budget, self.tested, self.hunts = budget, dict[Term, bool](), 0
+
+    @cached_property
+    def screen(self) -> Screen:
+        return self._screen(self.failing)
+
+    @cached_property
+    def tight_screen(self) -> Screen | None:
+        """With each bound among its facts attained, which is where a sharp step is tight."""
+        facts = self.failing.facts
+        tight = tuple(
+            fact if is_range(fact) else replace(fact, formula=_attained(fact.formula)) for fact in facts
+        )
+        is_few = 0 < len(set(tight) - set(facts)) <= MAX_LINKS
+        return self._screen(replace(self.failing, facts=tight)) if is_few and self.screen.is_ready else None
+
+    def _screen(self, premises: Premises) -> Screen:
+        return Screen(replace(premises.unflattened, statement=self._rough(self.failing.step)), self.budget)
+
+    def _least_gap(self, step: Term) -> float:
+        least = self.screen.least_gap(self._rough(step)) if self.screen.is_ready else 1.0
+        if least >= 0 and self.tight_screen and self.tight_screen.is_ready:
+            return min(least, self.tight_screen.least_gap(self._rough(step)))
+        return least
+
+    def _rough(self, step: Term) -> Term:
+        return by_quadrature(self.failing.put_into(step))
+
+    def ratio(self, one: Term, other: Term) -> fmpq | None:
+        return self.screen.ratio(*self._rough(make("==", one, other)).args)
+
+    def gap(self, step: Term) -> float:
+        """How near it comes to failing in a sample. Below 0 if it does fail."""
+        if step.op != "==" and unmatched(self.failing.put_into(step)) - self.choice.tied:
+            return -1
+        return self._least_gap(step)
+
+    def holds(self, step: Term) -> bool:
+        if step not in self.tested and len(self.tested) < MAX_SLOW_TESTS:
+            edited = replace(self.failing, step=step)
+            self.tested[step] = bool(edited.seems) and not _is_idle(edited, self.budget)
+        return self.tested.get(step, False)
+
+    def is_sharp(self, edit: Edit) -> bool:
+        """Whether somewhere it holds by much less than its size, and than the written step fails by.
+
+        A constant is often sharp only at one ratio or for a huge n, so for one the samples are searched.
+        """
+        step = edit.step
+        scale = make("min", _excess(self.failing.step), make("abs", step.args[0]) + make("abs", step.args[1]))
+        is_slack = rel(_SHARP * scale + _excess(step), "<=", 0)
+        is_numeric = edit.kind in _NUMERIC or edit.old.op == "num"
+        is_one_sided = not is_between_the_same(step)
+        if is_numeric and is_one_sided and self._is_slack_when_large(is_slack):
+            return False  # a fact about the term on one side may well gain a power of n
+        if self._least_gap(is_slack) < 0:
+            return True
+        sizes = (self.failing, self.choice.up_to(EXTREME))
+        if not (is_numeric and self.holds(step)):
+            return False
+        if any(replace(size, step=is_slack).seems is False for size in sizes):
+            return True
+        self.hunts += 1
+        is_worth_it = self.hunts <= MAX_HUNTS and self.screen.is_ready
+        return is_worth_it and bool(
+            counterexample(replace(self.failing, step=is_slack), portion(self.budget, 0.1))
+        )
+
+    def _is_slack_when_large(self, is_slack: Term) -> bool:
+        large = (c for c in self.choice.up_to(EXTREME).added if c.level == EXTREME and c.formula.op == ">=")
+        added = (*self.failing.added, *large)
+        return added != self.failing.added and bool(replace(self.failing, step=is_slack, added=added).seems)
+
+
+def _attained(bound: Term) -> Term:
+    if bound.op == "forall":
+        return make("forall", _attained(bound.args[0]), *bound.args[1:])
+    return make("==", *bound.args) if bound.op in ("<=", ">=") else bound
+
+
+def _is_idle(edited: Premises, budget: Budget) -> bool:
+    """Whether a repair holds whatever the value of a quantity that it has just once, as `P[A] <= 2` does."""
+    bare, step = replace(edited, facts=tuple(filter(is_range, edited.facts))), edited.unfolded[0]
+    left, right = ({n.op for n in subterms(side, inside_binders=True)} & set(MEASURES) for side in step.args)
+    is_tail_bound = {"prob"} in (left, right) and not (left and right)
+    unaided = replace(edited, facts=(), definitions=())
+    is_free = step.op != "==" and unmatched(edited.step) and unaided.typical.seems
+    if is_free and not counterexample(unaided.typical, portion(budget, 0.05)):
+        return True  # samples alone are too small to outweigh a large constant
+    if is_tail_bound and step.op != "==":
+        small = edited.step.args[edited.step.op[0] == ">"]
+        if small.op == "prob" and replace(edited, step=replaced(edited.step, {small: ONE})).seems:
+            return True
+    return (is_tail_bound or (step.op != "==" and bool(unmatched(step) - bare.tied))) and bool(bare.seems)
+
+
+def _excess(step: Term) -> Term:
+    small, large = step.args if step.op[0] == "<" else step.args[::-1]
+    return small - large
