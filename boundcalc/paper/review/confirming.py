@@ -99,7 +99,10 @@ def _proof(premises: Premises, tried: set[Claim], budget: Budget) -> Finding | N
         if chosen.claim in tried:
             continue
         tried.add(chosen.claim)
-        share = portion(budget, _WITH_RANGES if all(map(is_range, chosen.facts)) else _WITH_FACTS)
+        # The prover may divide by a factor of a product, and so need a sign that the samples find idle.
+        may_need_signs = chosen.added != premises.added and any(n.op == "prod" for n in subterms(chosen.step))
+        is_bare = all(map(is_range, chosen.facts)) and not may_need_signs
+        share = portion(budget, _WITH_RANGES if is_bare else _WITH_FACTS)
         outcome = prove(chosen.claim, share)
         if outcome.verdict == "proved":
             added, used = strongest(chosen.added), (*chosen.definitions, *chosen.facts)
@@ -113,7 +116,7 @@ def _proof(premises: Premises, tried: set[Claim], budget: Budget) -> Finding | N
                 added,
                 chosen.names,
             )
-        if outcome.verdict == "unknown" and share.exhausted:
+        if outcome.verdict == "unknown" and share.exhausted and not may_need_signs:
             return None  # more hypotheses that the samples find idle would not help
     return None
 
