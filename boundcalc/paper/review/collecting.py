@@ -289,7 +289,7 @@ class _Collector:
         is_explained = bool(link.remarks) or may_reach_equality(passage.mention)
         before = None if link.continues else self._row_above(link, passage)
         is_qualified = self.caveats.qualifies(step, link, passage, words, facts)
-        is_qualified |= not link.continues and self._may_redefine(step, facts, scope)
+        is_qualified |= not link.continues and self._may_redefine(step, facts, scope, before)
         return Question(
             tuple(terms),
             self.notation,
@@ -313,8 +313,10 @@ class _Collector:
             before=None if is_explained else before,
         )
 
-    def _may_redefine(self, step: Term, facts: tuple[Fact, ...], scope: Scope) -> bool:
-        """Outside a proof, the definition in another section or in an algorithm may be given up."""
+    def _may_redefine(self, step: Term, facts: tuple[Fact, ...], scope: Scope, before: Fact | None) -> bool:
+        """Outside a proof, a definition in another section, an algorithm or the row above may lapse."""
+        if step.op == "==" and scope.kind == "section" and before and before.head is step.args[0]:
+            return True
         olds = [f for f in facts if step.op == "==" and scope.kind == "section" and f.head is step.args[0]]
         return any(old.formula in old.provisos or old not in self.ledger.visible(scope) for old in olds)
 

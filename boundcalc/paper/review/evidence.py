@@ -38,6 +38,8 @@ def may_tell(edit: Edit, question: Question) -> bool:
         return False  # "max f = f(x)" is how one says that x is best
     if edit.kind == "variable" and any(side.op == "num" for side in residual(edit.step).args):
         return False  # a factor that is the whole of the other side
+    if edit.kind == "variable" and question.is_one_by_one and any(p.op == "apply" for p in _changed(edit)):
+        return False  # it may be a unit vector, which is 1 there
     if edit.step.op == "==" and edit.kind == "variable":
         return question.continues and not _may_be_one(edit, question.readings[0])
     if is_empty(edit.step) and not question.continues and left.op == "var":
@@ -46,6 +48,8 @@ def may_tell(edit: Edit, question: Question) -> bool:
         return not is_empty(edit.step) and any(
             n.op == "norm" and n.args[1:] for n in subterms(question.readings[0])
         )
+    if edit.kind == "exponent" and edit.new is ONE and edit.old.op == "var" and question.readings[1:]:
+        return False  # the superscript may be a label
     if edit.kind == "offset":
         return question.continues and not is_empty(edit.step)
     if edit.kind == "letter":  # on the left, or with equal sides, it would only undo a substitution
@@ -74,12 +78,16 @@ def _may_be_one(edit: Edit, step: Term) -> bool:
     lone = unmatched(step) - unmatched(edit.step) | unmatched(step) - magnitudes(edit.step)
     nodes = list(subterms(edit.step, inside_binders=True))
     limits = (limit.free for node in nodes if node.op in BINDERS for limit in node.args[2:])
-    changed = {part for _, part in {*factors(edit.old)} ^ {*factors(edit.new)}}
-    unrooted = (part.args[0] if part.op == "sqrt" else part for part in changed)
+    unrooted = (part.args[0] if part.op == "sqrt" else part for part in _changed(edit))
     curved = (magnitudes(part) for part in unrooted if part.op in ("log", "exp"))
     lone = lone.difference(*limits, *curved)
     sized = (magnitudes(node) for node in subterms(step, inside_binders=True) if node.op in ("abs", "norm"))
     return not all(map(is_never_one, lone)) or not all(map(lone.isdisjoint, sized))
+
+
+def _changed(edit: Edit) -> set[Term]:
+    """The factors that it adds or takes away."""
+    return {part for _, part in {*factors(edit.old)} ^ {*factors(edit.new)}}
 
 
 def _is_carried_over(term: Term, step: Term) -> bool:

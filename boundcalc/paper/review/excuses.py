@@ -71,7 +71,9 @@ def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
     if question.cites and len({shape(_unsigned(side)) for side in step.args}) == 1:
         yield replace(typical, step=_unsigned(step))
     if step.op == "==":
-        yield from (_with(typical, side) for side in islice(_sides_of_kinks(step), _MOST_TRIED))
+        yield from (
+            _with(typical, side) for side in islice(_sides_of_kinks(premises.unfolded[0]), _MOST_TRIED)
+        )
         yield from (replace(typical, step=mirrored) for mirrored in _mirror_images(premises))
 
 

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from ...kernel.claim import is_whole
 from ...kernel.context import assuming
+from ...kernel.errors import Unsupported
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, ZERO, Term, any_of, make, negate, num, rel, substitute, subterms, total
 from ...kernel.terms import replace as put
@@ -118,7 +120,8 @@ def instances(fact: Fact, step: Term) -> Iterator[Fact]:
                 continue
             under = (c for c in fact.under if not (fact.role is Role.DEFINITION and c.op == "member"))
             conditions = [substitute(c, values) for c in under if c.free & (moved | names)]
-            found[_over(substitute(fact.formula, values), conditions, bound)] = None
+            with suppress(Unsupported):  # a condition such as an order has no negation
+                found[_over(substitute(fact.formula, values), conditions, bound)] = None
     for formula in list(found)[:MAX_INSTANCES] or [fact.formula]:
         yield replace(fact, formula=formula)
 

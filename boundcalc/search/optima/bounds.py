@@ -14,6 +14,7 @@ from ...kernel.claim import Claim
 from ...kernel.context import assuming
 from ...kernel.errors import Undecided, Undefined
 from ...kernel.inferences.optima import LOWER_END, UPPER_END, Optimum, optima_in
+from ...kernel.meaning.kinds import labels
 from ...kernel.sorts import scalar_sort, sort_of
 from ...kernel.terms import INF, ONE, RELATIONS, ZERO, Term, conjuncts, fresh, rel, replace, substitute
 from ...numerics.inversion import isolate
@@ -68,7 +69,8 @@ class Proposer:
             term.op in ("add", "mul", "neg", "div", "pow", "sqrt", "log", "exp")
             or self.optimum.x.value in term.free
         ):
-            return replace(term, {arg: self._scalar(arg) for arg in term.args if sort_of(arg) == "t"})
+            operands = (arg for arg in term.args if sort_of(arg) == "t" and arg not in labels([term]))
+            return replace(term, {arg: self._scalar(arg) for arg in operands})
         taken = [*self.optimum.claim.variables, self.optimum.x.value, *(v.value for v in self.parts.values())]
         return self.parts.setdefault(term, fresh("total", taken))
 
