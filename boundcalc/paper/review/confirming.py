@@ -10,10 +10,9 @@ from ...kernel.claim import Claim
 from ...kernel.meaning.kinds import ALL_REALS
 from ...kernel.terms import BINDERS, Term, make, subterms
 from ...search import Budget, prove
-from .aligning import differing_parts, with_indices_shifted
+from .aligning import differing_parts
 from .facts import Fact
 from .findings import Finding
-from .means import measure_of, under_one_measure, with_starts_averaged
 from .ordinary import NEEDED, RANGE, TYPICAL, is_contradicted, strongest
 from .premises import Premises, is_range
 from .quantities import is_analytic, magnitudes, symbols
@@ -53,6 +52,7 @@ def confirmation_by_parts(premises: Premises, budget: Budget) -> Finding | None:
     if finding.outcome and not finding.outcome.claim.integers.isdisjoint(reals):
         return None  # the letter counts elsewhere, but not here
     reason = "where its sides have a value; the certificate is for the parts in which they differ"
+    reason += f", {finding.reason}" if finding.reason else ""
     return replace(finding, standing="conditional", reason=reason, statement=premises.step)
 
 
@@ -133,24 +133,21 @@ def _rewording(premises: Premises) -> str:
     """How the claim of the certificate differs from the step, where that needs no condition."""
     if premises.basis:
         return "with vectors written out in coordinates"
-    return (
-        "with the index of a sum shifted" if with_indices_shifted(premises.step) is not premises.step else ""
-    )
+    if premises.has_shifted_sums:
+        return "with the index of a sum shifted"
+    return "with its one kind of expectation or probability as the plain one" if premises.measure else ""
 
 
 def _caveat(premises: Premises) -> str:
     written = make("and", premises.step, *(fact.formula for fact in (*premises.definitions, *premises.facts)))
     closed = in_closed_form(written) if premises.has_closed_forms else written
-    formulas = (
-        under_one_measure(formula, measure_of(premises.step))
-        for formula in (premises.step, *(f.formula for f in premises.facts))
-    )
-    if any(with_starts_averaged(formula) is not formula for formula in formulas):
-        return "for a first iterate that is not random"
-    if _has_infinite_set(closed):
-        return "for finite sets in the place of infinite ones"
     is_unconstrained = closed is not written and _unconstrained(written) > _unconstrained(closed)
-    return "for an extremum over the whole space" if is_unconstrained else ""
+    caveats = {
+        "for a first iterate that is not random": premises.has_a_fixed_start,
+        "for finite sets in the place of infinite ones": _has_infinite_set(closed),
+        "for an extremum over the whole space": is_unconstrained,
+    }
+    return ", and ".join(words for words, applies in caveats.items() if applies)
 
 
 def _unconstrained(formula: Term) -> int:

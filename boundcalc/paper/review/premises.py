@@ -55,19 +55,33 @@ class Premises:
         return with_indices_shifted(with_shared_totals_named(self._written_out(step) or step))
 
     def _written_out(self, formula: Term) -> Term | None:
-        formula = in_space(reduce(unfold, self.definitions, formula), self.space)
-        formula = with_starts_averaged(under_one_measure(formula, self._measure))
+        formula = with_starts_averaged(self._in_plain_operators(formula))
         formula = replaced(formula, self._sizes) if self._sizes else formula
         formula = over_finite_sets(in_closed_form(formula) if self.has_closed_forms else formula)
         formula = with_chances_named(formula) if self.has_named_chances else formula
         return self.basis.written_out(formula, self.notation) if self.basis else formula
+
+    def _in_plain_operators(self, formula: Term) -> Term:
+        formula = in_space(reduce(unfold, self.definitions, formula), self.space)
+        return under_one_measure(formula, self.measure)
+
+    @property
+    def has_a_fixed_start(self) -> bool:
+        """Whether its claim takes a first iterate for its mean. A definition may bring one in."""
+        formulas = map(self._in_plain_operators, (self.step, *(fact.formula for fact in self.facts)))
+        return any(with_starts_averaged(formula) is not formula for formula in formulas)
+
+    @property
+    def has_shifted_sums(self) -> bool:
+        step = self._written_out(self.step) or self.step
+        return with_indices_shifted(step) is not step
 
     @property
     def has_closed_forms(self) -> bool:
         return not (self.notation.norms or self.is_termwise)
 
     @cached_property
-    def _measure(self) -> Term | None:
+    def measure(self) -> Term | None:
         return measure_of(self.step)
 
     @cached_property

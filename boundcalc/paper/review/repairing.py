@@ -36,11 +36,8 @@ def repairs(
     yield from _weakened(choices[0], question.before) if question.before else ()
     context, claim = [fact for choice in choices for fact in choice.unfolded], choices[-1].typical.unflattened
     numbers = frozenset(claim.variables) - claim.random - claim.vectors
-    candidates = [
-        edit
-        for edit in edits(step, context, numbers)[:MAX_EDITS]
-        if trials and _is_eligible(edit, question, is_evident)
-    ]
+    every = edits(step, context, numbers)[:MAX_EDITS] if trials else []
+    candidates = [edit for edit in every if _is_eligible(edit, question, is_evident)]
     loose: list[tuple[Edit, Trial]] = []  # these may do, but a sharp repair is likelier to be what was meant
     given = set[Edit]()
     for trial in _sampled_first(trials):  # and from the fewest facts

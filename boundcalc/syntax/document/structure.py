@@ -40,7 +40,7 @@ class _Builder:
         self.pieces: list[Piece] = []
         self.words: list[Token] = []
         self.headings: dict[str, str] = {}
-        self.documents: list[int] = []  # how many files were open at each \begin{document}
+        self.documents: list[str] = []  # the input in which each open one began, or "" for the entry
 
     def document(self) -> Document:
         expander = self.expander
@@ -119,7 +119,7 @@ class _Builder:
             while (passed := self.expander.next()) and passed.text != END + name:
                 pass
         elif name == "document":
-            self.documents.append(len(self.expander.inputs.reading))
+            self.documents.append(token.place.file if self.expander.inputs.reading else "")
             self._add()
             if len(self.documents) == 1:  # the preamble prints nothing
                 self.pieces = [piece for piece in self.pieces if isinstance(piece, Directive)]
@@ -135,8 +135,9 @@ class _Builder:
     def _end(self, token: Token, name: str) -> None:
         if name != "document":
             self._add(End(token.place, name))
-        elif self.documents and self.documents[-1]:  # of a file that also compiles by itself
-            self.documents = self.documents[:-1] or [0]
+        elif self.documents == [token.place.file] or any(self.documents[1:][-1:]):
+            # It ends a file that also compiles by itself, and not one that only holds the preamble.
+            self.documents = self.documents[:-1] or [""]
             self.expander.inputs.leave_file(token)
             self._add(Heading(token.place, _LEVELS[r"\chapter"]))
         else:

@@ -156,13 +156,10 @@ def is_dot_product(left: Term, right: Term, scope: Scope) -> bool:
     r"""Whether a `\cdot` is an inner product. In `g_t \cdot x_t` it has both readings."""
     if is_whole_vector(left, scope) and is_whole_vector(right, scope):
         return True
-    operands = [*_operands(left), *_operands(right)]
-    letters = [_LETTER.match(key_of(operand) or "") for operand in operands]
-    if (
-        not scope.paper
-        or not all(letters)
-        or any(side.op in ("var", "mul", "div", "pow") for side in (left, right))
-    ):
+    if not scope.paper or any(side.op in ("var", "mul", "div", "pow") for side in (left, right)):
+        return False
+    letters = [_LETTER.match(key_of(operand) or "") for side in (left, right) for operand in _operands(side)]
+    if not all(letters):
         return False
     known = scope.notation.vectors | scope.notation.iterates
     return any(letter and letter[1] in known for letter in letters) and bool(scope.choose("dot product"))
