@@ -19,6 +19,7 @@ from .algorithms import assigned, float_of, updates
 from .caveats import Caveats
 from .facts import Fact
 from .findings import Finding, Question, Step
+from .glossary import Glossary
 from .help import Help, Helps, cause
 from .ledger import MAX_NEARBY, Ledger
 from .links import (
@@ -85,7 +86,7 @@ class _Collector:
         self.paper, self.ledger, self.helps = Paper(), Ledger(), helps
         self.surroundings = Surroundings(passages, self.ledger)
         self.notation = Notation()
-        self.caveats = Caveats(passages)
+        self.caveats, self.glossary = Caveats(passages), Glossary(passages)
         self.displayed: set[str] = set()  # the quantities in this chapter's proofs so far
         self.chains: dict[bool, list[int]] = {False: [], True: []}  # in displays, and inline
         self.restricted: set[int] = set()  # the steps that have a condition or a doubt of their own
@@ -146,6 +147,8 @@ class _Collector:
 
     def _inline(self, passage: Passage, is_step: bool) -> None:
         scope = passage.mention.scope
+        if not is_step:
+            self.glossary.note((f for f in passage.facts or () if f.role is not Role.DEFINITION), passage)
         for fact in passage.facts or ():
             if (
                 passage.role is Role.GOAL
@@ -245,6 +248,8 @@ class _Collector:
             return final("unread", "its d may be a differential")
         if link.converse:
             question = replace(question, converse=self._converse(link, question, place))
+        remote = self.glossary.for_step(terms[0], passage, question.facts)
+        question = replace(question, facts=(*question.facts, *remote))
         return replace(final("unknown", "interrupted", terms[0]), question=question)
 
     def _converse(self, link: Link, question: Question, place: Place) -> Question | None:
@@ -348,6 +353,10 @@ class _Collector:
         step = entries[number].step
         statement, is_assumed = step.finding.statement, entries[number].question is None
         is_goal = passage.role is Role.GOAL or step.finding.reason in (Role.GOAL.value, _APPROXIMATE)
+        if statement is not None and not link.doubt:
+            stated = Fact(statement, step.place, passage.role, steps=frozenset({number}))
+            stated = replace(stated, role=Role.DEFINITION) if link.sign in DEFINING else stated
+            self.glossary.note([stated, *self._ends(entries[number].chain, step.place)], passage)
         if statement is None or link.doubt or is_goal or not passage.is_clear:
             self.restricted.add(number)
             return

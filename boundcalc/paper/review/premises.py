@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from operator import xor
 
 from ...kernel.claim import Claim
 from ...kernel.terms import RELATIONS, Term, make, subterms
@@ -23,7 +24,7 @@ from .sampling import Sampler
 from .suprema import in_closed_form
 
 MAX_FACTS, MAX_DEFINITIONS = 10, 6  # beyond the ranges of the step's own variables
-MAX_LINKS, MAX_FACT_SIZE = 6, 150
+MAX_LINKS, MAX_FACT_SIZE, MAX_GUESSES = 6, 150, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,9 +172,11 @@ def choices(step: Term, facts: tuple[Fact, ...], notation: Notation, sampler: Sa
 
     First the ranges of its own variables; then with the definitions that its sides need in order to meet;
     then the facts that lead from one side to the other; then all those on the same quantities.
+    Last come the definitions from outside its scope.
     """
-    definitions = [fact for fact in facts if fact.head is not None]
-    facts = tuple(fact for fact in facts if _is_usable(fact.formula))
+    remote = [fact for fact in facts if fact.is_remote]
+    definitions = [fact for fact in facts if fact.head is not None and not fact.is_remote]
+    facts = tuple(fact for fact in facts if is_usable(fact.formula) and not fact.is_remote)
     unfoldings = dict.fromkeys([(), *_bridging(step, definitions), _all_named(step, definitions)])
     found = [_with_ranges(Premises(step, notation, sampler, (), chosen), facts) for chosen in unfoldings]
     narrow = found[:2]
@@ -181,15 +184,39 @@ def choices(step: Term, facts: tuple[Fact, ...], notation: Notation, sampler: Sa
     is_bookkeeping = linked is not narrow[0] and are_unrelated(linked.unfolded)
     found += [replace(linked, has_named_chances=True) if is_bookkeeping else linked]
     found += [_with_facts(premises, _related(premises, facts), facts) for premises in narrow]
+    guesses = _guessed(step, definitions, remote)
+    found += [_with_ranges(Premises(step, notation, sampler, (), chosen), facts) for chosen in guesses]
     distinct = {premises.claim: premises for premises in reversed(found)}
     return [premises for premises in found if distinct[premises.claim] is premises]
 
 
-def _is_usable(formula: Term) -> bool:
-    """`x == x + y` is an assignment, or has two names that were read as one. It would say that y is 0."""
-    is_sum = formula.op == "==" and formula.args[1].op == "add"
-    is_circular = is_sum and formula.args[0] in formula.args[1].args
-    return formula.size <= MAX_FACT_SIZE and not has_analysis(formula) and not is_circular
+def is_usable(formula: Term) -> bool:
+    """`x == x + y` is an assignment, or has two names that were read as one. It would say that y is 0.
+
+    Likewise `N^i == N^j` has labels, and as powers they would say that N is 1.
+    """
+    if formula.op == "==":
+        left, right = formula.args
+        bases = {s.args[0] if s.op == "pow" and s.args[1].op == "var" else s for s in formula.args}
+        if (right.op == "add" and left in right.args) or (len(bases) == 1 and left is not right):
+            return False
+    return formula.size <= MAX_FACT_SIZE and not has_analysis(formula)
+
+
+def _guessed(step: Term, definitions: list[Fact], remote: list[Fact]) -> list[tuple[Fact, ...]]:
+    """Ways to bring the sides together with remote definitions. A name may have had several values."""
+    found: dict[tuple[Fact, ...], None] = {}
+    while remote and len(found) < MAX_GUESSES:
+        chosen, *_ = _bridging(step, [*remote, *definitions]) or [()]
+        used = [fact for fact in chosen if fact.is_remote]
+        if not used:
+            break
+        remote = [fact for fact in remote if fact is not used[0]]
+        found[chosen] = None
+    left, right = step.args if found else (step, step)
+    apart = len(magnitudes(left) ^ magnitudes(right))
+    unfolded = ((chosen, reduce(unfold, chosen, step).args) for chosen in found)
+    return [chosen for chosen, sides in unfolded if len(xor(*map(magnitudes, sides))) < apart]
 
 
 def _bridging(step: Term, definitions: list[Fact]) -> list[tuple[Fact, ...]]:
