@@ -8,10 +8,10 @@ from itertools import islice
 
 from ...kernel.claim import Claim
 from ...kernel.meaning.kinds import ALL_REALS
-from ...kernel.terms import BINDERS, Term, make, subterms
+from ...kernel.terms import BINDERS, ONE, ZERO, Term, make, subterms
 from ...search import Budget, prove
 from .aligning import differing_parts
-from .facts import Fact
+from .facts import Fact, is_left_standing
 from .findings import Finding
 from .ordinary import NEEDED, RANGE, TYPICAL, is_contradicted, strongest
 from .premises import Premises, is_range
@@ -59,6 +59,8 @@ def confirmation_by_parts(premises: Premises, budget: Budget) -> Finding | None:
 def _begs_the_question(finding: Finding, choices: list[Premises]) -> bool:
     """Whether what was added is the step itself, or is impossible under its ranges or its definitions."""
     step, defined = choices[0].step, max(choices, key=lambda choice: len(choice.definitions))
+    if any(is_left_standing(fact, step) and fact.formula.args[1] in (ZERO, ONE) for fact in finding.used):
+        return True  # a step that still has the name does not mean that it is 0 or 1
     if finding.added and sorted(side.op for side in step.args) in (["apply", "num"], ["num", "var"]):
         return not finding.used
     ranges = [fact.formula for fact in choices[0].facts if is_range(fact)]
@@ -133,6 +135,8 @@ def _rewording(premises: Premises) -> str:
     """How the claim of the certificate differs from the step, where that needs no condition."""
     if premises.basis:
         return "with vectors written out in coordinates"
+    if premises.form:
+        return premises.form.words
     if premises.has_shifted_sums:
         return "with the index of a sum shifted"
     return "with its one kind of expectation or probability as the plain one" if premises.measure else ""
@@ -143,6 +147,7 @@ def _caveat(premises: Premises) -> str:
     closed = in_closed_form(written) if premises.has_closed_forms else written
     is_unconstrained = closed is not written and _unconstrained(written) > _unconstrained(closed)
     caveats = {
+        premises.form.words if premises.form else "": bool(premises.form and premises.form.is_conditional),
         "for a first iterate that is not random": premises.has_a_fixed_start,
         "for finite sets in the place of infinite ones": _has_infinite_set(closed),
         "for an extremum over the whole space": is_unconstrained,

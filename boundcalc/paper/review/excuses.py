@@ -14,7 +14,7 @@ from ...search import Budget
 from ...search.layers import residual, shape
 from ...syntax.document import Place
 from ...syntax.elaborate.arrays import is_chain
-from .facts import Fact, instances
+from .facts import Fact, instances, is_left_standing
 from .findings import Question
 from .ordinary import EXTREME, NEEDED, SIGN, Ordinary, at_most_one
 from .orthogonality import without_cross_terms
@@ -52,7 +52,7 @@ def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
     step, typical = premises.step, premises.typical
     known = symbols(premises.unfolded[0]) | symbols(step)
     for fact in question.nearby:
-        if symbols(fact.formula) & known and not _is_left_standing(fact, step):
+        if symbols(fact.formula) & known and not is_left_standing(fact, step):
             kept = [f for f in premises.facts if f.head is None or f.head is not fact.head]
             # Another value of a name that the step does not have belongs to another case.
             if len(kept) == len(premises.facts) or symbols(fact.formula.args[0]) <= known:
@@ -107,13 +107,6 @@ def _gap_below(node: Term, step: Term) -> Term | None:
     """The `p - 2` of `p/(p - 2)`. A difference that an inequality divides by is meant to be positive."""
     is_gap = node.op == "div" and node.args[1].op == "add" and step.op != "=="
     return node.args[1] if is_gap and scalar_sort(node.args[1]) and node.args[1].free <= step.free else None
-
-
-def _is_left_standing(fact: Fact, step: Term) -> bool:
-    """Whether it gives a number for a name that both sides still have, so that the step did not put it in."""
-    if (name := fact.head) is None or symbols(fact.formula.args[1]):
-        return False
-    return all(name in subterms(side, inside_binders=True) for side in step.args)
 
 
 def _before_the_start(step: Term) -> set[Term]:

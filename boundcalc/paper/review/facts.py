@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from ...kernel.claim import is_whole
 from ...kernel.context import assuming
 from ...kernel.errors import Unsupported
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, ZERO, Term, any_of, make, negate, num, rel, substitute, subterms, total
+from ...kernel.terms import BINDERS, ZERO, Term, any_of, application, make, negate, num, rel, substitute, subterms, symbol, total, var
 from ...kernel.terms import replace as put
 from ...search.layers import summands
+from ...syntax import latex
 from ...syntax.document import Place
+from ...syntax.elaborate.derivatives import differentiated
 from .quantities import symbols
 from .roles import Role
 
 MAX_UNFOLDED = 600  # nodes in a step, once definitions are put in
 MAX_INSTANCES = 4
+_GRADIENT = r"`\nabla %s (#)`"
 _OVER_A_RANGE = ("sum", "prod", "maximum", "minimum", "supremum", "infimum")
 
 
@@ -63,15 +68,60 @@ class Fact:
 def unfold(node: Term, definition: Fact) -> Term:
     """With a definition put in for each use of its name, once."""
     head, value = definition.formula.args
-    if not symbols(head) - definition.general <= symbols(node):
+    for prime, slope in _derivatives(head, value, definition.general) if "_prime" in "".join(symbols(node)) else ():
+        node = _unfolded(node, prime, slope, definition.general)
+    return _unfolded(node, head, value, definition.general)
+
+
+def _unfolded(node: Term, head: Term, value: Term, general: frozenset[str]) -> Term:
+    if not symbols(head) - general <= symbols(node):
         return node
-    if not definition.general:
+    if not general:
         return put(node, {head: value})
-    if node.op in BINDERS and node.args[1].value in value.free - definition.general:
+    if node.op in BINDERS and node.args[1].value in value.free - general:
         return node  # the binder would capture a name of the definition
-    inner = make(node.op, *(unfold(arg, definition) for arg in node.args)) if node.args else node
-    values = _matched(head, inner, definition.general)
-    return inner if values is None else substitute(value, values)
+    inner = make(node.op, *(_unfolded(arg, head, value, general) for arg in node.args)) if node.args else node
+    values = _matched(head, inner, general)
+    if values is None or any(name in _called(value) and new.op != "var" for name, new in values.items()):
+        return inner
+    return substitute(_with_functions_renamed(value, values), values)
+
+
+@lru_cache(maxsize=1 << 8)
+def _derivatives(head: Term, value: Term, general: frozenset[str]) -> list[tuple[Term, Term]]:
+    """`f'(x)` and `f''(x)`, each with its value, for a function of one variable."""
+    template, found = head.args[0].value if head.args else "", []
+    slope: Term | None = value
+    if re.fullmatch(r"[A-Za-z]+(\[[#,]+\])?\(#\)", template) and head.args[-1].value in general:
+        for primes in ("_prime", "_prime_prime"):
+            if slope := slope and differentiated(slope, head.args[-1].value):
+                found.append((application(re.sub(r"(?=[(\[])", primes, template, count=1), *head.args[1:]), slope))
+    return found
+
+
+def underived(name: str) -> str:
+    """The template `f(#)`, for that of its derivative."""
+    return name.replace("_prime", "") if name.endswith("(#)") else name
+
+
+def _called(value: Term) -> set[str]:
+    return {name.removesuffix("(#)") for name in symbols(value) if name.endswith("(#)")}
+
+
+def _with_functions_renamed(value: Term, values: dict[str, Term]) -> Term:
+    """A parameter may be a function, as the f of a Bregman divergence `D_f(x, y)` is."""
+    renamed = {}
+    for name in _called(value) & values.keys():
+        renamed[symbol(f"{name}(#)")] = symbol(f"{values[name].value}(#)")
+        renamed[symbol(_GRADIENT % latex(var(name)))] = symbol(_GRADIENT % latex(values[name]))
+    return put(value, renamed) if renamed else value
+
+
+def is_left_standing(fact: Fact, step: Term) -> bool:
+    """Whether it gives a number for a name that both sides still have, so that the step did not put it in."""
+    if (name := fact.head) is None or symbols(fact.formula.args[1]):
+        return False
+    return all(name in subterms(side, inside_binders=True) for side in step.args)
 
 
 def _matched(pattern: Term, node: Term, general: frozenset[str]) -> dict[str, Term] | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ...kernel.terms import BINDERS, Term, subterms, var
+from ...kernel.terms import BINDERS, Term, subterms
 from ...search import Budget
 from ...search.layers import residual, summands
 from .accusing import accusation
@@ -12,11 +12,11 @@ from .confirming import confirmation, confirmation_by_parts
 from .coordinates import basis_for
 from .dimension import if_orthogonal, one_by_one
 from .findings import Finding, Question
-from .ordinary import is_count
+from .forms import forms_of
 from .premises import Premises, choices, is_range
 from .quantities import has_analysis, magnitudes, symbols
 from .refuting import refutation
-from .rewriting import over_named_intervals, up_to
+from .rewriting import over_named_intervals
 from .sampling import Sampler, nonsense, portion
 from .suprema import in_closed_form, is_over_the_same_sets
 
@@ -44,6 +44,10 @@ def judge(question: Question, budget: Budget) -> Finding:
                 return finding
             if_bracketed = Finding("unknown", _UNBRACKETED, step)
     step = question.readings[0]
+    reworded = _in_other_forms(next((r for r in readings if not has_analysis(r[0].step)), readings[0]))
+    for reading in reworded:
+        if finding := confirmation(reading, proving):
+            return finding
     if basis := basis_for(step, question.notation):
         written_out = [replace(choice, basis=basis) for choice in readings[0]]
         if finding := confirmation(written_out, proving):
@@ -56,11 +60,23 @@ def judge(question: Question, budget: Budget) -> Finding:
     if not question.is_claimed and not (question.continues and step.op == "=="):
         return Finding("assumed", "a goal or a condition, which is not asserted", step)
     finding = if_bracketed or _in_any_dimension(readings, question, budget)
-    if finding.standing == "suspect" and _holds_over_a_count(question, sampler):
-        finding = _relying(step, "it seems true if its sums run up to a count")
+    if finding.standing == "suspect" and any(c.workable.typical.seems for r in reworded for c in r):
+        finding = Finding("unknown", _UNPROVED, step)
     if question.is_stated and finding.standing != "suspect":
         return Finding("assumed", "the statement of a result", step)
     return finding
+
+
+def _in_other_forms(first: list[Premises]) -> list[list[Premises]]:
+    """For each form, the choices of premises that it makes new."""
+    seen, found = {choice.claim for choice in first}, []
+    unfolded = list(dict.fromkeys(formula for choice in first for formula in choice.unfolded))
+    for form in forms_of(first[0].step, unfolded, first[0].notation):
+        reworded = (replace(choice, form=form) for choice in first)
+        if new := [choice for choice in reworded if choice.claim not in seen]:
+            seen.update(choice.claim for choice in new)
+            found.append(new)
+    return found
 
 
 def _part_by_part(first: list[Premises], question: Question, budget: Budget) -> Finding | None:
@@ -103,21 +119,6 @@ def _repeated(term: Term) -> int:
     """
     parts = summands(term.args[0]) if term.op in ("sum", "prod") else ()
     return sum(term.args[1].value not in part.free for _, part in parts) + sum(map(_repeated, term.args))
-
-
-def _holds_over_a_count(question: Question, sampler: Sampler) -> bool:
-    r"""A `\sum_i` that names no range may well have the n terms that the rest of the text counts on."""
-    formulas = (question.readings[0], *(fact.formula for fact in question.facts))
-    names = dict.fromkeys(name for formula in formulas for name in sorted(formula.free))
-    for count in list(filter(is_count, names))[:2]:
-        steps = [up_to(step, var(count)) for step in question.readings[:MAX_SEARCHED]]
-        if steps[0] is question.readings[0]:
-            return False
-        facts = tuple(replace(fact, formula=up_to(fact.formula, var(count))) for fact in question.facts)
-        tried = (choice for step in steps for choice in choices(step, facts, question.notation, sampler))
-        if any(choice.workable.typical.seems for choice in tried):
-            return True
-    return False
 
 
 def _in_any_dimension(readings: list[list[Premises]], question: Question, budget: Budget) -> Finding:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from ...kernel.terms import RELATIONS, Term, negate, subterms
 from ...syntax.elaborate.arrays import key_of
-from .facts import Fact
+from .facts import Fact, underived
 from .outline import Mention, Scope
 from .premises import is_range
 from .quantities import magnitudes, members, symbols
@@ -274,7 +274,7 @@ class Ledger:
         """
         visible = [fact for fact in self.visible(scope) if not part or fact.part in (0, part)]
         candidates = [*first, *visible]
-        known, found = set(symbols(step)), dict[Fact, None]()
+        known, found = {*symbols(step), *map(underived, symbols(step))}, dict[Fact, None]()
         for _ in range(3):
             defined = {name for fact in candidates if fact.head is not None for name in magnitudes(fact.head)}
             keys = (key for name in sorted(known - defined) for key in self.by_symbol.get(name, [])[-3:])

@@ -15,6 +15,8 @@ from .aligning import with_indices_shifted
 from .chances import are_unrelated, chance_ranges, with_chances_named
 from .coordinates import Basis
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
+from .forms import Form
+from .laws import laws
 from .means import measure_of, under_one_measure, with_starts_averaged
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions, restricted
 from .quantities import has_analysis, magnitudes, members, symbols, terms_of, unmatched
@@ -36,6 +38,7 @@ class Premises:
     definitions: tuple[Fact, ...] = ()  # put in, in this order
     added: tuple[Ordinary, ...] = ()
     basis: Basis | None = None  # for the reading in coordinates
+    form: Form | None = None
     has_named_chances: bool = False  # each probability is an unknown number
     is_termwise: bool = False  # its extrema are compared term by term, even those that have a closed form
 
@@ -63,7 +66,8 @@ class Premises:
         return self.basis.written_out(formula, self.notation) if self.basis else formula
 
     def _in_plain_operators(self, formula: Term) -> Term:
-        formula = in_space(reduce(unfold, self.definitions, formula), self.space)
+        formula = reduce(unfold, self.definitions, formula)
+        formula = in_space(self.form.rewritten(formula) if self.form else formula, self.space)
         return under_one_measure(formula, self.measure)
 
     @property
@@ -113,7 +117,7 @@ class Premises:
 
     @cached_property
     def _levels(self) -> list[Premises]:
-        ordinary = ordinary_conditions(self._pooled())
+        ordinary = (*ordinary_conditions(self._pooled()), *laws(self.unfolded[0], self.notation))
         return [
             replace(self, added=tuple(c for c in ordinary if c.level <= top)) for top in range(EXTREME + 1)
         ]

@@ -22,6 +22,7 @@ from ...syntax.read.spelling import DEFINING
 from ...syntax.read.tree import Node, cells_of, core_of, holds_formula, names_in, walk
 from .facts import Fact
 from .outline import FORMULA, Mention, Scope, Sentence
+from .quantities import symbols
 from .roles import Role, has_cue, role_of
 from .statements import read_statement
 from .wording import has_binary_logarithms, is_not_euclidean, is_renamed, names_another_norm, sorts_of
@@ -322,5 +323,5 @@ def parameters(definition: Term) -> frozenset[str]:
     indices = ([part for _, part in summands(argument) if part.op != "num"] for argument in head.args[1:])
     return (
         frozenset(parts[0].value for parts in indices if len(parts) == 1 and parts[0].op == "var")
-        & value.free
+        & (value.free | {name.removesuffix("(#)") for name in symbols(value)})
     )

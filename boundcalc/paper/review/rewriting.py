@@ -13,6 +13,7 @@ from ...kernel.terms import (
     INF,
     ONE,
     RELATIONS,
+    ZERO,
     Term,
     application,
     fresh,
@@ -23,12 +24,13 @@ from ...kernel.terms import (
     var,
 )
 from ...kernel.terms import replace as put
+from ...search.layers import summands
 from ...syntax import latex
 from ...syntax.elaborate.kinds import vectors_in
 from ...syntax.elaborate.paper import Notation
 from ...syntax.elaborate.probability import MEASURES
 from ...syntax.elaborate.sets import UNNAMED
-from .quantities import arithmetic_parts, has_analysis, is_analytic, is_arithmetic, magnitudes
+from .quantities import arithmetic_parts, has_analysis, is_analytic, is_arithmetic, magnitudes, members
 
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 _PRODUCTS = ("norm", "inner")
@@ -84,8 +86,8 @@ def _over_named(node: Term) -> Term:
         return make(node.op, *args) if args else node
     low, high = args[2:]
     ends = f"{'(['[low.op == 'closed']}{latex(low.args[0])}, {latex(high.args[0])}{')]'[high.op == 'closed']}"
-    members = make("set", symbol(f"`{ends}`"))
-    return make("supremum" if node.op in ("supremum", "maximum") else "infimum", *args[:2], members, members)
+    over = make("set", symbol(f"`{ends}`"))
+    return make("supremum" if node.op in ("supremum", "maximum") else "infimum", *args[:2], over, over)
 
 
 def up_to(node: Term, count: Term) -> Term:
@@ -96,6 +98,26 @@ def up_to(node: Term, count: Term) -> Term:
     if node.op in ("sum", "prod") and args[2].op == "set" and args[2].args[0].value.startswith(UNNAMED):
         args[2:] = (ONE, count) if count is not args[1] else args[2:]
     return make(node.op, *args)
+
+
+def with_series_cut(node: Term, last: Term) -> Term:
+    """With each infinite sum up to the term whose sequence has reached the index `last`."""
+    if not node.args:
+        return node
+    args = [with_series_cut(arg, last) for arg in node.args]
+    if node.op == "sum" and args[3] is INF:
+        places = (place for member in sorted(members(args[0]), key=repr) for place in member.args[1:])
+        shifts = (place for place in places if (1, args[1]) in summands(place))
+        args[3] = last - (substitute(next(shifts, args[1]), {args[1].value: ZERO}))
+    return make(node.op, *args)
+
+
+def has_unknown_series(step: Term) -> bool:
+    """Whether both sides have an infinite sum, and the step would carry over to a limit."""
+    sides = [list(subterms(side, inside_binders=True)) for side in step.args]
+    has_series = all(any(n.op == "sum" and n.args[3] is INF for n in nodes) for nodes in sides)
+    jumps = any(node.op in ("prob", "floor", "ceil") for nodes in sides for node in nodes)
+    return step.op in ("==", "<=", ">=") and has_series and not jumps
 
 
 def space_of(step: Term, notation: Notation) -> Term | None:

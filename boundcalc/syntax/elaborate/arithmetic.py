@@ -14,7 +14,7 @@ from ..read.tree import APART, LEVELS, TOUCHING, Node, core_of, is_group, items_
 from ..write.plain import plain
 from .arrays import is_dot_product, multiplied
 from .complaints import unexpected
-from .dots import filled_in
+from .dots import continued, filled_in
 from .opaque import forgiven
 from .scope import Row, Scope
 from .signatures import is_sum
@@ -124,6 +124,10 @@ def _expression(row: Row) -> Term:
         if row.scope.paper and row.item.kind == "dots" and row.peek().kind == sign.kind:
             parts = _past_dots(row, parts)
             continue
+        is_endless = row.scope.paper and row.item.kind == "dots" and row.peek() is row.end
+        if is_endless and sign.kind == "+" and (series := continued(parts, row.scope.bound)):
+            row.advance()
+            return total(series)
         row.require_operand(f"nothing follows {sign.text}")
         parts.append(read_product(row) if sign.kind == "+" else -read_product(row))
     kind = row.item.kind

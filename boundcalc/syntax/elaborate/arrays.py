@@ -23,6 +23,7 @@ POWER = "`(#)^{#}`"
 _CHAIN = re.compile("`#( #)+`")
 _WRITTEN_OUT = re.compile(r"[dD]iag$|`\\operatorname\{(?:[dD]iag|[pb]?matrix)\}")
 _VECTOR_LETTERS = frozenset((*"buvwxyz", r"`\mathbf{1}`"))  # after a matrix
+_GREEK_VECTORS = ("beta", "theta", "eta", "xi", "mu", "epsilon", "varepsilon")
 _LETTER = re.compile(r"`?([a-z])(?![a-z])")  # that a name, or the template of a member, begins with
 _IDENTITIES = ("I", "I_bf")
 _MOST_MONOMIALS = 64  # a longer expansion would help no prover
@@ -100,7 +101,7 @@ def is_identity(term: Term) -> bool:
     return key_of(term) in _IDENTITIES
 
 
-def _chain(factors: list[Term]) -> Term:
+def chain_of(factors: list[Term]) -> Term:
     return application(f"`{' '.join('#' * len(factors))}`", *factors) if factors[1:] else factors[0]
 
 
@@ -117,11 +118,11 @@ def transposed(term: Term, scope: Scope) -> Term:
     if _is_transposed(term) or is_identity(term):
         return term.args[1] if _is_transposed(term) else term
     if is_chain(term):
-        return _chain([transposed(factor, scope) for factor in reversed(term.args[1:])])
+        return chain_of([transposed(factor, scope) for factor in reversed(term.args[1:])])
     if term.op in ("add", "neg", "mul", "div") and kind_of(term, scope) in (MATRIX, COVECTOR):
         monomials = _monomials(term, scope)
         return total(
-            _joined(scalars, [transposed(_chain(rest), scope)] if rest else [], scope)
+            _joined(scalars, [transposed(chain_of(rest), scope)] if rest else [], scope)
             for scalars, rest in monomials
         )
     return application(TRANSPOSE, term)
@@ -158,29 +159,29 @@ def is_dot_product(left: Term, right: Term, scope: Scope) -> bool:
         return True
     if not scope.paper or any(side.op in ("var", "mul", "div", "pow") for side in (left, right)):
         return False
-    letters = [_LETTER.match(key_of(operand) or "") for side in (left, right) for operand in _operands(side)]
+    letters = [_LETTER.match(key_of(operand) or "") for side in (left, right) for operand in operands(side)]
     if not all(letters):
         return False
     known = scope.notation.vectors | scope.notation.iterates
     return any(letter and letter[1] in known for letter in letters) and bool(scope.choose("dot product"))
 
 
-def _operands(term: Term) -> list[Term]:
+def operands(term: Term) -> list[Term]:
     if term.op in ("add", "neg", "mul"):
-        return [operand for arg in term.args for operand in _operands(arg)]
-    return _operands(term.args[0]) if term.op in ("div", "pow", "sum", "expect") else [term]
+        return [operand for arg in term.args for operand in operands(arg)]
+    return operands(term.args[0]) if term.op in ("div", "pow", "sum", "expect") else [term]
 
 
 def trace(term: Term, scope: Scope) -> Term:
     """The trace is linear, and of a product it is the same from whichever factor one starts."""
     scope.has_arrays = True
-    for node in _operands(term):
+    for node in operands(term):
         note_matrix(node, scope)
     parts = []
     for scalars, rest in _monomials(term, scope):
         if not rest:
             return application(TRACE, term)
-        turns = [_chain(rest[start:] + rest[:start]) for start in range(len(rest))]
+        turns = [chain_of(rest[start:] + rest[:start]) for start in range(len(rest))]
         parts.append(product([*scalars, application(TRACE, min(turns, key=repr))]))
     return total(parts)
 
@@ -212,7 +213,7 @@ def _with_partners(factors: list[Term], scope: Scope) -> list[Term]:
     for factor in factors:
         # Scalars are written first, so a capital after a transpose or a matrix is a matrix.
         if start is not None or (scope.paper and any(kind_of(earlier, scope) == MATRIX for earlier in found)):
-            for operand in _operands(factor):
+            for operand in operands(factor):
                 note_matrix(operand, scope)
                 if start is None and (key := key_of(operand)) and _may_follow_a_matrix(operand, key, scope):
                     scope.notation.vectors.add(key)
@@ -229,7 +230,7 @@ def _with_partners(factors: list[Term], scope: Scope) -> list[Term]:
                 scope.kinds[key] = VECTOR
                 scope.notation.vectors.add(key)
             right = (
-                multiplied([*arrays, factor], scope) if kind or key_of(factor) else _chain([*arrays, factor])
+                multiplied([*arrays, factor], scope) if kind or key_of(factor) else chain_of([*arrays, factor])
             )
             found[start:] = [*scalars, make("inner", transposed(run[0], scope), right)]
             start = None
@@ -242,7 +243,9 @@ def _with_partners(factors: list[Term], scope: Scope) -> list[Term]:
 def _may_follow_a_matrix(term: Term, key: str, scope: Scope) -> bool:
     """As a vector: a usual letter, the estimate `beta_hat` of one, or a member of a sequence."""
     is_member = term.op == "apply" and key[0].islower() and term.args[0].value.endswith("[#]")
-    return key in _VECTOR_LETTERS or is_member or key.split("_")[0] in scope.notation.vectors
+    letter = key.split("_")[0]
+    is_greek = letter in _GREEK_VECTORS and key not in scope.notation.numbers
+    return key in _VECTOR_LETTERS or is_member or is_greek or letter in scope.notation.vectors
 
 
 def _may_be_vector(term: Term) -> bool:
@@ -290,4 +293,4 @@ def _joined(scalars: list[Term], arrays: list[Term], scope: Scope) -> Term:
     kinds = [kind_of(array, scope) for array in arrays]
     if COVECTOR in kinds and VECTOR in kinds[kinds.index(COVECTOR) :]:
         return multiplied([*scalars, *arrays], scope)
-    return product([*scalars, *([_chain(arrays)] if arrays else [])])
+    return product([*scalars, *([chain_of(arrays)] if arrays else [])])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from ...kernel.terms import INF, ONE, ZERO, Term, application, make, num, product, substitute, total
+from ...kernel.terms import INF, ONE, ZERO, Term, application, fresh, make, num, product, substitute, total
 from ..read.calls import extremum
 from ..read.tree import (
     Node,
@@ -22,7 +22,7 @@ from ..read.tree import (
 from .names import indices
 from .norms import label_of
 from .opaque import template_of
-from .ranges import Range, Ranges, is_counted, limits_of, read_ranges
+from .ranges import Range, Ranges, is_counted, limits_of, read_ranges, untupled
 from .scope import NotUnderstood, Row, Scope, not_understood
 from .sets import UNNAMED, Span, interval_of, limit, named_set
 from .symbols import index_name, name_of, variable_named
@@ -93,6 +93,8 @@ def _evident_index(row: Row) -> Node | None:
 
 def _ranged(row: Row, op: str, below: Node, upper: Node | None) -> Term:
     scope = row.scope
+    if scope.paper and upper is None and (over_pairs := _over_tuples(row, op, unbraced(below))):
+        return over_pairs
     try:
         ranges = read_ranges(below, scope, upper)
     except NotUnderstood:
@@ -118,6 +120,23 @@ def _ranged(row: Row, op: str, below: Node, upper: Node | None) -> Term:
             raise not_understood(below, f"unsupported: a {op} over several indices with a condition")
         ranges = Ranges([_in_its_own_set(ranges.names[0], below, scope)], [])
     return bind(op, body, ranges, scope)
+
+
+def _over_tuples(row: Row, op: str, below: Node) -> Term | None:
+    r"""`\sum_{(i, j) \in E}` has one index, of which i and j are the parts."""
+    scope = row.scope
+    if below.kind != "chain" or [sign.text for sign in below.joints] != ["in"]:
+        return None
+    subject, members = below.parts
+    names = [index_name(cell, scope) for cell in cells_of(subject.children[0])] if is_group(subject, "()") else []
+    if len(names) < 2 or not all(names) or any(item.text == r"\times" for item in items_of(members)):
+        return None
+    parts = list(filter(None, names))
+    index, over = fresh("pair", scope.bound), named_set(members, scope, ranged=True)
+    with scope.binding([*parts, index.value]):
+        body = _body(row, parts) if op == "sum" else _own_factors(row, op, parts)
+    values = {variable_named(name).value: application(f"`#_{{{n}}}`", index) for n, name in enumerate(parts, 1)}
+    return make(op, substitute(body, values), index, over, over)
 
 
 def _over_a_list(op: str, body: Term, ranges: Ranges, scope: Scope) -> Term | None:
@@ -291,10 +310,11 @@ def _body(row: Row, names: list[str]) -> Term:
 def _rebinds(signs: list[Node], names: list[str]) -> bool:
     """Whether one of these scripted signs has one of the names for an index of its own."""
     for sign in signs:
-        first = cells_of(unbraced(sign.children[1]))[0]
-        subjects = (
-            first.parts[: max(1, len(first.parts) - 1)] if first.kind in ("chain", "colons") else (first,)
-        )
+        below = unbraced(sign.children[1])
+        cells = untupled(cells_of(below.children[0] if is_group(below, "()", "\\{\\}") else below)[0])
+        heads = (c.parts[: max(1, len(c.parts) - 1)] if c.kind in ("chain", "colons") else (c,) for c in cells)
+        tuples = (cells_of(h.children[0]) if is_group(h, "()") else (h,) for own in heads for h in own)
+        subjects = [subject for own in tuples for subject in own]
         if core_of(sign).text != "log" and any(name_of(subject) in names for subject in subjects):
             return True
     return False

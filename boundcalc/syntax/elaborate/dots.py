@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, count
 from typing import NamedTuple
 
-from ...kernel.terms import BINDERS, ONE, Term, make, num, product, subterms, var
+from ...kernel.terms import BINDERS, INF, ONE, ZERO, Term, make, num, product, subterms, total, var
 
 Path = tuple[int, ...]
 
@@ -41,12 +41,36 @@ def filled_in(before: Sequence[Term], last: Term, bound: Sequence[str]) -> list[
     is_alike = any(all(p.path in shifts for p in _differences(term, first)) for term in chain(*neighbours))
     if is_alike or (earlier and start > 1 and not all(place.is_subscript for place in places)):
         return None
-    taken = {
-        *bound,
-        *(n.value for n in subterms(make("tuple", first, last), inside_binders=True) if not n.args),
-    }
-    index = var(next(name for name in chain("ijk", (f"i_{n}" for n in count(1))) if name not in taken))
+    index = _new_index(make("tuple", first, last), bound)
     return [*earlier, make("sum", _with(first, _at(shifts, index)), index, num(start), places[0].last)]
+
+
+def continued(parts: Sequence[Term], bound: Sequence[str]) -> list[Term] | None:
+    r"""For `1 + q + q^2 + \dots`: the last three terms must count up in all their exponents and subscripts."""
+    *earlier, last = parts
+    counters = dict(_counters(last))
+    start = first = next(iter(counters.values()), 0)
+    shifts = {path: value - start for path, value in counters.items()}
+    while earlier and shifts and _plain(earlier[-1]) is _plain(_with(last, _at(shifts, num(first - 1)))):
+        earlier.pop()
+        first -= 1
+    if start - first < 2:
+        return None
+    index = _new_index(last, bound)
+    return [*earlier, make("sum", _with(last, _at(shifts, index)), index, num(first), INF)]
+
+
+def _counters(term: Term, path: Path = (), counts: bool = False) -> Iterator[tuple[Path, int]]:
+    if counts and _is_whole(term):
+        yield path, int(term.value)
+    for place, argument in enumerate(() if term.op in BINDERS else term.args):
+        inside = term.op in ("apply", "factorial") or (term.op == "pow" and place == 1)
+        yield from _counters(argument, (*path, place), inside or (counts and term.op == "add"))
+
+
+def _new_index(term: Term, bound: Sequence[str]) -> Term:
+    taken = {*bound, *(n.value for n in subterms(term, inside_binders=True) if not n.args)}
+    return var(next(name for name in chain("ijk", (f"i_{n}" for n in count(1))) if name not in taken))
 
 
 def _differences(
@@ -71,12 +95,16 @@ def _as_fraction(term: Term) -> Term:
 
 
 def _plain(term: Term) -> Term:
-    """Without the 1 of x^1, x/1 and 1*x, which nobody writes."""
+    """Without the 1 of x^1, x/1 and 1*x, or the 0 of x^0 and t + 0, which nobody writes."""
     if not term.args or term.op in BINDERS:
         return _as_fraction(term)
     args = list(map(_plain, term.args))
     if term.op == "mul":
         return product(arg for arg in args if arg is not ONE)
+    if term.op == "add":
+        return total(arg for arg in args if arg is not ZERO)
+    if term.op == "pow" and args[1] is ZERO:
+        return ONE
     return args[0] if term.op in ("pow", "div") and ONE in args[term.op == "div" :] else make(term.op, *args)
 
 

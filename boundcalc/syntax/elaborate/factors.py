@@ -22,6 +22,7 @@ from . import binders, probability
 from .applications import named
 from .arrays import MATRIX, function_of_array, is_whole_vector, kind_of
 from .complaints import unexpected
+from .derivatives import read_derivative
 from .functions import at_function, read_function
 from .norms import inner_product, norm
 from .opaque import forgiven, opaque
@@ -112,6 +113,8 @@ def _operand(node: Node, row: Row) -> Term:
         return _bracketed(node, scope)
     if kind == "frac":
         if _is_derivative(node):
+            if scope.paper and row.previous is node and (slope := read_derivative(row, node)):
+                return slope
             raise not_understood(node, "unsupported: a derivative; write out its formula")
         return quotient(*arguments(node, scope, "the numerator", "the denominator"))
     if kind == "binom":

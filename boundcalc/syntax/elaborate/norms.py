@@ -2,26 +2,25 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from ...kernel.terms import Term, application, make
 from ..read.tree import Node, cells_of, names_in, unbraced, walk
-from .arrays import MATRIX, kind_of, multiplied
+from .arrays import MATRIX, VECTOR, key_of, kind_of, multiplied, note_matrix, operands
 from .guards import is_below_one
 from .opaque import opaque, template_of
 from .scope import Scope, not_understood
 from .symbols import symbol_of
 
 _SPECTRAL = r"`\mathrm{op}`"
+_NAMED = re.compile(r"(?:\\(?:math|text|operatorname|rm)[a-z]*\W*)?(F|op)\}*")  # and no variables
 
 
 def label_of(scripts: Sequence[Node], scope: Scope) -> list[Term]:
     """The one argument that tells this operator from the plain one, or none."""
-    if [unbraced(script).spelt for script in scripts] in (
-        ["F"],
-        [r"\mathrm{F}"],
-    ):  # Frobenius, and no variable
-        return [application("`F`")]
+    if (named := _NAMED.fullmatch(" ".join(unbraced(script).spelt for script in scripts))) is not None:
+        return [application("`F`" if named[1] == "F" else _SPECTRAL)]
     templates = [template_of(script, scope, label=True) for script in scripts]
     arguments = [argument for _, own in templates for argument in own]
     return [application(f"`{', '.join(text for text, _ in templates)}`", *arguments)] if scripts else []
@@ -39,6 +38,9 @@ def norm(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]
     if len(scripts) == 1 and _is_below_one(unbraced(scripts[0]), scope):
         return _unknown(node, scripts[0], scope), others
     value = scope.term(node.children[0])
+    if scope.paper and label_of(scripts, scope) == [application(_SPECTRAL)]:
+        for operand in operands(value):
+            note_matrix(operand, scope)
     if kind_of(value, scope) == MATRIX:  # the spectral norm comes from no inner product
         is_spectral = not scripts or unbraced(scripts[0]).text in ("2", "op")
         label = [application(_SPECTRAL)] if is_spectral else label_of(scripts, scope)
@@ -47,10 +49,17 @@ def norm(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]
     is_squared = bool(others) and unbraced(others[0].children[-1]).text == "2"
     if is_squared and (weight := _weight(scripts, scope)):
         return make("inner", value, multiplied([weight, value], scope)), others[1:]
-    if not scripts and scope.notation.norms and scope.paper:  # the same sign is the same norm
-        return make("norm", value, application(min(scope.notation.norms))), others
+    labels = scope.notation.norms - ({_SPECTRAL} if _is_no_matrix(value, scope) else set())
+    if not scripts and labels and scope.paper:  # the same sign is the same norm
+        return make("norm", value, application(min(labels))), others
     is_euclidean = [unbraced(script).text for script in scripts] == ["2"]
     return make("norm", value, *label_of([] if is_euclidean else scripts, scope)), others
+
+
+def _is_no_matrix(value: Term, scope: Scope) -> bool:
+    """For a vector the spectral norm is the Euclidean one."""
+    keys = (key_of(operand) or "" for operand in operands(value))
+    return kind_of(value, scope) == VECTOR or all(key[:1].islower() for key in keys)
 
 
 def _unknown(node: Node, script: Node, scope: Scope) -> Term:

@@ -134,7 +134,8 @@ class _Writer:
             self._differentiated.add(following.start)
         if node.kind == "group" and node.start in self._brackets and not self.binds:
             self._brackets.remove(node.start)
-            return f"{node.text[0]}{self._cells(node.children[0])}{node.text[1]}"
+            half = len(node.text) // 2
+            return f"{node.text[:half]}{self._cells(node.children[0])}{node.text[half:]}"
         if self.scope.paper and not self.binds and node.start != self.start and _holds_term(node):
             return f"{node.text[0]}{self.part(node.children[0])}{node.text[1]}"
         if (

@@ -86,7 +86,10 @@ def _skip_operand(row: Row, takes_all: bool) -> None:
     r"""`\nabla f(x)` takes one function with its arguments, and `\det AB` all the factors that follow."""
     while core_of(row.item).kind == "operator":
         row.advance()
-    if core_of(row.advance()).kind in ("function", "big"):
+    first = core_of(row.advance())
+    if first.text == "log" and symbol_of(row.item) and is_group(core_of(row.peek()), "()"):
+        row.move_to(row.place + 2)  # the score of a density, which a weight may follow
+    elif first.kind in ("function", "big"):
         row.move_to(row.end_of_term())
     elif is_group(core_of(row.item), "()"):
         row.advance()

@@ -12,7 +12,7 @@ from ...kernel.claim import Claim
 from ...kernel.errors import InputError
 from ...kernel.terms import Term, make, subterms
 from ..read.tree import Node
-from .arrays import VECTOR, is_listed, key_of
+from .arrays import MATRIX, VECTOR, is_identity, is_listed, key_of, kind_of
 from .flattening import flat_names as flat_names
 from .flattening import flatten as flatten
 from .kinds import random_in, vectors_in
@@ -74,12 +74,30 @@ def _read(
         known = extent(own)
         terms = [_meaning(tree, scope) for tree in trees]
         learn_ranges(scope)
-        if extent(own) == known:
+        if misfits := _misfits(terms, scope):
+            own.matrices -= misfits
+        elif extent(own) == known:
             break
     # What an opaque term is, and what it holds, is a fact about its template wherever that stands.
     notation.vectors.update(name for name, kind in scope.kinds.items() if kind == VECTOR and name[0] == "`")
     notation.inside.update(scope.evidence.inside)
     return terms
+
+
+def _misfits(terms: list[Term], scope: Scope) -> set[str]:
+    """The chapter's matrices that must be numbers here: in a denominator, or small letters that are compared."""
+    if not scope.notation.matrices:
+        return set()
+    nodes = [node for term in terms for node in subterms(term, inside_binders=True)]
+    below = [node.args[1] for node in nodes if node.op == "div"]
+    compared = [side for node in nodes if node.op in ("<", "<=", ">", ">=") for side in node.args]
+
+    def names(arrays: list[Term]) -> set[str]:
+        found = (array for array in arrays if kind_of(array, scope) == MATRIX)
+        return set(filter(None, (key_of(n) for array in found for n in subterms(array, inside_binders=True))))
+
+    divisors = set() if any(map(is_identity, nodes)) else names(below)
+    return {name for name in divisors | set(filter(str.islower, names(compared))) if "_bf" not in name} & scope.notation.matrices
 
 
 def _meaning(tree: Node, scope: Scope) -> Term:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...kernel.terms import INF, ONE, ZERO, Term, all_of, make, subterms, symbol
-from ..read.tree import Node, cells_of, core_of, items_of, unbraced
+from ..read.tree import Node, cells_of, core_of, is_group, items_of, unbraced
 from .names import indices, may_vary
 from .scope import Scope, not_understood
 from .sets import UNNAMED, Span, counted, interval_of, limit, named_set
-from .symbols import index_name, variable_named
+from .symbols import index_name, name_of, variable_named
 
 _EXPECTED = r"expected a range, as in \sum_{k=1}^{n}"
 _COUNTERS = frozenset("ijkmn")  # letters that nearly always count
@@ -43,10 +43,13 @@ class Ranges(NamedTuple):
 def read_ranges(node: Node, scope: Scope, upper: Node | None = None) -> Ranges:
     """`k=1` with an upper limit, `i, j in [n]`, `1 <= i < j <= n`, `t = 1, ..., T`, `i : x_i > 0`."""
     node = unbraced(node)
+    if scope.paper and is_group(node, "\\{\\}") and node.children[0].kind in ("colons", "conditioned"):
+        node = node.children[0]
     head, *conditions = node.parts if node.kind in ("colons", "conditioned", "semicolons") else (node,)
     cells = [
         cell for part in (head.parts if head.kind == "conjunction" else (head,)) for cell in cells_of(part)
     ]
+    cells = [part for cell in cells for part in untupled(cell)] if scope.paper else cells
     found = Ranges([], conditions)
     names: list[str] = []  # those that wait for a range, as i does in `i, j in S`
     while cells:
@@ -69,6 +72,24 @@ def read_ranges(node: Node, scope: Scope, upper: Node | None = None) -> Ranges:
     if not found.ranges:
         raise not_understood(node, _EXPECTED)
     return found
+
+
+def untupled(cell: Node) -> list[Node]:
+    r"""`(s, a)`, `ij = 1` and `(s, a) \in S \times A`, with a cell for each index."""
+    subject = cell.parts[0] if cell.kind == "chain" else cell
+    is_run = subject.kind == "row" and all(item.text in _COUNTERS for item in subject.children)
+    names = subject.children if is_run else cells_of(subject.children[0]) if is_group(subject, "()") else ()
+    if len(names) < 2 or not all(map(name_of, names)):
+        return [cell]
+    if cell is subject:
+        return list(names)
+    sign, end = cell.children[1], cell.children[2]
+    if is_run and len(cell.parts) == 2:
+        return [*names[:-1], cell._replace(children=(names[-1], sign, end))]
+    sets, times = items_of(end)[::2], items_of(end)[1::2]
+    if sign.text == "in" and len(sets) == len(names) and all(item.text == r"\times" for item in times):
+        return [cell._replace(children=(name, sign, own)) for name, own in zip(names, sets, strict=True)]
+    return [cell]
 
 
 def _new_index(node: Node, found: Ranges, scope: Scope) -> str | None:

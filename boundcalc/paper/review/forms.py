@@ -1,0 +1,39 @@
+"""The other forms in which a step and its facts are tried, once the written one has no proof."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ...kernel.terms import Term, fresh, var
+from ...syntax.elaborate.paper import Notation
+from .densities import as_joint_densities, is_worth_joining, is_worth_summing, means_as_sums
+from .matrices import Algebra, has_matrices
+from .ordinary import is_count
+from .rewriting import has_unknown_series, up_to, with_series_cut
+
+
+class Form(NamedTuple):
+    rewritten: Callable[[Term], Term]
+    words: str  # for the report
+    is_conditional: bool = False  # it holds only where the words do
+
+
+def forms_of(step: Term, unfolded: Sequence[Term], notation: Notation) -> Iterator[Form]:
+    """`unfolded` are the step and its facts under each choice of premises."""
+    if has_matrices(step):
+        yield Form(Algebra(unfolded, notation).normal, "with its products of matrices multiplied out")
+        symmetric = Algebra(unfolded, notation, is_symmetric=True)
+        yield Form(symmetric.normal, "if the matrices that it never transposes are symmetric", True)
+    if is_worth_joining(step):
+        yield Form(as_joint_densities, "if the densities with one letter are of one joint law", True)
+    if is_worth_summing(step):
+        yield Form(partial(means_as_sums, step=step), "for distributions on finite sets", True)
+    names = dict.fromkeys(name for formula in unfolded for name in sorted(formula.free))
+    if has_unknown_series(step):
+        cut = partial(with_series_cut, last=fresh("last", names))
+        yield Form(cut, "for series that are cut off after any number of terms", True)
+    for count in map(var, list(filter(is_count, names))[:2]):
+        if up_to(step, count) is not step:
+            yield Form(partial(up_to, count=count), f"if its sums with no range run from 1 to {count.value}", True)

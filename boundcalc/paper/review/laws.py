@@ -1,0 +1,125 @@
+"""The laws that notation takes for granted, for terms that are unknown functions to the checker.
+
+They are added like ordinary conditions, so a proof lists those that it needs, and a counterexample meets them.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice, permutations
+
+from ...kernel.meaning.kinds import label_of
+from ...kernel.terms import ONE, ZERO, Term, application, make, rel, subterms, var
+from ...search.layers import factors, summands
+from ...syntax.elaborate.arrays import is_chain
+from ...syntax.elaborate.paper import Notation
+from ...syntax.elaborate.sets import UNNAMED
+from .densities import Density, density_of
+from .matrices import Algebra, has_matrices
+from .ordinary import RANGE, SIGN, Ordinary, for_all, parts_of
+from .quantities import magnitudes
+
+MAX_LAWS = 8
+_SPECTRAL, _FROBENIUS = application(r"`\mathrm{op}`"), application("`F`")
+_INDUCED = (application("`1`"), application(r"`\infty`"))
+_DUAL = re.compile(r"\^\{(?:- 1|\*|\\star)\}|,? ?(?:\*|\\star),? ?")
+_EIGENVALUES = {"lambda_min(#)": "<=", "lambda_max(#)": ">="}
+
+
+def laws(step: Term, notation: Notation) -> list[Ordinary]:
+    parts = list(dict.fromkeys(parts_of(step, ())))
+    found = [Ordinary(RANGE, for_all(law, binders)) for node, binders in parts for law in _of_sums(node, step)]
+    norms = {node: binders for node, binders in parts if node.op == "norm"}
+    if any(map(label_of, norms)) or has_matrices(step):
+        for law in islice(dict.fromkeys(_of_norms(step, list(norms), notation)), MAX_LAWS):
+            around = (binders for node, binders in parts if node.op in ("norm", "inner") and node in subterms(law))
+            found.append(Ordinary(SIGN, for_all(law, max(around, key=len, default=()))))
+    return list(dict.fromkeys(found))
+
+
+def _of_sums(total: Term, step: Term) -> Iterator[Term]:
+    """A distribution adds up to 1, and the set `S_cal` has S members."""
+    if total.op != "sum":
+        return
+    body, index, low, _ = total.args
+    if low.op == "set" and not low.args[1:]:
+        letter = low.args[0].value.removesuffix("_cal")
+        names = magnitudes(step) - {index.value}
+        yield from (rel(make("size", low), "==", var(n)) for n in (letter, letter.lower()) if n in names)
+    if _is_everything(total):
+        for _, term in summands(body):
+            parts = [part for power, part in factors(term) if power > 0]
+            measure = [part for part in parts if part.op == "abs" and r"\mathrm{d}" in repr(part)][:1]
+            weights = [part for part in parts if (d := density_of(part)) and _is_over(d, index)]
+            if len(weights) == 1:
+                mass = weights[0] * measure[0] if measure else weights[0]
+                yield rel(make("sum", mass, *total.args[1:]), "==", 1)
+                yield from [] if measure else [for_all(rel(mass, "<=", 1), (total,))]
+
+
+def _is_over(density: Density, index: Term) -> bool:
+    others = (*density.scripts, *density.conditions, *density.parameters)
+    return density.values == (index,) and all(index.value not in other.free for other in others)
+
+
+def _is_everything(total: Term) -> bool:
+    """Whether its range looks like all the values of its index, rather than a part of them."""
+    _, index, low, high = total.args
+    if low.op != "set":
+        return low in (ZERO, ONE) and high.op in ("var", "inf")
+    name, letter = low.args[0].value, index.value.partition("_")[0]
+    is_named_after = name.removesuffix("_cal").lower() == letter.lower()
+    return is_named_after or name.startswith((UNNAMED, r"`\int")) or name.endswith("_cal")
+
+
+def _of_norms(step: Term, norms: list[Term], notation: Notation) -> Iterator[Term]:
+    nodes = set(subterms(step, inside_binders=True))
+    has_products = any(node.op == "inner" for node in nodes)
+    for one, other in permutations(norms, 2) if has_products else ():
+        if _is_dual(label_of(one), label_of(other)):
+            yield rel(make("abs", make("inner", one.args[0], other.args[0])), "<=", one * other)
+    if not has_matrices(step):
+        return
+    algebra = Algebra([step], notation)
+    chains = {algebra.normal(node) for node in nodes if is_chain(node)}
+    sizes = dict.fromkeys(norms)
+    for _ in range(2):  # as far as products of three
+        for matrix in (norm for norm in norms if not algebra.is_vector(norm.args[0])):
+            for other in list(sizes):
+                if other is matrix or (label := _label_of_product(matrix, other)) is None:
+                    continue
+                size = make("norm", algebra.times(matrix.args[0], other.args[0]), *label)
+                words = {node for node in subterms(size) if is_chain(node)}
+                if words and all(any(_ends_with(chain, word) for chain in chains) for word in words):
+                    sizes[size] = None
+                    yield rel(size, "<=", matrix * other)
+    for value in sorted((n for n in nodes if n.op == "apply" and n.args[0].value in _EIGENVALUES), key=repr):
+        for norm in (norm for norm in norms if not label_of(norm)):
+            form = make("inner", norm.args[0], algebra.times(value.args[1], norm.args[0]))
+            yield rel(value * norm**2, _EIGENVALUES[value.args[0].value], form)
+
+
+def _ends_with(chain: Term, word: Term) -> bool:
+    return is_chain(chain) and chain.args[len(chain.args) - len(word.args) + 1 :] == word.args[1:]
+
+
+def _is_dual(label: Term | None, other: Term | None) -> bool:
+    """A star or an inverse marks the dual norm, and q is the conjugate of p."""
+    if other is None:
+        return False
+    if label and label.args[1:] == (var("p"),):
+        return other is application(label.args[0].value, var("q"))
+    bare = _DUAL.sub("", other.args[0].value)
+    own = "``" if label is None or label.args[0].value == r"`\cdot`" else label.args[0].value
+    return bare != other.args[0].value and bare == own and other.args[1:] == (label.args[1:] if label else ())
+
+
+def _label_of_product(matrix: Term, other: Term) -> tuple[Term, ...] | None:
+    """That of the norm in which a product is at most the product of these two norms."""
+    first, second = label_of(matrix), label_of(other)
+    if first in _INDUCED:
+        return (first,) if second is first else None
+    if first not in (_SPECTRAL, _FROBENIUS) or second not in (None, _SPECTRAL, _FROBENIUS):
+        return None
+    return () if second is None else (_FROBENIUS if _FROBENIUS in (first, second) else _SPECTRAL,)
