@@ -42,7 +42,9 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     if step.op not in RELATIONS or step.op == "!=" or not close:
         return None
     reason = "" if question.is_one_by_one else _evident_failure(close, question)
-    if question.is_restricted and (question.is_stated or not question.continues or not reason):
+    if question.is_restricted and (
+        question.is_stated or not question.continues or not (reason or question.special)
+    ):
         return None
     if has_a_ball(close[0].claim.statement):
         reason, question = "", replace(question, is_symmetric=True)
@@ -71,7 +73,7 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
 def _is_an_identity(edited: Premises) -> bool:
     """An equation that holds on samples which only ranges restrict is no accident, even with no proof."""
     is_sampled = not has_analysis(edited.claim.statement) and all(map(is_range, edited.facts))
-    return edited.step.op == "==" and is_sampled and bool(edited.up_to(SIGN).seems)
+    return is_sampled and bool(replace(edited, step=make("==", *edited.step.args)).up_to(SIGN).seems)
 
 
 def _evident_failure(choices: list[Premises], question: Question) -> str:

@@ -7,7 +7,7 @@ from collections import Counter
 from ...kernel.meaning.kinds import MEASURES
 from ...kernel.terms import BINDERS, RELATIONS, Term, make, substitute, subterms
 from ...search.layers import peeled, shape, summands
-from .quantities import magnitudes
+from .quantities import has_means, magnitudes
 from .rewriting import replaced
 
 _ENCLOSING = (*BINDERS, "apply", "expect", "variance", "norm", "abs")
@@ -73,8 +73,7 @@ def differing_parts(step: Term) -> tuple[Term, frozenset[str]] | None:
             step = layer.inner
         else:
             break
-    has_means = any(node.op in MEASURES for node in subterms(step, inside_binders=True))
-    return (step, frozenset(bound)) if is_enclosed and not has_means else None
+    return (step, frozenset(bound)) if is_enclosed and not has_means(step) else None
 
 
 def _operands(node: Term) -> tuple[Term, ...]:

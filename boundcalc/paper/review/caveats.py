@@ -5,12 +5,11 @@ from __future__ import annotations
 import re
 
 from ...kernel.terms import Term, var
-from ...syntax.elaborate.arrays import key_of
 from ...syntax.read.displays import Link
 from .facts import Fact
 from .links import ASSUMING, may_be_rounded, may_turn_on_parity
 from .outline import Scope
-from .quantities import has_analysis, magnitudes, members, symbols
+from .quantities import has_analysis, magnitudes, members, names_of
 from .reading import Passage
 from .roles import Role
 from .wording import (
@@ -56,9 +55,12 @@ class Caveats:
             return True
         if is_stated and not step.free.isdisjoint(self.unread.get(scope, ())):
             return True
-        sorts = ("special", "parity") if is_stated or may_turn_on_parity(step) else ("special",)
+        return bool(self.special_names(step, scope)) or has_a_proviso(words, step.op != "==")
+
+    def special_names(self, step: Term, scope: Scope) -> frozenset[str]:
+        sorts = ("special", "parity") if scope.kind == "theorem" or may_turn_on_parity(step) else ("special",)
         special = (self.special.get((around, sort), ()) for around in scope.chain() for sort in sorts)
-        return not all(map(_names(step).isdisjoint, special)) or has_a_proviso(words, step.op != "==")
+        return frozenset().union(*special) & names_of(step)
 
     def qualifies(
         self, step: Term, link: Link, passage: Passage, words: str, facts: tuple[Fact, ...]
@@ -83,11 +85,6 @@ def _may_be_imaginary(step: Term, passage: Passage, facts: tuple[Fact, ...]) -> 
         return True
     is_index = "i" in passage.notation.integers or any("i" in member.free for member in members(step))
     return "i" in step.free and not is_index and all(f.subject is not var("i") for f in facts)
-
-
-def _names(step: Term) -> set[str]:
-    """With each function also by its letter alone, as the words name it."""
-    return {*symbols(step), *filter(None, map(key_of, members(step)))}
 
 
 def _is_beyond_samples(fact: Fact, step: Term) -> bool:

@@ -314,6 +314,7 @@ class _Collector:
             or bool(link.remarks and cites_a_reason(" ".join(["by", *link.remarks]))),
             is_guarded=is_partly_read or is_qualified,
             is_restricted=self.caveats.restricts(step, passage, words),
+            special=self.caveats.special_names(step, scope),
             has_more_readings=len(terms) >= MAX_READINGS,
             before=None if is_explained else before,
         )

@@ -73,7 +73,9 @@ def as_joint_densities(node: Term) -> Term:
     """`p(x | y)` as `p(x, y)/p(y)`, with the arguments in a fixed order."""
     density = density_of(node)
     if density is None or density.letter[0] not in "pqPm" or density.letter.startswith("pi"):
-        return make(node.op, *map(as_joint_densities, node.args)) if node.args and node.op != "apply" else node
+        return (
+            make(node.op, *map(as_joint_densities, node.args)) if node.args and node.op != "apply" else node
+        )
     joint = _joint(density, (*density.values, *density.conditions))
     return joint / _joint(density, density.conditions) if density.conditions else joint
 

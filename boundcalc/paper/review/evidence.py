@@ -10,9 +10,11 @@ from ...search.layers import factors, residual, shape, summands
 from .findings import Question
 from .ordinary import NEEDED, TYPICAL, Ordinary, is_never_one
 from .premises import MAX_LINKS, is_range
-from .quantities import has_extremum, magnitudes, members, unmatched
+from .quantities import has_extremum, has_means, is_measure, magnitudes, members, unmatched
 from .slips import Edit
 from .trials import Trial
+
+_LONG = 20  # nodes. A longer equation is a calculation, and seldom just states a fact
 
 
 def is_empty(step: Term) -> bool:
@@ -25,9 +27,8 @@ def is_empty(step: Term) -> bool:
 
 def may_tell(edit: Edit, question: Question) -> bool:
     left, right = edit.step.args
-    is_rearranged = (
-        edit.step.op == "==" and edit.kind != "variable" and (left is not right or question.is_reworded)
-    )
+    is_kept = edit.kind != "variable" or all(magnitudes(p) <= magnitudes(left) for p in _changed(edit))
+    is_rearranged = edit.step.op == "==" and is_kept and (left is not right or question.is_reworded)
     if is_empty(edit.step) and not is_rearranged:
         return False
     if edit.new in (left, right) and edit.new.op == "num":
@@ -50,12 +51,15 @@ def may_tell(edit: Edit, question: Question) -> bool:
         )
     if edit.kind == "exponent" and edit.new is ONE and edit.old.op == "var" and question.readings[1:]:
         return False  # the superscript may be a label
-    if edit.kind == "offset":
-        return question.continues and not is_empty(edit.step)
+    if edit.kind in ("offset", "swap"):
+        return (question.continues or not question.is_inline and edit.step.size > _LONG) and not is_empty(
+            edit.step
+        )
     if edit.kind == "letter":  # on the left, or with equal sides, it would only undo a substitution
         return question.continues and left is question.readings[0].args[0] and not is_empty(edit.step)
     if edit.step.op == "==":
-        return not (edit.kind in ("index", "name") and (question.cites or question.is_inline))
+        is_cited = question.cites and (edit.step.size <= _LONG or has_means(edit.step))
+        return not (edit.kind in ("index", "name") and (is_cited or question.is_inline))
     if edit.kind == "factor" and _is_carried_over(edit.old, question.readings[0]):
         return False  # as in "by optimality, f <= f + change"
     if edit.kind == "variable" and all(
@@ -129,4 +133,5 @@ def _is_a_guess(condition: Ordinary, edit: Edit) -> bool:
 
 def _has_kinks(step: Term) -> bool:
     """Then its truth may turn on signs, and the ordinary ones are only a guess."""
-    return any(node.op in ("abs", "min", "max") for node in subterms(step, inside_binders=True))
+    kinks = (node for node in subterms(step, inside_binders=True) if node.op in ("abs", "min", "max"))
+    return not all(map(is_measure, kinks))

@@ -19,7 +19,7 @@ from .findings import Question
 from .ordinary import EXTREME, NEEDED, SIGN, Ordinary, at_most_one
 from .orthogonality import without_cross_terms
 from .premises import Premises
-from .quantities import arithmetic_parts, is_between_the_same, symbols
+from .quantities import arithmetic_parts, is_between_the_same, magnitudes, symbols
 from .refuting import counterexample
 from .rewriting import replaced
 from .roles import Role
@@ -81,7 +81,8 @@ def _sizes(premises: Premises) -> Iterator[Premises]:
     """A huge n and a tiny delta; rewards of at most 1; and a lone letter on either side of 1."""
     typical = premises.typical
     yield premises.up_to(EXTREME)
-    yield replace(typical, added=(*typical.added, *at_most_one(typical.unflattened)))
+    bounded = (c for c in at_most_one(typical.unflattened) if premises.tied.isdisjoint(magnitudes(c.formula)))
+    yield replace(typical, added=(*typical.added, *bounded))
     letter, *others = arithmetic_parts(residual(premises.step)) or [ONE]
     if letter.op == "var" and not others and all(letter.value not in f.formula.free for f in premises.facts):
         yield from (_with(typical, rel(letter, op, 1)) for op in (">", "<"))

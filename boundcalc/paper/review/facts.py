@@ -12,7 +12,22 @@ from ...kernel.claim import is_whole
 from ...kernel.context import assuming
 from ...kernel.errors import Unsupported
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, ZERO, Term, any_of, application, make, negate, num, rel, substitute, subterms, symbol, total, var
+from ...kernel.terms import (
+    BINDERS,
+    ZERO,
+    Term,
+    any_of,
+    application,
+    make,
+    negate,
+    num,
+    rel,
+    substitute,
+    subterms,
+    symbol,
+    total,
+    var,
+)
 from ...kernel.terms import replace as put
 from ...search.layers import summands
 from ...syntax import latex
@@ -68,7 +83,9 @@ class Fact:
 def unfold(node: Term, definition: Fact) -> Term:
     """With a definition put in for each use of its name, once."""
     head, value = definition.formula.args
-    for prime, slope in _derivatives(head, value, definition.general) if "_prime" in "".join(symbols(node)) else ():
+    for prime, slope in (
+        _derivatives(head, value, definition.general) if "_prime" in "".join(symbols(node)) else ()
+    ):
         node = _unfolded(node, prime, slope, definition.general)
     return _unfolded(node, head, value, definition.general)
 
@@ -95,7 +112,9 @@ def _derivatives(head: Term, value: Term, general: frozenset[str]) -> list[tuple
     if re.fullmatch(r"[A-Za-z]+(\[[#,]+\])?\(#\)", template) and head.args[-1].value in general:
         for primes in ("_prime", "_prime_prime"):
             if slope := slope and differentiated(slope, head.args[-1].value):
-                found.append((application(re.sub(r"(?=[(\[])", primes, template, count=1), *head.args[1:]), slope))
+                found.append(
+                    (application(re.sub(r"(?=[(\[])", primes, template, count=1), *head.args[1:]), slope)
+                )
     return found
 
 

@@ -18,6 +18,7 @@ class Form(NamedTuple):
     rewritten: Callable[[Term], Term]
     words: str  # for the report
     is_conditional: bool = False  # it holds only where the words do
+    may_accuse: bool = False  # a counterexample to it is one to the step
 
 
 def forms_of(step: Term, unfolded: Sequence[Term], notation: Notation) -> Iterator[Form]:
@@ -27,13 +28,15 @@ def forms_of(step: Term, unfolded: Sequence[Term], notation: Notation) -> Iterat
         symmetric = Algebra(unfolded, notation, is_symmetric=True)
         yield Form(symmetric.normal, "if the matrices that it never transposes are symmetric", True)
     if is_worth_joining(step):
-        yield Form(as_joint_densities, "if the densities with one letter are of one joint law", True)
+        yield Form(as_joint_densities, "if the densities with one letter are of one joint law", True, True)
     if is_worth_summing(step):
-        yield Form(partial(means_as_sums, step=step), "for distributions on finite sets", True)
+        yield Form(partial(means_as_sums, step=step), "for distributions on finite sets", True, True)
     names = dict.fromkeys(name for formula in unfolded for name in sorted(formula.free))
     if has_unknown_series(step):
         cut = partial(with_series_cut, last=fresh("last", names))
         yield Form(cut, "for series that are cut off after any number of terms", True)
     for count in map(var, list(filter(is_count, names))[:2]):
         if up_to(step, count) is not step:
-            yield Form(partial(up_to, count=count), f"if its sums with no range run from 1 to {count.value}", True)
+            yield Form(
+                partial(up_to, count=count), f"if its sums with no range run from 1 to {count.value}", True
+            )

@@ -45,7 +45,7 @@ class Glossary:
         waiting, found = [key for key in (*right, *left) if (key in left) != (key in right)], list[Fact]()
         met = {*left, *right}
         while waiting and len(found) < MAX_REMOTE:
-            usable = (f for f in self._around(waiting.pop(0), passage) if not _restates(f, step))
+            usable = (f for f in self._around(waiting.pop(0), passage) if _may_serve(f, step))
             for fact in list({fact.formula: fact for fact in usable}.values())[:MAX_VALUES]:
                 if (fact.formula, fact.general) not in seen:
                     found.append(fact)
@@ -86,7 +86,12 @@ def _as_definition(fact: Fact) -> Fact | None:
     return fact if is_plain and value not in (ZERO, ONE) else None
 
 
-def _restates(fact: Fact, step: Term) -> bool:
-    """Whether it merely asserts a value for a whole side, which may be the very thing to be shown."""
+def _may_serve(fact: Fact, step: Term) -> bool:
+    """A value that was only asserted may be the very thing to be shown, or belong to another case.
+
+    That it turns an equation into an identity is no accident, while many a value will satisfy an inequality.
+    """
     is_side = any(is_name(side) and unfold(side, fact) is not side for side in step.args)
-    return is_side and (fact.role is not Role.DEFINITION or unfold(step, fact).args[0] is step.args[1])
+    if step.op != "==":
+        return fact.role is Role.DEFINITION and bool(magnitudes(fact.formula.args[1]))
+    return not is_side or (fact.role is Role.DEFINITION and unfold(step, fact).args[0] is not step.args[1])

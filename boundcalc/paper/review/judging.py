@@ -48,6 +48,7 @@ def judge(question: Question, budget: Budget) -> Finding:
     for reading in reworded:
         if finding := confirmation(reading, proving):
             return finding
+    readings[1:1] = (reading for reading in reworded if reading[0].form and reading[0].form.may_accuse)
     if basis := basis_for(step, question.notation):
         written_out = [replace(choice, basis=basis) for choice in readings[0]]
         if finding := confirmation(written_out, proving):
@@ -156,7 +157,7 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
         if charge := accusation(reading, question, portion(budget, _FOR_A_CHARGE)):
             found = refutation(reading, portion(budget, 0.6))
             # Coordinates give a meaning to the first reading, and are no rival to it.
-            rivals = readings[1:] if reading[0].basis else readings
+            rivals = readings[1:] if reading[0].basis or reading[0].form else readings
             others = (other for other in rivals if other is not reading and not _is_unrelated(other))
             others = (other for other in others if not _is_only_wider(other[0].step, reading[0].step, charge))
             is_certain = found and all(refutation(other, portion(budget, 0.5)) for other in others)

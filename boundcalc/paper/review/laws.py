@@ -18,7 +18,7 @@ from ...syntax.elaborate.sets import UNNAMED
 from .densities import Density, density_of
 from .matrices import Algebra, has_matrices
 from .ordinary import RANGE, SIGN, Ordinary, for_all, parts_of
-from .quantities import magnitudes
+from .quantities import is_measure, magnitudes
 
 MAX_LAWS = 8
 _SPECTRAL, _FROBENIUS = application(r"`\mathrm{op}`"), application("`F`")
@@ -29,11 +29,15 @@ _EIGENVALUES = {"lambda_min(#)": "<=", "lambda_max(#)": ">="}
 
 def laws(step: Term, notation: Notation) -> list[Ordinary]:
     parts = list(dict.fromkeys(parts_of(step, ())))
-    found = [Ordinary(RANGE, for_all(law, binders)) for node, binders in parts for law in _of_sums(node, step)]
+    found = [
+        Ordinary(RANGE, for_all(law, binders)) for node, binders in parts for law in _of_sums(node, step)
+    ]
     norms = {node: binders for node, binders in parts if node.op == "norm"}
     if any(map(label_of, norms)) or has_matrices(step):
         for law in islice(dict.fromkeys(_of_norms(step, list(norms), notation)), MAX_LAWS):
-            around = (binders for node, binders in parts if node.op in ("norm", "inner") and node in subterms(law))
+            around = (
+                binders for node, binders in parts if node.op in ("norm", "inner") and node in subterms(law)
+            )
             found.append(Ordinary(SIGN, for_all(law, max(around, key=len, default=()))))
     return list(dict.fromkeys(found))
 
@@ -50,7 +54,7 @@ def _of_sums(total: Term, step: Term) -> Iterator[Term]:
     if _is_everything(total):
         for _, term in summands(body):
             parts = [part for power, part in factors(term) if power > 0]
-            measure = [part for part in parts if part.op == "abs" and r"\mathrm{d}" in repr(part)][:1]
+            measure = list(filter(is_measure, parts))
             weights = [part for part in parts if (d := density_of(part)) and _is_over(d, index)]
             if len(weights) == 1:
                 mass = weights[0] * measure[0] if measure else weights[0]

@@ -6,12 +6,12 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ...kernel.terms import RELATIONS, Term, negate, subterms
+from ...kernel.terms import RELATIONS, Term, negate
 from ...syntax.elaborate.arrays import key_of
 from .facts import Fact, underived
 from .outline import Mention, Scope
 from .premises import is_range
-from .quantities import magnitudes, members, symbols
+from .quantities import has_means, magnitudes, members, symbols
 from .roles import CONDITIONS, STATED, Role
 from .superseding import conflict, excludes, is_domain, replaces, restricts, shadows
 from .turns import Turn, turns_before
@@ -288,8 +288,8 @@ class Ledger:
         # A long proof must not crowd out the hypotheses of its lemma.
         kept = [*kept[:MAX_HANDED], *[f for f in kept[MAX_HANDED:] if f.role not in STATED][:MAX_NEARBY]]
         kept = [f for f in kept if not (f.part and any(g.part and conflict(f, g) for g in kept))]
-        if _has_measure(step):
-            kept = [fact for fact in kept if fact.is_sure or _has_measure(fact.formula)]
+        if has_means(step):
+            kept = [fact for fact in kept if fact.is_sure or has_means(fact.formula)]
         in_force = [f.formula for f in kept if not f.provisos and (part or not f.part)]
         applied = (_applied(fact, step, in_force, part) for fact in kept)
         return tuple(filter(None, applied))
@@ -347,10 +347,6 @@ def _applied(fact: Fact, step: Term, in_force: list[Term], part: int) -> Fact | 
             unmet.append(proviso)
     is_apart = bool(fact.part and not part and fact.role not in STATED)
     return replace(fact, provisos=(*unmet, *[fact.formula] * is_apart))
-
-
-def _has_measure(term: Term) -> bool:
-    return any(node.op in ("expect", "variance", "prob") for node in subterms(term, inside_binders=True))
 
 
 def _is_named(fact: Fact) -> bool:

@@ -98,7 +98,8 @@ def may_be_rounded(step: Term, link: Link) -> bool:
 def may_turn_on_parity(step: Term) -> bool:
     """Whether it has a rounding, a sum, a sign such as `(-1)^n`, or a function at `-x`."""
     return any(
-        node.op in ("floor", "ceil", "sin", "cos", "expect", *BINDERS)
+        node.op in ("floor", "ceil", "sin", "cos", "expect")
+        or (node.op in BINDERS and (node.args[1].value in node.args[0].free or node.args[3].op != "var"))
         or (node.op == "pow" and node.args[1].op != "num" and _has_a_minus(node.args[0]))
         or (node.op == "apply" and any(argument.op == "neg" for argument in node.args))
         for node in subterms(step, inside_binders=True)

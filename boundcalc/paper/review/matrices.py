@@ -24,7 +24,16 @@ from ...kernel.terms import (
     var,
 )
 from ...search.layers import factors, product_of, summands
-from ...syntax.elaborate.arrays import POWER, TRACE, TRANSPOSE, chain_of, is_chain, is_identity, is_listed, key_of
+from ...syntax.elaborate.arrays import (
+    POWER,
+    TRACE,
+    TRANSPOSE,
+    chain_of,
+    is_chain,
+    is_identity,
+    is_listed,
+    key_of,
+)
 from ...syntax.elaborate.kinds import vectors_in
 from ...syntax.elaborate.paper import Notation
 
@@ -57,7 +66,9 @@ class Algebra:
         vectors = {key for key in keys if is_listed(key, notation.vectors)}
         vectors |= vectors_in(formulas, vectors, declared=False, lenient=True)
         self.matrices = {key for key in keys if is_listed(key, notation.matrices)}
-        self.matrices |= {key for key in named if not key[0].islower() and (key in inner or key not in vectors)}
+        self.matrices |= {
+            key for key in named if not key[0].islower() and (key in inner or key not in vectors)
+        }
         self.matrices -= {key for key in last - inner if key and "nabla" in key}
         self.vectors = (vectors | named) - self.matrices
         transposed = {node.args[1] for node in nodes if _is(node, TRANSPOSE)}
@@ -136,7 +147,9 @@ class Algebra:
         if core.op == "sum":
             index = fresh(core.args[1].value, self.taken) if word or rest else core.args[1]
             self.taken.add(index.value)
-            return make("sum", on(substitute(core.args[0], {core.args[1].value: index})), index, *core.args[2:])
+            return make(
+                "sum", on(substitute(core.args[0], {core.args[1].value: index})), index, *core.args[2:]
+            )
         if is_chain(core):
             return on(*core.args[1:])
         if is_turned and _is(core, TRANSPOSE):
@@ -210,7 +223,9 @@ class Algebra:
                 start, whole = before[:-count], [*raised, *after]
             else:
                 continue
-            less = (-(c * self._spread(rest, start, close)) for (c, _), rest in zip(others, rests, strict=True))
+            less = (
+                -(c * self._spread(rest, start, close)) for (c, _), rest in zip(others, rests, strict=True)
+            )
             value = total([self._spread(whole, start, close), *less])
             return value if scale is ONE else value / scale
         return close(word)
@@ -231,7 +246,9 @@ class Algebra:
         return chain_of(list(word)) if word else _IDENTITY
 
     def _trace(self, word: Word) -> Term:
-        turns = [w[n:] + w[:n] for w in (word, tuple(map(self._turned, reversed(word)))) for n in range(len(w))]
+        turns = [
+            w[n:] + w[:n] for w in (word, tuple(map(self._turned, reversed(word)))) for n in range(len(w))
+        ]
         closed = [turn for turn in turns if self._is_row(turn[0]) and self.is_vector(turn[-1])]
         if closed:
             return self._joined(closed[0])

@@ -14,7 +14,20 @@ from ...kernel.errors import Undecided, Undefined
 from ...kernel.functions import FUNCTIONS, domain
 from ...kernel.meaning import Kinds
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, HALF, RELATIONS, Term, conjuncts, make, num, rel, stem, subterms, var
+from ...kernel.terms import (
+    BINDERS,
+    HALF,
+    ONE,
+    RELATIONS,
+    Term,
+    conjuncts,
+    make,
+    num,
+    rel,
+    stem,
+    subterms,
+    var,
+)
 from ...search.layers import factors, shape, summands
 from .coordinates import is_coordinate
 from .quantities import magnitudes, operands
@@ -56,6 +69,9 @@ def ordinary_conditions(claim: Claim) -> tuple[Ordinary, ...]:
     aside = (n for n in dict.fromkeys(aside) if not (kinds.is_vector(n) or kinds.is_random(n)))
     proposed += [(TYPICAL, rel(node, ">", 0), ()) for node in aside]
     proposed += [(RANGE, rel(factor, ">=", 0), ()) for factor in _shared_factors(claim.statement, kinds)]
+    proposed += [
+        (RANGE, c, binders) for node, binders in parts for c in _complements(node, claim.statement, kinds)
+    ]
     rounded = {name for node, _ in parts if node.op in ("floor", "ceil") for name in node.free}
     counts = sorted(filter(is_count, rounded & claim.statement.free))
     proposed += [(RANGE, is_whole(var(name)), ()) for name in counts]
@@ -189,6 +205,14 @@ def _shared_factors(step: Term, kinds: Kinds) -> list[Term]:
         return []
     left, right = ({shape(factor): factor for _, factor in factors(side)} for side in step.args)
     return [f for key, f in left.items() if key in right and f.op == "add" and not kinds.is_vector(f)]
+
+
+def _complements(node: Term, step: Term, kinds: Kinds) -> Iterator[Term]:
+    """The x of a factor `1 - x` in an inequality is below 1."""
+    for part in node.args if step.op != "==" and node.op in ("mul", "div") else ():
+        if part.op == "add" and len(part.args) == 2 and part.args[0] is ONE and part.args[1].op == "neg":
+            if not (kinds.is_vector(part) or kinds.is_random(part)):
+                yield rel(part.args[1].args[0], "<", 1)
 
 
 def _in_range(node: Term, binders: Binders) -> Iterator[tuple[Term, list[Term]]]:

@@ -117,10 +117,14 @@ class Premises:
 
     @cached_property
     def _levels(self) -> list[Premises]:
-        ordinary = (*ordinary_conditions(self._pooled()), *laws(self.unfolded[0], self.notation))
+        ordinary = (*ordinary_conditions(self._pooled()), *self._laws)
         return [
             replace(self, added=tuple(c for c in ordinary if c.level <= top)) for top in range(EXTREME + 1)
         ]
+
+    @cached_property
+    def _laws(self) -> list[Ordinary]:
+        return laws(self.unfolded[0], self.notation)
 
     @property
     def typical(self) -> Premises:
@@ -162,8 +166,9 @@ class Premises:
 
     @cached_property
     def tied(self) -> frozenset[str]:
-        """The quantities that a fact relates to another."""
-        return frozenset().union(*(names for f in self.unfolded[1:] if len(names := magnitudes(f)) > 1))
+        """The quantities that a fact or a law relates to another."""
+        related = (names for fact in self.unfolded[1:] if len(names := magnitudes(fact)) > 1)
+        return frozenset().union(*related, *(magnitudes(law.formula) for law in self._laws))
 
     @cached_property
     def loose(self) -> frozenset[str]:

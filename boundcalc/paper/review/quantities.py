@@ -6,10 +6,12 @@ from collections import Counter
 from functools import lru_cache
 
 from ...kernel.functions import FUNCTIONS
+from ...kernel.meaning.kinds import MEASURES
 from ...kernel.operators import OPERATORS
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, RELATIONS, Term, make, substitute, subterms, var
 from ...search.layers import shape
+from ...syntax.elaborate.arrays import key_of
 
 _ARITHMETIC = frozenset({"add", "mul", "neg", "div", "pow", "and", "or", *RELATIONS, *FUNCTIONS})
 
@@ -49,6 +51,11 @@ def members(term: Term) -> set[Term]:
     return {node for node in subterms(term, inside_binders=True) if node.op == "apply"}
 
 
+def names_of(step: Term) -> set[str]:
+    """With each function also by its letter alone, as the words name it."""
+    return {*symbols(step), *filter(None, map(key_of, members(step)))}
+
+
 def is_between_the_same(step: Term) -> bool:
     """Whether no member of a sequence and no other quantity stands on one side alone."""
     left, right = step.args
@@ -57,6 +64,19 @@ def is_between_the_same(step: Term) -> bool:
 
 def has_extremum(term: Term) -> bool:
     return any(node.op[:3] in ("max", "min", "sup", "inf") for node in subterms(term, inside_binders=True))
+
+
+def has_means(term: Term) -> bool:
+    return any(node.op in MEASURES for node in subterms(term, inside_binders=True))
+
+
+def is_measure(node: Term) -> bool:
+    """Whether it is the weight that stands for the `dx` of an integral."""
+    return (
+        node.op == "abs"
+        and node.args[0].op == "apply"
+        and node.args[0].args[0].value.startswith(r"`\mathrm{d}")
+    )
 
 
 def is_analytic(node: Term) -> bool:

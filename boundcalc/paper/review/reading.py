@@ -321,7 +321,6 @@ def parameters(definition: Term) -> frozenset[str]:
     """The variables in the head that the value depends on: `t` in `eta[t] == 1/t`, but not in `A[t] == a`."""
     head, value = definition.args
     indices = ([part for _, part in summands(argument) if part.op != "num"] for argument in head.args[1:])
-    return (
-        frozenset(parts[0].value for parts in indices if len(parts) == 1 and parts[0].op == "var")
-        & (value.free | {name.removesuffix("(#)") for name in symbols(value)})
+    return frozenset(parts[0].value for parts in indices if len(parts) == 1 and parts[0].op == "var") & (
+        value.free | {name.removesuffix("(#)") for name in symbols(value)}
     )

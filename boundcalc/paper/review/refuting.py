@@ -35,7 +35,9 @@ def refutation(reading: list[Premises], budget: Budget) -> Finding | None:
     widest = max(sampled, key=lambda choice: (len(choice.facts) + len(choice.definitions), len(choice.facts)))
     facts = tuple(f for f in widest.facts if f.role is not Role.ASSERTION or f.formula.op != "==")
     ranges = tuple(filter(is_range, facts)) if widest.seems is False else facts
-    *wider, narrowest = dict.fromkeys((widest.facts, facts, ranges))
+    # Samples pass over the ranges of other names, which may come from two cases and exclude each other.
+    own = tuple(f for f in ranges if widest.seems is not False or f.formula.free & widest.unfolded[0].free)
+    *wider, narrowest = dict.fromkeys((widest.facts, facts, ranges, own))
     for kept in wider:
         if found := counterexample(replace(widest, facts=kept), portion(budget, 0.4)):
             return found

@@ -8,12 +8,12 @@ from itertools import chain, takewhile
 
 from ...kernel.terms import ONE, Term, make
 from ...search import Budget
-from ...search.layers import shape, summands
+from ...search.layers import factors, shape, summands
 from .evidence import is_empty, may_tell, tells
 from .facts import Fact
 from .findings import Question
 from .premises import Premises, is_range
-from .quantities import has_analysis
+from .quantities import has_analysis, names_of
 from .roles import Role
 from .sampling import nonsense
 from .slips import Edit, edits, rescaled
@@ -61,7 +61,11 @@ def repairs(
 def _is_eligible(edit: Edit, question: Question, is_evident: bool) -> bool:
     if question.is_symmetric and edit.kind in ("sign", "operator", "direction", "exponent"):
         return False
-    if question.is_restricted and edit.kind not in ("sign", "constant", "factor"):
+    changed = {*factors(edit.old)} ^ {*factors(edit.new)}
+    is_aside = question.special and all(question.special.isdisjoint(names_of(part)) for _, part in changed)
+    if question.is_restricted and not (
+        is_aside or (is_evident and edit.kind in ("sign", "constant", "factor"))
+    ):
         return False  # for a projection or a bit, one power is as good as another
     return (is_evident and not is_empty(edit.step)) or may_tell(edit, question)
 

@@ -30,18 +30,22 @@ from .quantities import magnitudes, members, operands
 # In the order in which they are tried.
 KINDS = (
     "direction", "constant", "factor", "sign", "exponent", "limit", "operator", "variable", "letter", "name",
-    "index", "offset", "norm",
+    "index", "offset", "norm", "swap",
 )  # fmt: skip
 
 _OPPOSITES = {"min": "max", "minimum": "maximum", "infimum": "supremum", "floor": "ceil", "sum": "prod"}
 _OPPOSITES |= {second: first for first, second in _OPPOSITES.items()}
 _FACTORS = (num(2), num(4))
+_MOST_SWAPPED = 4
 _MOST_FACTORS, _MOST_NUMBERS, _LEAST_SHARED, _LEAST_LONG = 4, 6, 5, 10
 _SQUARED = frozenset({"norm", "abs", "var", "apply", "expect", "sum", "log", "add", "inner", "factorial"})
 _TOTALS = ("expect", "sum")  # a power may stand on the wrong side of these
 _DROPPED = ("var", "apply", "sqrt", "log", "exp", "pow")
 _NORMS = ((), (application("`1`"),), (application(r"`\infty`"),))
 _CURVED = ("sqrt", "log", "exp")
+
+
+Path = tuple[int, ...]
 
 
 class Edit(NamedTuple):
@@ -64,6 +68,8 @@ def edits(step: Term, context: Sequence[Term], numbers: Set[str]) -> list[Edit]:
         for edit in editor.within(step.args[place], (), is_summand=True):
             whole = _with_argument(step, place, edit.step)
             found.setdefault(whole, edit._replace(step=whole))
+    for edit in _swaps(step) if step.op == "==" else ():
+        found.setdefault(edit.step, edit)
     if step.op not in ("==", "!="):
         turned = make(MIRRORED[step.op], *step.args)
         found[turned] = Edit("direction", step, turned, turned)
@@ -86,6 +92,7 @@ class _Editor:
         plain = sorted(magnitudes(whole) & numbers, key=lambda name: (name not in step.free, name))
         own = (part for side in step.args for _, term in summands(side) for _, part in factors(term))
         lost = [*map(var, plain[:_MOST_FACTORS]), *(part for part in own if part.op in ("apply", "prob"))]
+        lost += (make("size", node) for node in subterms(step, inside_binders=True) if node.op == "set")
         self.lost = list(dict.fromkeys(lost))[: 2 * _MOST_FACTORS]
         self.dropped = _dropped(step)[:_MOST_FACTORS] if step.op == "==" else []
         self.free = step.free
@@ -182,6 +189,43 @@ class _Editor:
                     yield Edit(kind, node, new, new)
 
 
+def _swaps(step: Term) -> Iterator[Edit]:
+    """One quantity of the right side written for another, while it also stands elsewhere on that side.
+
+    A fact that the two are equal would have been put in at every place.
+    """
+    left, right = (Counter(part for _, part in _quantities(side)) for side in step.args)
+    for new in sorted({**left, **right}, key=lambda part: right[part] - left[part])[:_MOST_SWAPPED]:
+        for path, old in _quantities(step.args[1]):
+            is_argument = min(path, default=0) < 0
+            is_alike = (
+                old.op == new.op == "var" if is_argument else not magnitudes(new).isdisjoint(magnitudes(step))
+            )
+            if right[old] > 1 and new is not old and is_alike:
+                whole = _with_argument(step, 1, _put_at(step.args[1], path, new))
+                yield from [Edit("swap", old, new, whole)] * (whole.free <= step.free)
+
+
+def _quantities(node: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
+    """Each variable, member and `1 - x` with its place, in which an argument or an index counts down from 0."""
+    is_complement = node.op == "add" and len(node.args) == 2 and node.args[0] is ONE and node.size <= 6
+    if node.op in ("var", "apply") or is_complement:
+        yield path, node
+    places = (
+        range(1, len(node.args))
+        if node.op == "apply"
+        else range(1 if node.op in BINDERS else len(operands(node)))
+    )
+    for place in () if node.op == "set" else places:
+        yield from _quantities(node.args[place], (*path, -place if node.op == "apply" else place))
+
+
+def _put_at(node: Term, path: Path, new: Term) -> Term:
+    if not path:
+        return new
+    return _with_argument(node, abs(path[0]), _put_at(node.args[abs(path[0])], path[1:], new))
+
+
 def _dropped(step: Term) -> list[Term]:
     """The factors, at any depth, that one side has more often than the other. The left side's come first."""
 
@@ -260,6 +304,8 @@ def _in_an_equation(node: Term) -> Iterator[tuple[str, Term]]:
     """
     if node.op == "var":
         yield from (("offset", other) for other in _neighbours(node))
+    if node.op == "log":
+        yield "sign", -node
     if node.op == "add" and len(node.args) == 2 and node.args[0].op == "var" and node.args[1] in (ONE, -ONE):
         yield "offset", node.args[0]
     if (

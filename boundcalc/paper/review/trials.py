@@ -51,7 +51,8 @@ class Trial:
     def _least_gap(self, step: Term) -> float:
         least = self.screen.least_gap(self._rough(step)) if self.screen.is_ready else 1.0
         if least >= 0 and self.tight_screen and self.tight_screen.is_ready:
-            return min(least, self.tight_screen.least_gap(self._rough(step)))
+            closed = make(step.op + "=", *step.args) if step.op in ("<", ">") else step
+            return min(least, self.tight_screen.least_gap(self._rough(closed)))
         return least
 
     def _rough(self, step: Term) -> Term:
@@ -87,7 +88,7 @@ class Trial:
         if self._least_gap(is_slack) < 0:
             return True
         sizes = (self.failing, self.choice.up_to(EXTREME))
-        if not (is_numeric and self.holds(step)):
+        if not ((is_numeric or edit.kind == "sign") and self.holds(step)):
             return False
         if any(replace(size, step=is_slack).seems is False for size in sizes):
             return True
@@ -106,7 +107,7 @@ class Trial:
 def _attained(bound: Term) -> Term:
     if bound.op == "forall":
         return make("forall", _attained(bound.args[0]), *bound.args[1:])
-    return make("==", *bound.args) if bound.op in ("<=", ">=") else bound
+    return make("==", *bound.args) if bound.op in ("<=", ">=", "<", ">") else bound
 
 
 def _is_idle(edited: Premises, budget: Budget) -> bool:

@@ -230,7 +230,9 @@ def _with_partners(factors: list[Term], scope: Scope) -> list[Term]:
                 scope.kinds[key] = VECTOR
                 scope.notation.vectors.add(key)
             right = (
-                multiplied([*arrays, factor], scope) if kind or key_of(factor) else chain_of([*arrays, factor])
+                multiplied([*arrays, factor], scope)
+                if kind or key_of(factor)
+                else chain_of([*arrays, factor])
             )
             found[start:] = [*scalars, make("inner", transposed(run[0], scope), right)]
             start = None

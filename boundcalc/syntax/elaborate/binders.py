@@ -128,14 +128,18 @@ def _over_tuples(row: Row, op: str, below: Node) -> Term | None:
     if below.kind != "chain" or [sign.text for sign in below.joints] != ["in"]:
         return None
     subject, members = below.parts
-    names = [index_name(cell, scope) for cell in cells_of(subject.children[0])] if is_group(subject, "()") else []
+    names = (
+        [index_name(cell, scope) for cell in cells_of(subject.children[0])] if is_group(subject, "()") else []
+    )
     if len(names) < 2 or not all(names) or any(item.text == r"\times" for item in items_of(members)):
         return None
     parts = list(filter(None, names))
     index, over = fresh("pair", scope.bound), named_set(members, scope, ranged=True)
     with scope.binding([*parts, index.value]):
         body = _body(row, parts) if op == "sum" else _own_factors(row, op, parts)
-    values = {variable_named(name).value: application(f"`#_{{{n}}}`", index) for n, name in enumerate(parts, 1)}
+    values = {
+        variable_named(name).value: application(f"`#_{{{n}}}`", index) for n, name in enumerate(parts, 1)
+    }
     return make(op, substitute(body, values), index, over, over)
 
 
@@ -312,7 +316,9 @@ def _rebinds(signs: list[Node], names: list[str]) -> bool:
     for sign in signs:
         below = unbraced(sign.children[1])
         cells = untupled(cells_of(below.children[0] if is_group(below, "()", "\\{\\}") else below)[0])
-        heads = (c.parts[: max(1, len(c.parts) - 1)] if c.kind in ("chain", "colons") else (c,) for c in cells)
+        heads = (
+            c.parts[: max(1, len(c.parts) - 1)] if c.kind in ("chain", "colons") else (c,) for c in cells
+        )
         tuples = (cells_of(h.children[0]) if is_group(h, "()") else (h,) for own in heads for h in own)
         subjects = [subject for own in tuples for subject in own]
         if core_of(sign).text != "log" and any(name_of(subject) in names for subject in subjects):

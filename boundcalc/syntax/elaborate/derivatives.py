@@ -24,7 +24,9 @@ def differentiated(term: Term, name: str) -> Term | None:
         if not all(args):
             return None
         kept = [arg for arg in args if arg and arg is not {"add": ZERO, "mul": ONE}.get(term.op)]
-        return total(kept) if term.op == "add" else product(kept) if term.op == "mul" else make(term.op, *kept)
+        return (
+            total(kept) if term.op == "add" else product(kept) if term.op == "mul" else make(term.op, *kept)
+        )
     nodes = list(subterms(term))
     if any(node.op in _KINKED and name in node.free for node in nodes):
         return None

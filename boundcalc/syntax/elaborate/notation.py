@@ -43,7 +43,7 @@ def infer_notation(trees: Iterable[Node], functions: Iterable[Node] = ()) -> Not
     numbers: set[str] = set()
     reals: set[str] = set()
     squared: set[str] = set()
-    operands: set[str] = set()  # the values in relations, unlike a name that is only mentioned
+    operands: Counter[str] = Counter()  # the values in relations, unlike a name that is only mentioned
     declared = Notation()
     for tree in trees:
         scope = paper_scope(Notation())
@@ -74,7 +74,7 @@ def infer_notation(trees: Iterable[Node], functions: Iterable[Node] = ()) -> Not
         notation.indices |= CONSTANTS.keys() & {*evidence.ranges}.union(*evidence.members.values())
         _note_declarations(tree, scope, declared)
     symbols = filter(None, (symbol_of(cell) for tree in functions for cell in cells_of(tree)))
-    declared.functions |= {family_of(symbol, paper_scope(Notation())) for symbol in symbols} - operands
+    declared.functions |= {family_of(symbol, paper_scope(Notation())) for symbol in symbols} - {*operands}
     notation.functions |= declared.functions
     notation.random |= declared.random
     notation.indices |= declared.indices
@@ -84,11 +84,11 @@ def infer_notation(trees: Iterable[Node], functions: Iterable[Node] = ()) -> Not
     )
     for family, count in brackets.items():
         is_usual = family.split("_")[0] in _FUNCTION_LETTERS
-        if count > (values[family] / _VALUES_PER_CALL if is_usual else max(1, values[family])):
+        if count > (operands[family] / _VALUES_PER_CALL if is_usual else max(1, values[family])):
             notation.functions.add(family)
             notation.scalars.add(family)  # so that the product stays a reading
     notation.scalars.update(values)
-    notation.scalars -= declared.functions - operands
+    notation.scalars -= declared.functions - {*operands}
     notation.twins.update(name for name, seen in looks.items() if len(seen) > 1)
     notation.matrices = (notation.matrices - squared | declared.matrices) - numbers
     notation.vectors -= numbers | squared | notation.matrices

@@ -97,7 +97,9 @@ def _misfits(terms: list[Term], scope: Scope) -> set[str]:
         return set(filter(None, (key_of(n) for array in found for n in subterms(array, inside_binders=True))))
 
     divisors = set() if any(map(is_identity, nodes)) else names(below)
-    return {name for name in divisors | set(filter(str.islower, names(compared))) if "_bf" not in name} & scope.notation.matrices
+    return {
+        name for name in divisors | set(filter(str.islower, names(compared))) if "_bf" not in name
+    } & scope.notation.matrices
 
 
 def _meaning(tree: Node, scope: Scope) -> Term:

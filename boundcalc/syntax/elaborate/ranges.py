@@ -95,7 +95,7 @@ def untupled(cell: Node) -> list[Node]:
 def _new_index(node: Node, found: Ranges, scope: Scope) -> str | None:
     """`i`, `t'` or `i_1` may be an index. `x_i` is a member of a sequence."""
     name = index_name(node, scope) if node.kind not in ("row", "chain", "number") else None
-    return name if name and name not in found.names and not indices(name) else None
+    return name if name and name not in found.names and not indices(name.removesuffix("_rm")) else None
 
 
 def _read_cell(cell: Node, later: list[Node], upper: Node | None, found: Ranges, scope: Scope) -> None:

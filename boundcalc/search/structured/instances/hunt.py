@@ -15,7 +15,7 @@ from ....kernel.claim import Claim
 from ....kernel.errors import Undecided, Undefined, Unsupported
 from ....kernel.instances.opening import opened
 from ....kernel.meaning.kinds import Kinds, Meaningless, labels
-from ....kernel.terms import Term, conjuncts
+from ....kernel.terms import INF, Term, conjuncts
 from ....numerics.batch import Floats
 from ...budget import Budget
 from .assembly import assembled, groups, is_find, satisfying
@@ -30,6 +30,7 @@ from .space import Space
 from .template import MOST_NODES, Template
 
 NODES_PER_UNIT = 250  # evaluating this many, at some hundred instances, takes about a unit of work
+_NODES_PER_SERIES = 1000  # an infinite sum takes as long to evaluate
 _CLEARLY = 1e3 * TIE  # a gap of this size is no rounding error
 _MOST_REJECTED = 12  # finds that exact arithmetic does not confirm, before the claim counts as noisy
 _TIME_TO_CHECK = 0.3  # seconds kept for checking a find, which shortening may not use
@@ -57,6 +58,7 @@ class Hunt:
         self.kinds = Kinds(self.claim)
         self.shapes, self.endless = Shapes(self.claim, self.kinds), Endless(self.claim, self.kinds)
         self.has_labels = bool(labels(self.kinds.nodes))
+        self.series = sum(node.op == "sum" and node.args[3] is INF for node in self.kinds.nodes)
         self.random = np.random.default_rng(0)
         self.settings: dict[tuple[Shape, int], Setting | None] = {}
         self.tried: dict[tuple[Shape, int], Effort] = {}
@@ -123,7 +125,8 @@ class Hunt:
         space, undefined = setting.space, None
         start = sampled(space, effort.samples if space.free else 1, self.random)
         for tried in itertools.chain([start], descending(space, start, effort.steps, self.random)):
-            self.budget.spend(0.5 + len(tried.columns.memo) / NODES_PER_UNIT * (1 + len(tried.scores) / 500))
+            nodes = len(tried.columns.memo) + self.series * _NODES_PER_SERIES
+            self.budget.spend(0.5 + nodes / NODES_PER_UNIT * (1 + len(tried.scores) / 500))
             self.admissible_seen += int(np.count_nonzero(tried.scores < UNDEFINED))
             if best := simplest(space, tried, _is_clear) or simplest(space, tried, is_find):
                 return Find(attempt, setting, best[0], "refuted")
