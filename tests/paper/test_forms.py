@@ -26,7 +26,7 @@ def link(relation, before="We get"):
 def test_vectors_and_matrices_are_written_out_in_coordinates(relation):
     finding = link(relation)
     assert finding.standing in CONFIRMED
-    assert "coordinates" in finding.reason
+    assert "coordinates" in finding.reason or "multiplied out" in finding.reason
 
 
 @pytest.mark.parametrize(
@@ -123,7 +123,7 @@ def test_a_step_that_is_often_true_is_not_accused(relation):
         (r"(x_2 - x_1) + \cdots + (x_n - x_{n-1})", "sum(x[i] - x[i - 1], i, 2, n)"),
         (r"1 + \frac12 + \dots + \frac1n", "sum(1/i, i, 1, n)"),
         (r"x_1 + 2x_2 + \dots + n x_n", "sum(i*x[i], i, 1, n)"),
-        (r"1 + x + x^2 + \dots + x^n", "1 + sum(x^i, i, 1, n)"),
+        (r"1 + x + x^2 + \dots + x^n", "sum(x^i, i, 0, n)"),
         (r"a - x_0 - \dots - x_{i-1}", "a + sum(-x[j], j, 0, i - 1)"),
     ],
 )

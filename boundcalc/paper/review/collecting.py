@@ -248,7 +248,8 @@ class _Collector:
             return final("unread", "its d may be a differential")
         if link.converse:
             question = replace(question, converse=self._converse(link, question, place))
-        remote = self.glossary.for_step(terms[0], passage, question.facts)
+        own = self.ledger.brought_in(passage.mention.scope)
+        remote = self.glossary.for_step(terms[0], passage, question.facts, own)
         question = replace(question, facts=(*question.facts, *remote))
         return replace(final("unknown", "interrupted", terms[0]), question=question)
 

@@ -13,7 +13,7 @@ from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms, var
 from ...search import Budget
 from ...search.layers import residual, shape
 from ...syntax.document import Place
-from ...syntax.elaborate.arrays import is_chain
+from ...syntax.elaborate.arrays import is_chain, key_of
 from .facts import Fact, instances, is_left_standing
 from .findings import Question
 from .ordinary import EXTREME, NEEDED, SIGN, Ordinary, at_most_one
@@ -59,6 +59,9 @@ def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
                 yield replace(premises, facts=(*kept, *instances(fact, step))).typical
     for case in (*question.special_cases, *_bits(step)):
         yield replace(premises, facts=(*premises.facts, Fact(case, Place("", 0), Role.CASE))).typical
+    special = [n for n in subterms(step, inside_binders=True) if (key_of(n) or "") in question.special]
+    for value in (ONE, num(2)) if special else ():  # a sign, a bit or a projection; an even or a prime number
+        yield replace(premises, step=replaced(step, dict.fromkeys(special, value))).typical
     if starts := tuple(Ordinary(EXTREME, rel(member, "==", 0)) for member in _before_the_start(step)):
         yield replace(typical, added=(*(c for c in typical.added if c.level == NEEDED), *starts))
     if gaps := [d for node in subterms(step, inside_binders=True) if (d := _gap_below(node, step))]:

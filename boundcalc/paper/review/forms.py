@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...kernel.terms import Term, fresh, var
+from ...syntax import plain
 from ...syntax.elaborate.paper import Notation
 from .densities import as_joint_densities, is_worth_joining, is_worth_summing, means_as_sums
 from .matrices import Algebra, has_matrices
@@ -24,9 +25,11 @@ class Form(NamedTuple):
 def forms_of(step: Term, unfolded: Sequence[Term], notation: Notation) -> Iterator[Form]:
     """`unfolded` are the step and its facts under each choice of premises."""
     if has_matrices(step):
-        yield Form(Algebra(unfolded, notation).normal, "with its products of matrices multiplied out")
-        symmetric = Algebra(unfolded, notation, is_symmetric=True)
-        yield Form(symmetric.normal, "if the matrices that it never transposes are symmetric", True)
+        algebra = Algebra(unfolded, notation)
+        yield Form(algebra.normal, "with its products of matrices multiplied out")
+        if symmetric := algebra.quadratic():
+            names = " and ".join(sorted(map(plain, symmetric)))
+            yield Form(Algebra(unfolded, notation, symmetric).normal, f"for symmetric {names}", True)
     if is_worth_joining(step):
         yield Form(as_joint_densities, "if the densities with one letter are of one joint law", True, True)
     if is_worth_summing(step):

@@ -1,21 +1,23 @@
 """The values that a paper gives to names anywhere, for a step that has no definition of them in scope.
 
-Whether such an equation still holds is a guess. So a proof that uses one is conditional on it.
+Whether such a value still holds is a guess, so a proof that uses one is conditional on it. Only equations
+get them: it is no accident if a value makes one an identity, while many a value satisfies an inequality.
 """
 
 from __future__ import annotations
 
 from bisect import bisect, insort
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 
-from ...kernel.terms import ONE, RELATIONS, ZERO, Term, make, subterms
+from ...kernel.terms import ONE, ZERO, Term, make, subterms
+from ...syntax.elaborate.arrays import key_of
 from .facts import Fact, unfold
 from .links import is_name
 from .premises import is_usable
 from .quantities import magnitudes
 from .reading import Passage, parameters
-from .roles import Role
+from .roles import CONDITIONS, Role
 
 MAX_VALUES, MAX_REMOTE = 2, 8  # of one name, and for one step
 _MOST_LOOKED_AT = 12  # on either side of a step, which keeps the time linear
@@ -30,22 +32,29 @@ class Glossary:
                 self.note((f for f in passage.facts or () if f.role is Role.DEFINITION), passage)
 
     def note(self, facts: Iterable[Fact], passage: Passage) -> None:
-        """What a result concludes is left out, or its proof would rest on it."""
-        is_result = passage.mention.scope.kind == "theorem"
+        """What a result concludes is left out, or its proof would rest on it. So are conditions and tests."""
+        is_apart = passage.mention.scope.kind in ("theorem", "float")
         for fact in filter(None, map(_as_definition, facts)):
-            if not (is_result and fact.role in (Role.ASSERTION, Role.GOAL)):
+            if fact.role in (Role.DEFINITION, Role.HYPOTHESIS) or not (is_apart or fact.role in CONDITIONS):
                 insort(self.values[_key(fact.formula.args[0])], (self.order[passage], fact), key=_position)
 
-    def for_step(self, step: Term, passage: Passage, known: Iterable[Fact]) -> list[Fact]:
-        """For the names that one side has alone, and then for those in their values. The nearest first."""
-        if step.op not in RELATIONS:
+    def for_step(self, step: Term, passage: Passage, known: Iterable[Fact], own: Set[str]) -> list[Fact]:
+        """For the names that one side has alone, and then for those in their values. The nearest first.
+
+        `own` are the names that its scope has brought in anew.
+        """
+        if step.op != "==":
             return []
         seen = {(fact.formula, fact.general) for fact in known}
         left, right = map(_keys, step.args)
         waiting, found = [key for key in (*right, *left) if (key in left) != (key in right)], list[Fact]()
         met = {*left, *right}
         while waiting and len(found) < MAX_REMOTE:
-            usable = (f for f in self._around(waiting.pop(0), passage) if _may_serve(f, step))
+            usable = (
+                f
+                for f in self._around(waiting.pop(0), passage)
+                if _may_serve(f, step) and key_of(f.formula.args[0]) not in own
+            )
             for fact in list({fact.formula: fact for fact in usable}.values())[:MAX_VALUES]:
                 if (fact.formula, fact.general) not in seen:
                     found.append(fact)
@@ -87,11 +96,6 @@ def _as_definition(fact: Fact) -> Fact | None:
 
 
 def _may_serve(fact: Fact, step: Term) -> bool:
-    """A value that was only asserted may be the very thing to be shown, or belong to another case.
-
-    That it turns an equation into an identity is no accident, while many a value will satisfy an inequality.
-    """
+    """A value for a whole side that was only asserted may be the very thing to be shown."""
     is_side = any(is_name(side) and unfold(side, fact) is not side for side in step.args)
-    if step.op != "==":
-        return fact.role is Role.DEFINITION and bool(magnitudes(fact.formula.args[1]))
     return not is_side or (fact.role is Role.DEFINITION and unfold(step, fact).args[0] is not step.args[1])

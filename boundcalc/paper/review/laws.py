@@ -1,6 +1,6 @@
 """The laws that notation takes for granted, for terms that are unknown functions to the checker.
 
-They are added like ordinary conditions, so a proof lists those that it needs, and a counterexample meets them.
+They are added like ordinary conditions: a proof lists those that it needs, and a counterexample meets them.
 """
 
 from __future__ import annotations

@@ -323,6 +323,11 @@ class Ledger:
 
         return [fact for fact in facts if not is_outdated(fact)]
 
+    def brought_in(self, scope: Scope) -> set[str]:
+        """The names that "let" or "fix" has given a meaning of their own here."""
+        states = [self.open[around] for around in scope.chain()]
+        return set().union(*(state.named | state.introduced.keys() for state in states))
+
     def nearby(self, scope: Scope) -> list[Fact]:
         around = list(scope.chain())[:2]
         parts = [

@@ -6,7 +6,7 @@ has all its matrices on the right, so that sides which are equal by these laws c
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 
 from ...kernel.terms import (
     HALF,
@@ -55,7 +55,9 @@ def has_matrices(formula: Term) -> bool:
 class Algebra:
     """Which names of some formulas are matrices and vectors, and the normal form that follows."""
 
-    def __init__(self, formulas: Sequence[Term], notation: Notation, is_symmetric: bool = False) -> None:
+    def __init__(
+        self, formulas: Sequence[Term], notation: Notation, symmetric: Set[Term] = frozenset()
+    ) -> None:
         nodes = list(subterms(make("and", *formulas), inside_binders=True))
         keys = set(filter(None, map(key_of, nodes)))
         acting = [arg for node in nodes if is_chain(node) for arg in node.args[1:]]
@@ -71,8 +73,7 @@ class Algebra:
         }
         self.matrices -= {key for key in last - inner if key and "nabla" in key}
         self.vectors = (vectors | named) - self.matrices
-        transposed = {node.args[1] for node in nodes if _is(node, TRANSPOSE)}
-        self.is_symmetric: Callable[[Term], bool] = lambda m: is_symmetric and m not in transposed
+        self.formulas, self.symmetric = formulas, symmetric
         self.taken = {node.value for node in nodes if node.op == "var"}
         self.words = 0
 
@@ -82,6 +83,23 @@ class Algebra:
             return self._normal(formula)
         except TooLong:
             return formula
+
+    def quadratic(self) -> set[Term]:
+        """The matrices that custom takes for symmetric: never transposed, and the A of some `x^T A x`."""
+        written = make("and", *self.formulas)
+        nodes = subterms(make("and", *map(self.normal, self.formulas)), inside_binders=True)
+        forms = (
+            n.args[1]
+            for n in nodes
+            if n.op == "inner" and is_chain(n.args[1]) and n.args[1].args[-1] is n.args[0]
+        )
+        inside = {part for form in forms for part in subterms(form) if key_of(part) in self.matrices}
+        turned = {node.args[1] for node in subterms(written, inside_binders=True) if _is(node, TRANSPOSE)}
+        return {
+            part
+            for part in inside - turned
+            if not (is_chain(part) or _is(part, POWER) or _is(part, TRANSPOSE))
+        }
 
     def times(self, *arrays: Term) -> Term:
         return self.normal(chain_of(list(arrays)))
@@ -107,9 +125,9 @@ class Algebra:
         op, args = node.op, node.args
         if op == "inner" and not args[2:]:
             return self._inner(*args)
-        if op == "pow" and args[1] is num(2) and args[0].op == "norm" and not args[0].args[1:]:
-            if has_matrices(vector := args[0].args[0]):
-                return self._inner(vector, vector)
+        is_square = op == "pow" and args[1] is num(2) and args[0].op == "norm" and not args[0].args[1:]
+        if is_square and has_matrices(vector := args[0].args[0]):
+            return self._inner(vector, vector)
         if _is(node, TRACE):
             return self._spread([args[1]], (), self._trace)
         if self.is_array(node):
@@ -199,7 +217,7 @@ class Algebra:
             return atom.args[1]
         if _is(atom, POWER):
             return application(POWER, self._normal(application(TRANSPOSE, atom.args[1])), atom.args[2])
-        return atom if self.is_symmetric(atom) and not self.is_vector(atom) else application(TRANSPOSE, atom)
+        return atom if atom in self.symmetric else application(TRANSPOSE, atom)
 
     def _reduced(self, word: Word, close: Callable[[Word], Term]) -> Term:
         """With neighbouring powers merged, and `(A + B)^-1 A` as `I - (A + B)^-1 B`."""

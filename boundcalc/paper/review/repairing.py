@@ -62,7 +62,11 @@ def _is_eligible(edit: Edit, question: Question, is_evident: bool) -> bool:
     if question.is_symmetric and edit.kind in ("sign", "operator", "direction", "exponent"):
         return False
     changed = {*factors(edit.old)} ^ {*factors(edit.new)}
-    is_aside = question.special and all(question.special.isdisjoint(names_of(part)) for _, part in changed)
+    is_aside = (
+        question.special
+        and not question.is_one_by_one
+        and all(question.special.isdisjoint(names_of(part)) for _, part in changed)
+    )
     if question.is_restricted and not (
         is_aside or (is_evident and edit.kind in ("sign", "constant", "factor"))
     ):

@@ -25,6 +25,7 @@ from ...kernel.terms import (
     var,
 )
 from ...search.layers import factors, product_of, summands
+from ...syntax.elaborate.arrays import is_chain
 from .quantities import magnitudes, members, operands
 
 # In the order in which they are tried.
@@ -198,26 +199,23 @@ def _swaps(step: Term) -> Iterator[Edit]:
     for new in sorted({**left, **right}, key=lambda part: right[part] - left[part])[:_MOST_SWAPPED]:
         for path, old in _quantities(step.args[1]):
             is_argument = min(path, default=0) < 0
-            is_alike = (
-                old.op == new.op == "var" if is_argument else not magnitudes(new).isdisjoint(magnitudes(step))
-            )
-            if right[old] > 1 and new is not old and is_alike:
+            is_alike = old.op == new.op == "var" if is_argument else magnitudes(new) <= magnitudes(step)
+            if right[old] > 1 and new is not old and is_alike and not is_chain(new):
                 whole = _with_argument(step, 1, _put_at(step.args[1], path, new))
                 yield from [Edit("swap", old, new, whole)] * (whole.free <= step.free)
 
 
 def _quantities(node: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
-    """Each variable, member and `1 - x` with its place, in which an argument or an index counts down from 0."""
+    """Each variable, member and `1 - x` with its place. That of an argument or an index is negative."""
     is_complement = node.op == "add" and len(node.args) == 2 and node.args[0] is ONE and node.size <= 6
     if node.op in ("var", "apply") or is_complement:
         yield path, node
-    places = (
-        range(1, len(node.args))
-        if node.op == "apply"
-        else range(1 if node.op in BINDERS else len(operands(node)))
-    )
-    for place in () if node.op == "set" else places:
-        yield from _quantities(node.args[place], (*path, -place if node.op == "apply" else place))
+    if node.op == "apply":
+        for place, argument in enumerate(node.args[1:], 1):
+            yield from _quantities(argument, (*path, -place))
+    elif node.op != "set":
+        for place, argument in enumerate(node.args[:1] if node.op in BINDERS else operands(node)):
+            yield from _quantities(argument, (*path, place))
 
 
 def _put_at(node: Term, path: Path, new: Term) -> Term:

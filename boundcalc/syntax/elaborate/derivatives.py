@@ -41,7 +41,7 @@ def differentiated(term: Term, name: str) -> Term | None:
 
 
 def read_derivative(row: Row, sign: Node) -> Term | None:
-    """The row stands after the fraction. The operand must be in brackets, or be all that is left of its term."""
+    """The row stands after the fraction. A factor after brackets may be outside, and leaves it unread."""
     top, bottom = (items_of(unbraced(child)) for child in sign.children)
     if len(top) != 1 or len(bottom) != 2 or top[0] is not core_of(top[0]) or not row.at_operand():
         return None

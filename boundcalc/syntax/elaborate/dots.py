@@ -46,7 +46,7 @@ def filled_in(before: Sequence[Term], last: Term, bound: Sequence[str]) -> list[
 
 
 def continued(parts: Sequence[Term], bound: Sequence[str]) -> list[Term] | None:
-    r"""For `1 + q + q^2 + \dots`: the last three terms must count up in all their exponents and subscripts."""
+    r"""For `1 + q + q^2 + \dots`: the last three terms must count up in each exponent and subscript."""
     *earlier, last = parts
     counters = dict(_counters(last))
     start = first = next(iter(counters.values()), 0)

@@ -85,7 +85,7 @@ def _read(
 
 
 def _misfits(terms: list[Term], scope: Scope) -> set[str]:
-    """The chapter's matrices that must be numbers here: in a denominator, or small letters that are compared."""
+    """The chapter's matrices that must be numbers here: divisors, and small letters that are compared."""
     if not scope.notation.matrices:
         return set()
     nodes = [node for term in terms for node in subterms(term, inside_binders=True)]
