@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
+from typing import NamedTuple
 
 from ...kernel.meaning.kinds import MEASURES
-from ...kernel.terms import BINDERS, RELATIONS, Term, make, substitute, subterms
-from ...search.layers import peeled, shape, summands
+from ...kernel.terms import BINDERS, ONE, RELATIONS, Term, make, substitute, subterms, var
+from ...search.layers import factors, peeled, shape, summands
+from ...syntax.elaborate.operators import optimised_in
 from .quantities import has_means, magnitudes
 from .rewriting import replaced
 
+_MONOTONE = ("sum", "expect", "maximum", "minimum", "supremum", "infimum")
 _ENCLOSING = (*BINDERS, "apply", "expect", "variance", "norm", "abs")
 
 
@@ -53,27 +56,47 @@ def _length(total: Term) -> frozenset[tuple[Term | None, object]]:
     return frozenset(item for item in terms.items() if item[1])
 
 
-def differing_parts(step: Term) -> tuple[Term, frozenset[str]] | None:
-    """The equation between the only parts in which the sides of one differ, and the indices bound round it.
+class Parts(NamedTuple):
+    relations: tuple[Term, ...]  # each implies the step
+    binders: tuple[Term, ...]  # those that stand round them
+    factors: tuple[Term, ...]  # of both sides, which must not be negative
 
-    None unless those parts stand under an operator. Nor may they hold a mean, as it would be unclear what is
-    random in them.
+
+def differing_parts(step: Term) -> Parts | None:
+    """The relation between the only parts in which the sides differ, if those stand under an operator.
+
+    For an inequality each operator must be monotone. A mean inside another one would leave it unclear what
+    is random in the parts.
     """
-    bound: set[str] = set()
-    is_enclosed = False
-    while step.op == "==":
+    binders, shared = list[Term](), list[Term]()
+    is_enclosed = is_averaged = False
+    while step.op in ("==", "<=", ">="):
         left, right = step.args
         is_alike = left.op == right.op and len(left.args) == len(right.args)
         pairs = zip(left.args, right.args, strict=True) if is_alike else ()
         differing = [pair for pair in pairs if pair[0] is not pair[1]]
-        if left.op in _ENCLOSING and len(differing) == 1 and differing[0][0] in _operands(left):
-            bound |= left.args[1].free if left.op in BINDERS else set()
-            step, is_enclosed = make("==", *differing[0]), True
+        encloses = left.op in (_ENCLOSING if step.op == "==" else _MONOTONE)
+        if encloses and len(differing) == 1 and differing[0][0] in _operands(left):
+            binders += [left] * (left.op in BINDERS)
+            step, is_enclosed = make(step.op, *differing[0]), True
+            is_averaged |= left.op in MEASURES
+            if left.op == "apply" and left.args[0].value.startswith(r"`\arg") and optimised_in(step):
+                return Parts((step, _up_to_a_constant(step)), tuple(binders), ())
         elif (layer := peeled(step)) and left.op not in (*BINDERS, *MEASURES):
+            if step.op != "==" and layer.factor is None and left.op in ("pow", "div"):
+                break  # it is monotone only for one sign
+            shared += [part for _, part in factors(layer.factor or ONE)] * (step.op != "==")
             step = layer.inner
         else:
             break
-    return (step, frozenset(bound)) if is_enclosed and not has_means(step) else None
+    is_clear = is_enclosed and not (is_averaged and has_means(step))
+    return Parts((step,), tuple(binders), tuple(shared)) if is_clear else None
+
+
+def _up_to_a_constant(step: Term) -> Term:
+    """Two functions have the same optimisers if they change alike from one point to another."""
+    other = {name: var(f"{name}_other") for name in optimised_in(step)}
+    return make("==", *(side - substitute(side, other) for side in step.args))
 
 
 def _operands(node: Term) -> tuple[Term, ...]:

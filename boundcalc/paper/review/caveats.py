@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from ...kernel.terms import Term, var
+from ...syntax.elaborate.operators import optimised_in
 from ...syntax.read.displays import Link
 from .facts import Fact
 from .links import ASSUMING, may_be_rounded, may_turn_on_parity
@@ -72,6 +73,7 @@ class Caveats:
             or any(map(restricts, link.remarks))
             or (is_refuted(mention) and not (link.continues and step.op == "=="))
             or is_a_subject(mention)
+            or bool(optimised_in(step))
             or _may_be_imaginary(step, passage, facts)
             or not step.free.isdisjoint(self.generic)
             or may_be_rounded(step, link)

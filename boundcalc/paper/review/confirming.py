@@ -8,12 +8,13 @@ from itertools import islice
 
 from ...kernel.claim import Claim
 from ...kernel.meaning.kinds import ALL_REALS
-from ...kernel.terms import BINDERS, ONE, ZERO, Term, make, subterms
+from ...kernel.terms import BINDERS, ONE, ZERO, Term, make, rel, subterms
 from ...search import Budget, prove
+from ...syntax.elaborate.operators import optimised_in
 from .aligning import differing_parts
 from .facts import Fact, is_left_standing
 from .findings import Finding
-from .ordinary import NEEDED, RANGE, TYPICAL, is_contradicted, strongest
+from .ordinary import NEEDED, RANGE, TYPICAL, for_all, is_contradicted, strongest
 from .premises import Premises, is_range
 from .quantities import is_analytic, magnitudes, symbols
 from .rewriting import with_long_parts_named
@@ -36,12 +37,16 @@ def confirmation(choices: list[Premises], budget: Budget) -> Finding | None:
 
 
 def confirmation_by_parts(premises: Premises, budget: Budget) -> Finding | None:
-    """Equal parts make equal wholes, under any integral, supremum or unknown function."""
-    if (found := differing_parts(premises.step)) is None:
+    """Equal parts make equal wholes, and smaller ones a smaller sum, mean or extremum."""
+    if (parts := differing_parts(premises.step)) is None:
         return None
-    parts, bound = found
+    bound = frozenset(binder.args[1].value for binder in parts.binders)
+    bound |= parts.relations[-1].free - premises.step.free | optimised_in(premises.step)
     ranges = tuple(fact for fact in premises.facts if fact.formula.free.isdisjoint(bound))
-    finding = confirmation([replace(premises, step=parts, facts=ranges)], budget)
+    finding = confirmation([replace(premises, step=step, facts=ranges) for step in parts.relations], budget)
+    signs = [rel(factor, ">=", 0) for factor in parts.factors]
+    if any(is_contradicted(sign, (fact.formula for fact in premises.facts)) for sign in signs):
+        return None
     if finding is None or any(not bound.isdisjoint(magnitudes(condition)) for condition in finding.added):
         return None
     reals = (
@@ -53,7 +58,9 @@ def confirmation_by_parts(premises: Premises, budget: Budget) -> Finding | None:
         return None  # the letter counts elsewhere, but not here
     reason = "where its sides have a value; the certificate is for the parts in which they differ"
     reason += f", {finding.reason}" if finding.reason else ""
-    return replace(finding, standing="conditional", reason=reason, statement=premises.step)
+    signs = [sign for sign in signs if sign.free]
+    added = tuple(for_all(condition, parts.binders) for condition in dict.fromkeys((*finding.added, *signs)))
+    return replace(finding, standing="conditional", reason=reason, statement=premises.step, added=added)
 
 
 def _begs_the_question(finding: Finding, choices: list[Premises]) -> bool:

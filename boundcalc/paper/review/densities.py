@@ -10,6 +10,7 @@ from ...kernel.meaning.kinds import label_of
 from ...kernel.terms import BINDERS, Term, application, make, substitute, subterms, var
 from ...syntax import latex
 from ...syntax.elaborate.ranges import unnamed_set
+from .quantities import operands
 
 _LETTER = r"(?:[pqP]|\\?pi(?:_var)?|\\math(?:bb|rm|bf)\{P(?:r)?\})"
 _PLAIN = re.compile(rf"({_LETTER}(?:_[a-z]+)*)(\[[#,]+\])?(?:\(([#,]+)\))?")
@@ -73,9 +74,8 @@ def as_joint_densities(node: Term) -> Term:
     """`p(x | y)` as `p(x, y)/p(y)`, with the arguments in a fixed order."""
     density = density_of(node)
     if density is None or density.letter[0] not in "pqPm" or density.letter.startswith("pi"):
-        return (
-            make(node.op, *map(as_joint_densities, node.args)) if node.args and node.op != "apply" else node
-        )
+        inside = () if node.op == "apply" else operands(node)
+        return make(node.op, *map(as_joint_densities, inside), *node.args[len(inside) :]) if inside else node
     joint = _joint(density, (*density.values, *density.conditions))
     return joint / _joint(density, density.conditions) if density.conditions else joint
 

@@ -31,7 +31,10 @@ def may_tell(edit: Edit, question: Question) -> bool:
     is_rearranged = edit.step.op == "==" and is_kept and (left is not right or question.is_reworded)
     if is_empty(edit.step) and not is_rearranged:
         return False
-    if edit.new in (left, right) and edit.new.op == "num":
+    is_value = (
+        sorted(side.op for side in question.readings[0].args) == ["num", "var"] and edit.step.op == "=="
+    )
+    if is_value or (edit.new in (left, right) and edit.new.op == "num"):
         return False  # a value that is stated outright comes from somewhere
     if edit.new is left and edit.kind in ("index", "name"):
         return False  # an update, which would be left saying that nothing changes

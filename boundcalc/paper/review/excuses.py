@@ -16,6 +16,7 @@ from ...syntax.document import Place
 from ...syntax.elaborate.arrays import is_chain, key_of
 from .facts import Fact, instances, is_left_standing
 from .findings import Question
+from .forms import Form
 from .ordinary import EXTREME, NEEDED, SIGN, Ordinary, at_most_one
 from .orthogonality import without_cross_terms
 from .premises import Premises
@@ -69,8 +70,10 @@ def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
         yield from (reduce(_with, positive, start) for start in (typical, premises.up_to(SIGN)))
     if step.op in ("<", ">"):
         yield replace(typical, step=make(step.op + "=", *step.args))
-    if (in_bits := _in_bits(step)) is not step:
-        yield replace(typical, step=in_bits)
+    if any(
+        node.op == "log" for formula in premises.unfolded for node in subterms(formula, inside_binders=True)
+    ):
+        yield replace(premises, form=Form(_in_bits, "for logarithms to base 2")).typical
     if question.cites and len({shape(_unsigned(side)) for side in step.args}) == 1:
         yield replace(typical, step=_unsigned(step))
     if step.op == "==":

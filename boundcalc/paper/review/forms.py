@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ...kernel.terms import Term, fresh, var
+from ...kernel.terms import Term, fresh, subterms, var
 from ...syntax import plain
 from ...syntax.elaborate.paper import Notation
 from .densities import as_joint_densities, is_worth_joining, is_worth_summing, means_as_sums
 from .matrices import Algebra, has_matrices
+from .means import by_the_tower_rule, with_events_multiplied
 from .ordinary import is_count
 from .rewriting import has_unknown_series, up_to, with_series_cut
+from .subsets import over_the_whole, whole_of_parts
 
 
 class Form(NamedTuple):
@@ -28,8 +30,17 @@ def forms_of(step: Term, unfolded: Sequence[Term], notation: Notation) -> Iterat
         algebra = Algebra(unfolded, notation)
         yield Form(algebra.normal, "with its products of matrices multiplied out")
         if symmetric := algebra.quadratic():
-            names = " and ".join(sorted(map(plain, symmetric)))
-            yield Form(Algebra(unfolded, notation, symmetric).normal, f"for symmetric {names}", True)
+            listed = " and ".join(sorted(map(plain, symmetric)))
+            yield Form(Algebra(unfolded, notation, symmetric).normal, f"for symmetric {listed}", True)
+    if by_the_tower_rule(step) is not step:
+        yield Form(by_the_tower_rule, "with a mean of a conditional mean as the plain one")
+    if any(
+        node.op == "and" and any(p.op == "==" for p in node.args)
+        for node in subterms(step, inside_binders=True)
+    ):
+        yield Form(with_events_multiplied, "with each conjunction as a product of indicators")
+    if (whole := whole_of_parts(step)) is not None:
+        yield Form(partial(over_the_whole, whole=whole), "if its sets are parts of one range", True)
     if is_worth_joining(step):
         yield Form(as_joint_densities, "if the densities with one letter are of one joint law", True, True)
     if is_worth_summing(step):

@@ -21,7 +21,7 @@ from .sampling import Sampler, nonsense, portion
 from .suprema import in_closed_form, is_over_the_same_sets
 
 MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
-_FOR_SAMPLES, _FOR_PROVING, _FOR_PARTS, _FOR_A_CHARGE = 0.6, 0.8, 0.3, 0.75  # shares of the work
+_FOR_SAMPLES, _FOR_PROVING, _FOR_PARTS, _FOR_A_CHARGE = 0.6, 0.8, 0.2, 0.75  # shares of the work
 _ONE_BY_ONE = "for matrices that are 1 by 1"
 _UNPROVED = "it seems true, but no proof was found"
 _UNBRACKETED = "it holds as shown, but the text has no brackets to put that term inside its sum or product"
@@ -39,7 +39,7 @@ def judge(question: Question, budget: Budget) -> Finding:
     for step in question.readings:
         readings.append(choices(step, question.facts, question.notation, sampler))
         is_searched = len(readings) == 1 or (len(readings) <= MAX_SEARCHED and not _puns(step))
-        if is_searched and (finding := confirmation(readings[-1], proving)):
+        if is_searched and (finding := _whole_or_parts(readings[-1], len(readings) == 1, proving)):
             if _repeated(step) <= _repeated(question.readings[0]):
                 return finding
             if_bracketed = Finding("unknown", _UNBRACKETED, step)
@@ -54,7 +54,7 @@ def judge(question: Question, budget: Budget) -> Finding:
         if finding := confirmation(written_out, proving):
             return finding
         readings.insert(1, written_out)
-    if finding := _part_by_part(readings[0], question, proving):
+    if finding := _term_by_term(readings[0], question, proving):
         return finding
     if question.may_define and all(choice.loose for choice in readings[0]):
         return Finding("assumed", "it introduces a name", step)
@@ -80,15 +80,20 @@ def _in_other_forms(first: list[Premises]) -> list[list[Premises]]:
     return found
 
 
-def _part_by_part(first: list[Premises], question: Question, budget: Budget) -> Finding | None:
-    """A proof that compares what stands under the operators of the two sides. It can refute nothing."""
+def _whole_or_parts(reading: list[Premises], is_first: bool, budget: Budget) -> Finding | None:
+    """A proof of the whole step is the better evidence, and one of its parts the easier to find."""
+    by_parts = confirmation_by_parts(reading[0], portion(budget, _FOR_PARTS)) if is_first else None
+    return confirmation(reading, portion(budget, _FOR_PARTS) if by_parts else budget) or by_parts
+
+
+def _term_by_term(first: list[Premises], question: Question, budget: Budget) -> Finding | None:
+    """A proof that compares what stands under the extrema of the two sides. It can refute nothing."""
     step, termwise = first[0].step, []
     if (finite := over_named_intervals(step)) is not step:
         termwise = choices(finite, question.facts, question.notation, first[0].sampler)
     elif is_over_the_same_sets(step) and in_closed_form(step) is not step:
         termwise = [replace(choice, is_termwise=True) for choice in first]
-    finding = confirmation(termwise, budget) if termwise else None
-    return finding or confirmation_by_parts(first[0], portion(budget, _FOR_PARTS))
+    return confirmation(termwise, budget) if termwise else None
 
 
 def conclusion(question: Question, budget: Budget) -> Finding:

@@ -11,19 +11,23 @@ from itertools import islice, permutations
 
 from ...kernel.meaning.kinds import label_of
 from ...kernel.terms import ONE, ZERO, Term, application, make, rel, subterms, var
+from ...kernel.terms import replace as put
 from ...search.layers import factors, summands
-from ...syntax.elaborate.arrays import is_chain
+from ...syntax import latex
+from ...syntax.elaborate.arrays import is_chain, key_of
 from ...syntax.elaborate.paper import Notation
 from ...syntax.elaborate.sets import UNNAMED
 from .densities import Density, density_of
 from .matrices import Algebra, has_matrices
-from .ordinary import RANGE, SIGN, Ordinary, for_all, parts_of
-from .quantities import is_measure, magnitudes
+from .ordinary import RANGE, SIGN, Binders, Ordinary, for_all, parts_of
+from .quantities import arithmetic_parts, is_measure, magnitudes, members
 
 MAX_LAWS = 8
 _SPECTRAL, _FROBENIUS = application(r"`\mathrm{op}`"), application("`F`")
 _INDUCED = (application("`1`"), application(r"`\infty`"))
 _DUAL = re.compile(r"\^\{(?:- 1|\*|\\star)\}|,? ?(?:\*|\\star),? ?")
+_WHOLE = "_vec"
+_SCORE = re.compile(r"`(\\nabla\S*) \\log (.*)`")
 _EIGENVALUES = {"lambda_min(#)": "<=", "lambda_max(#)": ">="}
 
 
@@ -31,6 +35,12 @@ def laws(step: Term, notation: Notation) -> list[Ordinary]:
     parts = list(dict.fromkeys(parts_of(step, ())))
     found = [
         Ordinary(RANGE, for_all(law, binders)) for node, binders in parts for law in _of_sums(node, step)
+    ]
+    found += [
+        Ordinary(SIGN, for_all(law, binders)) for node, binders in parts for law in _of_scores(node, parts)
+    ]
+    found += [
+        Ordinary(SIGN, law) for node, _ in parts if node.op == "norm" for law in _of_entries(node, parts)
     ]
     norms = {node: binders for node, binders in parts if node.op == "norm"}
     if any(map(label_of, norms)) or has_matrices(step):
@@ -49,7 +59,7 @@ def _of_sums(total: Term, step: Term) -> Iterator[Term]:
     body, index, low, _ = total.args
     if low.op == "set" and not low.args[1:]:
         letter = low.args[0].value.removesuffix("_cal")
-        names = magnitudes(step) - {index.value}
+        names = magnitudes(step) & step.free - {index.value}
         yield from (rel(make("size", low), "==", var(n)) for n in (letter, letter.lower()) if n in names)
     if _is_everything(total):
         for _, term in summands(body):
@@ -74,7 +84,73 @@ def _is_everything(total: Term) -> bool:
         return low in (ZERO, ONE) and high.op in ("var", "inf")
     name, letter = low.args[0].value, index.value.partition("_")[0]
     is_named_after = name.removesuffix("_cal").lower() == letter.lower()
-    return is_named_after or name.startswith((UNNAMED, r"`\int")) or name.endswith("_cal")
+    return bool(is_named_after or name.startswith((UNNAMED, r"`\int")) or name.endswith("_cal"))
+
+
+def _of_scores(score: Term, parts: list[tuple[Term, Binders]]) -> Iterator[Term]:
+    """`p` times the gradient of `log p` is the gradient of `p`."""
+    if score.op == "apply" and (found := _SCORE.fullmatch(score.args[0].value)):
+        gradient = application(f"`{found[1]} {found[2]}`", *score.args[1:])
+        written = latex(application(f"`{found[2]}`", *score.args[1 + found[1].count("#") :]))
+        for node in (
+            node for node, _ in parts if node.op == "apply" and _bare(latex(node)) == _bare(written)
+        ):
+            yield from [rel(node * score, "==", gradient)] * any(other is gradient for other, _ in parts)
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"\\left|\\right|[\s{}]", "", text)
+
+
+def _of_entries(norm: Term, parts: list[tuple[Term, Binders]]) -> Iterator[Term]:
+    """A norm of `V - W` against the values `V(s) - W(s)` that the step has."""
+    label, names = label_of(norm), [node for node in arithmetic_parts(norm.args[0]) if key_of(node)]
+    if label not in (None, *_INDUCED):
+        return
+    entries = ((name, node, binders) for node, binders in parts for name in names if _place(name, node))
+    for place, binders in {_place(name, node): binders for name, node, binders in entries}.items():
+        values = {n: node for n in names for node, _ in parts if _place(n, node) == place}
+        entry = put(norm.args[0], values)
+        if any(sum(part in values for _, part in factors(term)) != 1 for _, term in summands(norm.args[0])):
+            continue
+        yield for_all(rel(make("abs", entry), "<=", norm), binders)
+        own = [binder for binder in binders if binder.args[1] in place]
+        if (
+            len(own) == len(place) == 1
+            and (own[0].op == "sum") == (label is not _INDUCED[1])
+            and _is_everything(own[0])
+        ):
+            op = own[0].op if own[0].op in ("sum", "supremum") else "maximum"
+            total = make(op, make("abs", entry) if label else entry**2, *own[0].args[1:])
+            yield for_all(rel(norm if label else norm**2, "==", total), binders)
+
+
+def whole_functions(step: Term) -> dict[Term, Term]:
+    """A name of its own for the V of a norm, beside a value V(s). One name cannot be vector and number."""
+    normed = (
+        part
+        for n in subterms(step, inside_binders=True)
+        if n.op == "norm"
+        for part in arithmetic_parts(n.args[0])
+    )
+    values = members(step)
+    names = (n for n in normed if key_of(n) and any(_place(n, v) and key_of(v) == key_of(n) for v in values))
+    return {
+        name: application(name.args[0].value.replace("[", f"{_WHOLE}[", 1), *name.args[1:])
+        if name.args
+        else var(name.value + _WHOLE)
+        for name in names
+    }
+
+
+def _place(name: Term, entry: Term) -> tuple[Term, ...]:
+    """The arguments at which a function is taken, as the s of `V[k](s)` for `V[k]`; or none."""
+    own = (name.args[0].value if name.op == "apply" else name.value).replace(_WHOLE, "")
+    count = len(name.args[1:])
+    if entry.op != "apply" or entry.args[1 : 1 + count] != name.args[1:]:
+        return ()
+    is_of_it = re.fullmatch(rf"{re.escape(own.strip('`'))} ?\([#, ]+\)", entry.args[0].value.strip("`"))
+    return entry.args[1 + count :] if is_of_it else ()
 
 
 def _of_norms(step: Term, norms: list[Term], notation: Notation) -> Iterator[Term]:

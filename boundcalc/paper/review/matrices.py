@@ -74,6 +74,7 @@ class Algebra:
         self.matrices -= {key for key in last - inner if key and "nabla" in key}
         self.vectors = (vectors | named) - self.matrices
         self.formulas, self.symmetric = formulas, symmetric
+        self.random = {key for key in keys if is_listed(key, notation.random)}
         self.taken = {node.value for node in nodes if node.op == "var"}
         self.words = 0
 
@@ -168,6 +169,8 @@ class Algebra:
             return make(
                 "sum", on(substitute(core.args[0], {core.args[1].value: index})), index, *core.args[2:]
             )
+        if core.op == "expect" and all(self._is_fixed(other) for other in (*word, *rest)):
+            return make("expect", on(core.args[0]), *core.args[1:])
         if is_chain(core):
             return on(*core.args[1:])
         if is_turned and _is(core, TRANSPOSE):
@@ -177,6 +180,12 @@ class Algebra:
         scale, atom = self._atom(core)
         value = self._spread(rest, (*word, self._turned(atom) if is_turned else atom), close)
         return value if scale is ONE else scale * value
+
+    def _is_fixed(self, term: Term) -> bool:
+        """Only a matrix that the text does not take for random may go under a mean."""
+        nodes = list(subterms(term, inside_binders=True))
+        keys = {key_of(node) for node in nodes}
+        return keys.isdisjoint(self.random | self.vectors) and all(node.op != "expect" for node in nodes)
 
     def _in_order(self, node: Term) -> list[Term]:
         """The arrays among its factors. A product of two vectors is one of coordinates, and stays whole."""

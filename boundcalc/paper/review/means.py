@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ...kernel.meaning.kinds import MEASURES, label_of
-from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, application, make, subterms
-from .quantities import members
+from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, application, make, product, subterms
+from .quantities import members, operands
 
 _LINEAR = (*RELATIONS, "add", "neg", "mul", "div")
 _PLAIN = application(r"`\mathrm{all}`")
@@ -27,6 +27,34 @@ def under_one_measure(node: Term, label: Term | None) -> Term:
     if node.op in MEASURES and label_of(node) in (label, None):
         args = args[:1] if label_of(node) else [*args, _PLAIN]
     return make(node.op, *args)
+
+
+def by_the_tower_rule(node: Term, is_averaged: bool = False) -> Term:
+    """`E[c + E[X | F]]` as `E[c + X]`. A factor stops it, since F may not fix that."""
+    if node.op == "expect":
+        label = label_of(node)
+        if (
+            is_averaged
+            and label is not None
+            and label.args[0].value.startswith(r"`\mid")
+            and "=" not in label.args[0].value
+        ):
+            return by_the_tower_rule(node.args[0], True)
+        return make("expect", by_the_tower_rule(node.args[0], label is None), *node.args[1:])
+    is_linear = node.op in ("add", "neg") or (node.op == "sum" and not members(make("tuple", *node.args[2:])))
+    inside = operands(node) if node.op != "apply" else ()
+    args = (by_the_tower_rule(arg, is_averaged and is_linear) for arg in inside)
+    return make(node.op, *args, *node.args[len(inside) :]) if inside else node
+
+
+def with_events_multiplied(node: Term) -> Term:
+    """The indicator of a conjunction as a product, of which the rules for sums see each factor."""
+    if node.op in ("indicator", "prob") and node.args[0].op == "and":
+        value = product(make("indicator", part) for part in node.args[0].args)
+        return value if node.op == "indicator" else make("expect", value, *node.args[1:])
+    return (
+        make(node.op, *map(with_events_multiplied, node.args)) if node.args and node.op != "apply" else node
+    )
 
 
 def with_starts_averaged(formula: Term) -> Term:

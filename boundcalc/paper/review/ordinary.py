@@ -209,14 +209,14 @@ def _shared_factors(step: Term, kinds: Kinds) -> list[Term]:
 
 def _complements(node: Term, step: Term, kinds: Kinds) -> Iterator[Term]:
     """The x of a factor `1 - x` in an inequality is below 1."""
-    for part in node.args if step.op != "==" and node.op in ("mul", "div") else ():
+    for part in node.args if step.op != "==" and node.op in ("mul", "div", "prod") else ():
         is_complement = part.op == "add" and len(part.args) == 2 and part.args[0] is ONE
         if (
             is_complement
             and part.args[1].op == "neg"
             and not (kinds.is_vector(part) or kinds.is_random(part))
         ):
-            yield rel(part.args[1].args[0], "<", 1)
+            yield for_all(rel(part.args[1].args[0], "<", 1), (node,) if node.op == "prod" else ())
 
 
 def _in_range(node: Term, binders: Binders) -> Iterator[tuple[Term, list[Term]]]:

@@ -16,7 +16,7 @@ from .chances import are_unrelated, chance_ranges, with_chances_named
 from .coordinates import Basis
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
 from .forms import Form
-from .laws import laws
+from .laws import laws, whole_functions
 from .means import measure_of, under_one_measure, with_starts_averaged
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions, restricted
 from .quantities import has_analysis, magnitudes, members, symbols, terms_of, unmatched
@@ -60,7 +60,7 @@ class Premises:
 
     def _written_out(self, formula: Term) -> Term | None:
         formula = with_starts_averaged(self._in_plain_operators(formula))
-        formula = replaced(formula, self._sizes) if self._sizes else formula
+        formula = replaced(formula, self._renamed) if self._renamed else formula
         formula = over_finite_sets(in_closed_form(formula) if self.has_closed_forms else formula)
         formula = with_chances_named(formula) if self.has_named_chances else formula
         return self.basis.written_out(formula, self.notation) if self.basis else formula
@@ -90,8 +90,8 @@ class Premises:
         return measure_of(self.step)
 
     @cached_property
-    def _sizes(self) -> dict[Term, Term]:
-        return random_sizes((self.step, *(fact.formula for fact in self.facts)))
+    def _renamed(self) -> dict[Term, Term]:
+        return random_sizes((self.step, *(fact.formula for fact in self.facts))) | whole_functions(self.step)
 
     @cached_property
     def space(self) -> Term | None:
@@ -183,6 +183,7 @@ def choices(step: Term, facts: tuple[Fact, ...], notation: Notation, sampler: Sa
     then the facts that lead from one side to the other; then all those on the same quantities.
     Last come the definitions from outside its scope.
     """
+    facts = tuple(fact for fact in facts if not _omits_an_index(fact))
     remote = [fact for fact in facts if fact.is_remote]
     definitions = [fact for fact in facts if fact.head is not None and not fact.is_remote]
     facts = tuple(fact for fact in facts if is_usable(fact.formula) and not fact.is_remote)
@@ -210,6 +211,12 @@ def is_usable(formula: Term) -> bool:
         if (right.op == "add" and left in right.args) or (len(bases) == 1 and left is not right):
             return False
     return formula.size <= MAX_FACT_SIZE and not has_analysis(formula)
+
+
+def _omits_an_index(fact: Fact) -> bool:
+    """`b == sum(r(tau), i, 1, N)/N` does not mean that b is `r(tau)`."""
+    sums = (node for node in subterms(fact.formula) if node.op == "sum" and fact.head is not None)
+    return any(node.args[1].value not in node.args[0].free and members(node.args[0]) for node in sums)
 
 
 def _guessed(step: Term, definitions: list[Fact], remote: list[Fact]) -> list[tuple[Fact, ...]]:

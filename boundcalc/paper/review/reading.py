@@ -300,7 +300,7 @@ def facts_in(
             part = make("==", *reversed(part.args))
         fact = Fact(part, place, role, own & part.free)
         if role is Role.DEFINITION and fact.head is not None:
-            fact = Fact(part, place, role, fact.general | parameters(part))
+            fact = Fact(part, place, role, parameters(part))
         elif role is Role.DEFINITION:
             fact = Fact(part, place, Role.HYPOTHESIS, fact.general)
         facts.append(fact)

@@ -93,7 +93,8 @@ class _Editor:
         plain = sorted(magnitudes(whole) & numbers, key=lambda name: (name not in step.free, name))
         own = (part for side in step.args for _, term in summands(side) for _, part in factors(term))
         lost = [*map(var, plain[:_MOST_FACTORS]), *(part for part in own if part.op in ("apply", "prob"))]
-        lost += (make("size", node) for node in subterms(step, inside_binders=True) if node.op == "set")
+        counts = (n for n in subterms(step) if n.op == "sum" and n.args[1].value not in n.args[0].free)
+        lost += (make("size", node.args[2]) for node in counts if node.args[2].op == "set")
         self.lost = list(dict.fromkeys(lost))[: 2 * _MOST_FACTORS]
         self.dropped = _dropped(step)[:_MOST_FACTORS] if step.op == "==" else []
         self.free = step.free

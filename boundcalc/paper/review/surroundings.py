@@ -9,6 +9,7 @@ from dataclasses import replace
 from ...kernel.claim import is_whole
 from ...kernel.terms import ONE, ZERO, Term
 from ...syntax.document import Place
+from ...syntax.elaborate.arrays import key_of
 from ...syntax.read.displays import Condition, Link
 from .facts import Fact
 from .ledger import Ledger
@@ -61,10 +62,10 @@ class Surroundings:
 
     def _is_by_cases(self, passage: Passage) -> bool:
         sentence = passage.mention.sentence
-        heads = {fact.head for fact in passage.facts or ()} - {None}
+        heads = {key_of(fact.head) for fact in passage.facts or () if fact.head}
         others = (p for p in self.sentences[sentence][:MAX_IN_SENTENCE] if p is not passage)
         return bool(re.search("otherwise|elsewhere", sentence.words)) or any(
-            f.head in heads for p in others for f in p.facts or ()
+            f.head and key_of(f.head) in heads for p in others for f in p.facts or ()
         )
 
     def preceding(self, passage: Passage) -> Passage | None:

@@ -36,6 +36,7 @@ _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 _NAME_KINDS = ("name", "prime", "accent", "_")
 _FUNCTIONS, _PERHAPS_FUNCTIONS = {"f", "g"}, {"h", "p", "q", "u", "v", "F", "G", "phi", "psi", "rho"}
 _MEASURES = {"mu", "nu", "lambda", "rho", "P", "Q", "F"}
+_PAIRED = frozenset("ijklmst")
 _FROM = {r"\downarrow": ONE, r"\uparrow": num(-1), "+": ONE, "-": num(-1)}
 
 
@@ -102,6 +103,8 @@ def _ranged(row: Row, op: str, below: Node, upper: Node | None) -> Term:
         if guessed is None:
             raise
         ranges = guessed
+    if scope.paper and op in ("sum", "prod") and (both := _over_both(row, unbraced(below), upper)):
+        ranges, upper = both, None
     if upper is not None and not any(
         one.place.kind == "chain" and one.place.joints[0].text in ("==", ">=", ">") for one in ranges.ranges
     ):
@@ -120,6 +123,24 @@ def _ranged(row: Row, op: str, below: Node, upper: Node | None) -> Term:
             raise not_understood(below, f"unsupported: a {op} over several indices with a condition")
         ranges = Ranges([_in_its_own_set(ranges.names[0], below, scope)], [])
     return bind(op, body, ranges, scope)
+
+
+def _over_both(row: Row, below: Node, upper: Node | None) -> Ranges | None:
+    r"""`\sum_{i \ne j}` or `\sum_{i < j}`, which runs over j too if the formula has j nowhere else."""
+    scope = row.scope
+    if below.kind != "chain" or [sign.text for sign in below.joints] not in (["!="], ["<"], [">"]):
+        return None
+    names = [part.text for part in below.parts if part.kind == "name" and part.text not in scope.bound]
+    terms = row.items[row.place : row.end_of_term()]
+    if len({*names}) != 2 or not all(name in _PAIRED and _needs(terms, {name}) for name in names):
+        return None
+    if (names[1] in scope.notation.held) != bool(scope.choose(("both indices", below.spelt))):
+        return None
+    scope.evidence.paired.add(names[1])
+    over = Span(ONE, limit(upper, scope), True) if upper else None
+    for name in names:
+        scope.evidence.slots[below.spelt, 0].add(name)
+    return Ranges([Range(name, over, below) for name in names], [below])
 
 
 def _over_tuples(row: Row, op: str, below: Node) -> Term | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...kernel.terms import ONE, ZERO, Term, make, num, rel
+from ...kernel.terms import ONE, ZERO, Term, application, make, num, rel, substitute, subterms, var
 from ..read.tree import (
     Node,
     core_of,
@@ -11,14 +11,15 @@ from ..read.tree import (
     row_of,
     unbraced,
 )
-from .arrays import MATRIX, VECTOR, kind_of, trace
+from .arrays import MATRIX, VECTOR, key_of, kind_of, trace
 from .functions import BRACKETS, at_function
-from .opaque import opaque
+from .opaque import opaque, template_of
 from .powers import raised
 from .scope import Row, Scope
-from .symbols import Symbol, symbol_of
+from .symbols import Symbol, index_name, symbol_of, variable_named
 
 _TRACES = ("tr", "Tr", "trace", "Trace")
+_ANY = "_any"
 _SIGNS = ("sgn", "sign")
 SCALAR_VALUED = (*_TRACES, *_SIGNS, "det", "rank", "dim", "deg", "gcd")
 
@@ -41,6 +42,8 @@ def read_operator(row: Row) -> Term:
         row.advance()
         return raised(row, trace(scope.term(bracket.children[0]), scope), marks)
     is_sign = core.text in _SIGNS and first is core and not scope.paper
+    if scope.paper and core.kind == "big" and "arg" in core.text and (point := _optimiser(row, first)):
+        return point
     if core.kind == "big":
         row.move_to(len(row.items) - 1 if "arg" in core.text else row.end_of_term())
     elif is_bracketed:
@@ -62,6 +65,34 @@ def read_operator(row: Row) -> Term:
     ):
         last, marks = last.children[0], [last]
     return raised(row, _with_kind(opaque(row_of([*items, last]), scope), core, scope), marks)
+
+
+def _optimiser(row: Row, sign: Node) -> Term | None:
+    r"""`\arg\min_x f(x)` as a function of its objective, at a point that no other formula can speak of."""
+    scope, marks = row.scope, peeled(sign)[1]
+    below = unbraced(marks[0].children[1]) if len(marks) == 1 and marks[0].kind == "_" else None
+    name = index_name(below.parts[0] if below.kind == "chain" else below, scope) if below else None
+    if name is None or "_" in name.replace("_bf", "").replace("_prime", "") or not below:
+        return None
+    with scope.binding([name]):
+        objective = scope.term(row_of(row.rest))
+    index, (text, arguments) = (
+        variable_named(name),
+        template_of(sign, scope, label=True, own=frozenset([name])),
+    )
+    if index.value not in objective.free or any(
+        key_of(node) == name and node.args for node in subterms(objective, inside_binders=True)
+    ):
+        return None
+    row.move_to(len(row.items) - 1)
+    return application(
+        f"`{text} #`", *arguments, substitute(objective, {index.value: var(index.value + _ANY)})
+    )
+
+
+def optimised_in(term: Term) -> frozenset[str]:
+    """The variables of the objectives in it."""
+    return frozenset(name for name in term.free if name.endswith(_ANY))
 
 
 def _sign(value: Term) -> Term:

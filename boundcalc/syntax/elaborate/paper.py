@@ -74,6 +74,7 @@ def _read(
         known = extent(own)
         terms = [_meaning(tree, scope) for tree in trees]
         learn_ranges(scope)
+        own.held.update(name for term in terms for name in scope.evidence.paired & term.free)
         if misfits := _misfits(terms, scope):
             own.matrices -= misfits
         elif extent(own) == known:

@@ -2,6 +2,8 @@ r"""Expectations, probabilities, variances and indicators, and the events inside
 
 from __future__ import annotations
 
+import re
+
 from ...kernel.errors import Unsupported
 from ...kernel.terms import ONE, Term, all_of, any_of, application, make, negate, rel, subterms
 from ..read.parser import is_operand
@@ -166,10 +168,27 @@ def _bracketed(row: Row, op: str, first: Node, bracket: Node, after: list[Node])
         inside, condition = inside.parts[0], row_of(inside.children[2:])
     value = read_event(inside, scope) if op == "prob" else scope.term(inside)
     whole = _measure(op, value, first, condition, scope)
+    if condition is not None and op != "variance" and _may_be_a_ratio(condition, scope):
+        event = read_event(condition, scope)
+        joint = all_of([value, event]) if op == "prob" else value * make("indicator", event)
+        whole = _measure(op, joint, first, None, scope) / _measure("prob", event, first, None, scope)
     if after and op == "expect" and bracket.text == "()" and condition is None:  # E(X - m)^2
         of_power = _measure(op, raised(row, value, after), first, None, scope)
         return scope.either(first, row.previous, of_power, raised(row, whole, after))
     return raised(row, whole, after)
+
+
+def _may_be_a_ratio(condition: Node, scope: Scope) -> bool:
+    """`P(A | B)` is `P(A and B)/P(B)` in a second reading, where the text has B other than as a condition."""
+    if not scope.paper:
+        return False
+    event = re.escape("".join(core_of(condition).spelt.split()))
+    text = re.sub(r"\s|\\left|\\right|\\[,;!]", "", condition.source.text)
+    is_plain = re.search(rf"(?:[(\[{{,]|\\cap){event}(?:\^\W*c\}}?)?(?:[)\],|]|\\[}}]|\\mid|\\cap)", text)
+    is_event = holds_formula(condition) or bool(
+        (name := symbol_of(core_of(condition))) and _may_be_event(name.letter)
+    )
+    return bool(is_plain and is_event and "P" in text and scope.choose("ratios"))
 
 
 def _measure(op: str, body: Term, sign: Node, condition: Node | None, scope: Scope) -> Term:

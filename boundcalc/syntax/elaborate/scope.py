@@ -64,11 +64,15 @@ class Notation:
     complex: set[str] = field(default_factory=set)
     iterates: set[str] = field(default_factory=set)  # their superscripts count steps, as in x^0 and x^{k+1}
     means: set[str] = field(default_factory=set)  # the fonts in which E has stood for an expectation
+    held: set[str] = field(default_factory=set)  # the j of a sum over i != j that also stands outside it
     logarithm: str = "log"  # what \log stands for
 
     def copy(self) -> Notation:
         """One to which a reading may add vectors, matrices, sets and ranges of its own."""
-        grown = {name: set(getattr(self, name)) for name in ("vectors", "matrices", "sets", "norms", "means")}
+        grown = {
+            name: set(getattr(self, name))
+            for name in ("vectors", "matrices", "sets", "norms", "means", "held")
+        }
         return replace(self, ranges=dict(self.ranges), **grown)  # type: ignore[arg-type]
 
 
@@ -93,6 +97,7 @@ class Evidence:
         default_factory=lambda: defaultdict(set)
     )  # indices in one place
     unranged: set[str] = field(default_factory=set)  # i in \sum_i
+    paired: set[str] = field(default_factory=set)  # j in a sum over i != j that was taken to bind it
     spellings: dict[str, dict[str, list[Node]]] = field(default_factory=lambda: defaultdict(dict))
     inside: dict[str, set[str]] = field(default_factory=dict)  # the stems in each opaque template
     constants: set[str] = field(default_factory=set)  # d in \lesssim_d

@@ -202,7 +202,9 @@ def below_an_integral(path: Path) -> Step | None:
 
     for total in filter(has_running_total, finite_sums(path.gap.atoms)):
         (body, index, low, high), x = total.args, fresh("x", path.scope.names)
-        running = next(inner for inner in totals(body) if index.value in inner.args[3].free)
+        running = next((inner for inner in totals(body) if index.value in inner.args[3].free), None)
+        if running is None:
+            continue
         curve = path.algebra.normal(replace(body, {running: x}) / body_at(running, index)).term
         if running.args[2:] != (low, index) or not scalar_sort(curve) or index.value in curve.free:
             continue

@@ -1,0 +1,50 @@
+"""Sums over a set and over its complement, as parts of one sum. To the checker they are strangers."""
+
+from __future__ import annotations
+
+import re
+
+from ...kernel.terms import ONE, Term, fresh, make, subterms, symbol
+from ...syntax.elaborate.ranges import unnamed_set
+from ...syntax.elaborate.sets import UNNAMED
+
+_COMPLEMENT = re.compile(r"`(?:\w+ \\notin #|#\^\{(?:c|C|\\complement)\})`")
+
+
+def whole_of_parts(step: Term) -> tuple[Term, ...] | None:
+    """The range that its named sets lie in: the one other range of their index, or a nameless one."""
+    nodes = list(subterms(step, inside_binders=True))
+    totals = [node for node in nodes if node.op in ("sum", "prod")]
+    indices = {node.args[1] for node in totals if _part(node.args[2])}
+    others = {node.args[2:] for node in totals if node.args[1] in indices and not _part(node.args[2])}
+    has_complement = any(node.op == "set" and _COMPLEMENT.fullmatch(node.args[0].value) for node in nodes)
+    if len(others) == 1:
+        return others.pop()
+    return (unnamed_set("i"),) * 2 if has_complement and not others else None
+
+
+def over_the_whole(node: Term, whole: tuple[Term, ...]) -> Term:
+    if not node.args or node.op == "set":
+        return node
+    args = [over_the_whole(arg, whole) for arg in node.args]
+    if node.op == "size" and _part(args[0]):
+        return over_the_whole(
+            make("sum", ONE, fresh("i", node.free | whole[1].free), args[0], args[0]), whole
+        )
+    if node.op not in ("sum", "prod") or (part := _part(args[2])) is None:
+        return make(node.op, *args)
+    inside = make("indicator", make("member", args[1], part))
+    share = inside if part is args[2] else 1 - inside
+    return make(
+        node.op, share * args[0] + (1 - share) if node.op == "prod" else share * args[0], args[1], *whole
+    )
+
+
+def _part(members: Term) -> Term | None:
+    """The set itself if it has a plain name, or the one that it is the complement of."""
+    if members.op != "set":
+        return None
+    name = members.args[0].value
+    if _COMPLEMENT.fullmatch(name) and members.args[1].op == "var":
+        return make("set", symbol(members.args[1].value))
+    return None if name.startswith(("`", UNNAMED)) else members
