@@ -19,7 +19,7 @@ from ...kernel.terms import BINDERS, MIRRORED, RELATIONS, ZERO, Term, make, subt
 from ...search import Budget
 from ...search.layers import factors, residual, summands
 from .confirming import confirmation
-from .excuses import is_excused
+from .excuses import holds_for_special_values, is_excused
 from .findings import Finding, Question
 from .ordinary import NEEDED, SIGN, is_never_one
 from .premises import Premises, is_range
@@ -42,6 +42,8 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     if step.op not in RELATIONS or step.op == "!=" or not close:
         return None
     reason = "" if question.is_one_by_one else _evident_failure(close, question)
+    if question.special and holds_for_special_values(close[0], question.special):
+        question = replace(question, special=frozenset())
     if question.is_restricted and (
         question.is_stated or not question.continues or not (reason or question.special)
     ):

@@ -134,7 +134,8 @@ def _is_drawn(label: Term, body: Term) -> bool:
 
 def _weight(law: Term, drawn: Term, index: Term) -> Term:
     law = substitute(law, {drawn.value: index})
-    return application(f"`{_WEIGHT}_{{{law.args[0].value.strip('`')}}} (#)`", *law.args[1:], index)
+    script = law.args[0].value.strip("`").replace("(", "[").replace(")", "]")
+    return application(f"`{_WEIGHT}_{{{script}}} (#)`", *law.args[1:], index)
 
 
 def _is_density_of(node: Term, law: Term, index: Term, drawn: Term) -> bool:

@@ -48,6 +48,13 @@ def is_excused(premises: Premises, question: Question, budget: Budget) -> bool:
     return any(s.seems and not counterexample(s, portion(budget, 0.2)) for s in _sizes(premises))
 
 
+def holds_for_special_values(premises: Premises, names: frozenset[str]) -> bool:
+    """At 1, as a sign, a bit or a projection may be; or at 2, as an even number or a conjugate exponent."""
+    special = [node for node in subterms(premises.step, inside_binders=True) if key_of(node) in names]
+    steps = (replaced(premises.step, dict.fromkeys(special, value)) for value in (ONE, num(2)))
+    return any(replace(premises, step=step).typical.seems for step in steps)
+
+
 def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
     """With a condition from nearby; with a_0 = 0; without ties; in base 2; past a kink; by symmetry."""
     step, typical = premises.step, premises.typical
@@ -60,9 +67,6 @@ def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
                 yield replace(premises, facts=(*kept, *instances(fact, step))).typical
     for case in (*question.special_cases, *_bits(step)):
         yield replace(premises, facts=(*premises.facts, Fact(case, Place("", 0), Role.CASE))).typical
-    special = [n for n in subterms(step, inside_binders=True) if (key_of(n) or "") in question.special]
-    for value in (ONE, num(2)) if special else ():  # a sign, a bit or a projection; an even or a prime number
-        yield replace(premises, step=replaced(step, dict.fromkeys(special, value))).typical
     if starts := tuple(Ordinary(EXTREME, rel(member, "==", 0)) for member in _before_the_start(step)):
         yield replace(typical, added=(*(c for c in typical.added if c.level == NEEDED), *starts))
     if gaps := [d for node in subterms(step, inside_binders=True) if (d := _gap_below(node, step))]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from ...kernel.meaning.kinds import label_of
 from ...kernel.terms import Term, fresh, subterms, var
 from ...syntax import plain
 from ...syntax.elaborate.paper import Notation
@@ -13,7 +14,7 @@ from .densities import as_joint_densities, is_worth_joining, is_worth_summing, m
 from .matrices import Algebra, has_matrices
 from .means import by_the_tower_rule, with_events_multiplied
 from .ordinary import is_count
-from .rewriting import has_unknown_series, up_to, with_series_cut
+from .rewriting import SPECTRAL, has_unknown_series, in_spectral_norms, up_to, with_series_cut
 from .subsets import over_the_whole, whole_of_parts
 
 
@@ -41,6 +42,11 @@ def forms_of(step: Term, unfolded: Sequence[Term], notation: Notation) -> Iterat
         yield Form(with_events_multiplied, "with each conjunction as a product of indicators")
     if (whole := whole_of_parts(step)) is not None:
         yield Form(partial(over_the_whole, whole=whole), "if its sets are parts of one range", True)
+    if {label_of(node) for node in subterms(step, inside_binders=True) if node.op == "norm"} >= {
+        None,
+        SPECTRAL,
+    }:
+        yield Form(in_spectral_norms, "with the norm of a vector as a spectral norm")
     if is_worth_joining(step):
         yield Form(as_joint_densities, "if the densities with one letter are of one joint law", True, True)
     if is_worth_summing(step):

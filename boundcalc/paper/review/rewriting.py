@@ -35,6 +35,7 @@ from .quantities import arithmetic_parts, has_analysis, is_analytic, is_arithmet
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 _PRODUCTS = ("norm", "inner")
 _FROBENIUS, _EUCLIDEAN = application("`F`"), application("`2`")
+SPECTRAL = application(r"`\mathrm{op}`")
 _EXPONENTS = (application("`1`"), application(r"`\infty`"))
 _LEAST_NAMED = 20  # nodes
 _DERIVATIVE = re.compile(r"_prime|_d?dot|nabla|partial|\\frac")
@@ -139,6 +140,12 @@ def in_space(node: Term, space: Term | None) -> Term:
     if node.op in _PRODUCTS and (label := label_of(node)) in (space, None):
         args = args[:-1] if label else [*args, _EUCLIDEAN]
     return make(node.op, *args)
+
+
+def in_spectral_norms(node: Term) -> Term:
+    """That of a vector is the Euclidean one, which matters where it is unclear which terms are vectors."""
+    args = list(map(in_spectral_norms, node.args))
+    return make(node.op, *args, *[SPECTRAL] * (node.op == "norm" and not args[1:])) if args else node
 
 
 def random_sizes(formulas: Iterable[Term]) -> dict[Term, Term]:

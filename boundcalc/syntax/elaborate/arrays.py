@@ -84,9 +84,12 @@ def kind_of(term: Term, scope: Scope) -> str:
 
 
 def _is_entry(term: Term) -> bool:
-    """`A_{ij}` or `A_{ii}`. With other letters, as in `A_{i,t}`, it is as often a matrix of its own."""
-    is_doubly_indexed = term.op == "apply" and term.args[0].value.endswith("[#,#]")
-    return is_doubly_indexed and all(index.value in ("i", "j") for index in term.args[1:])
+    """`A_{ij}` or `A(a, i)`. With other letters, as in `A_{i,t}`, it is as often a matrix of its own."""
+    template = term.args[0].value if term.op == "apply" else ""
+    are_counters = [index.value in ("i", "j") for index in term.args[-2:]]
+    return (template.endswith("[#,#]") and all(are_counters)) or (
+        template.endswith("(#,#)") and any(are_counters)
+    )
 
 
 def _is_transposed(term: Term) -> bool:

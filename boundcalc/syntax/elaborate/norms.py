@@ -59,7 +59,8 @@ def norm(node: Node, marks: list[Node], scope: Scope) -> tuple[Term, list[Node]]
 def _is_no_matrix(value: Term, scope: Scope) -> bool:
     """For a vector the spectral norm is the Euclidean one."""
     keys = (key_of(operand) or "" for operand in operands(value))
-    return kind_of(value, scope) == VECTOR or all(key[:1].islower() for key in keys)
+    terms = value.args if value.op == "add" else (value,)
+    return any(kind_of(term, scope) == VECTOR for term in terms) or all(key[:1].islower() for key in keys)
 
 
 def _unknown(node: Node, script: Node, scope: Scope) -> Term:

@@ -87,7 +87,7 @@ def read_measure(row: Row, core: Node, marks: list[Node]) -> Term | None:
         raise not_understood(first, "missing operand: an event or a quantity in brackets should follow")
     scope.enter(first)
     factors = [row.factor()]
-    while row.at_operand() and not is_operator(core_of(row.item)):
+    while row.at_operand() and not _ends_a_mean(core_of(row.item), scope):
         factors.append(row.factor())
     scope.nesting -= 1
     following = row.peek()
@@ -96,6 +96,11 @@ def read_measure(row: Row, core: Node, marks: list[Node]) -> Term | None:
         if is_bare and any(is_listed(name, scope.notation.random) for name in names_in(following)):
             raise first.error("ambiguous: how far the expectation reaches; add brackets", following)
     return _measure(op, multiplied(factors, scope), first, None, scope)
+
+
+def _ends_a_mean(core: Node, scope: Scope) -> bool:
+    r"""In a paper's `E X 1_A` the indicator is averaged, while in `E X E Y` the next mean is a factor."""
+    return is_operator(core) and not (scope.paper and _operator(core) == ("indicator", True))
 
 
 def _indicates(core: Node, event: Node) -> bool:
