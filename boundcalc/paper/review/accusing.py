@@ -20,6 +20,7 @@ from ...search import Budget
 from ...search.layers import factors, residual, summands
 from .confirming import confirmation
 from .excuses import holds_for_special_values, is_excused
+from .facts import Fact
 from .findings import Finding, Question
 from .ordinary import NEEDED, SIGN, is_never_one
 from .premises import Premises, is_range
@@ -29,6 +30,7 @@ from .roles import Role
 from .suprema import has_a_ball
 
 MAX_PROOFS = 4
+_LEAST_LASTING = 15  # nodes
 _PLAIN = ("var", "apply", "tuple")
 _SAME_QUANTITIES = "an equation with the same quantities on both sides"
 _OPPOSITE = "the opposite inequality seems to hold throughout"
@@ -38,7 +40,11 @@ _NUMBERS = "with its definitions put in, it compares two numbers"
 def accusation(choices: list[Premises], question: Question, budget: Budget) -> Finding | None:
     """Why a step that fails under each choice of premises is suspect, and its proved repair if any."""
     step = choices[0].step
-    close = [choice.workable for choice in choices if len(choice.loose) <= 1]
+    close = [
+        choice.workable
+        for choice in choices
+        if len(choice.loose) <= 1 and all(map(_is_lasting, choice.guesses))
+    ]
     if step.op not in RELATIONS or step.op == "!=" or not close:
         return None
     reason = "" if question.is_one_by_one else _evident_failure(close, question)
@@ -70,6 +76,12 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     needs_repair = question.is_restricted or question.has_more_readings
     needs_repair |= (question.is_inline and reason != _NUMBERS) or "asymptotics" in close[0].claim.theories
     return Finding("suspect", reason) if reason and not needs_repair else None
+
+
+def _is_lasting(guess: Fact) -> bool:
+    """A formula in the data keeps its meaning, while a step size or a gap changes from theorem to theorem."""
+    name, value = guess.formula.args
+    return bool(members(value)) and (name.op == "apply" or value.size >= _LEAST_LASTING)
 
 
 def _is_an_identity(edited: Premises) -> bool:

@@ -69,7 +69,7 @@ def differing_parts(step: Term) -> Parts | None:
     is random in the parts.
     """
     binders, shared = list[Term](), list[Term]()
-    is_enclosed = is_averaged = False
+    is_enclosed, is_averaged, whole = False, False, step.args[0]
     while step.op in ("==", "<=", ">="):
         left, right = step.args
         is_alike = left.op == right.op and len(left.args) == len(right.args)
@@ -81,7 +81,7 @@ def differing_parts(step: Term) -> Parts | None:
             step, is_enclosed = make(step.op, *differing[0]), True
             is_averaged |= left.op in MEASURES
             if left.op == "apply" and left.args[0].value.startswith(r"`\arg") and optimised_in(step):
-                return Parts((step, _up_to_a_constant(step)), tuple(binders), ())
+                return Parts((step, _up_to_a_constant(step))[: 1 + (left is whole)], tuple(binders), ())
         elif (layer := peeled(step)) and left.op not in (*BINDERS, *MEASURES):
             if step.op != "==" and layer.factor is None and left.op in ("pow", "div"):
                 break  # it is monotone only for one sign

@@ -243,7 +243,7 @@ class _Collector:
             return final("assumed", _APPROXIMATE, terms[0])
         question = self._question(link, passage, place, terms, help_)
         if name := varying_name(terms[0], question.facts):
-            return final("unread", f"{name} is defined by an index that this step sums over")
+            return final("unread", f"{name} is defined by an index that this step binds")
         if has_differentials(terms, link, question.facts):
             return final("unread", "its d may be a differential")
         if link.converse:

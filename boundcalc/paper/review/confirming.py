@@ -8,7 +8,7 @@ from itertools import islice
 
 from ...kernel.claim import Claim
 from ...kernel.meaning.kinds import ALL_REALS
-from ...kernel.terms import BINDERS, ONE, ZERO, Term, make, rel, subterms
+from ...kernel.terms import BINDERS, ONE, ZERO, Term, conjuncts, make, rel, subterms
 from ...search import Budget, prove
 from ...syntax.elaborate.operators import optimised_in
 from .aligning import differing_parts
@@ -71,7 +71,7 @@ def _begs_the_question(finding: Finding, choices: list[Premises]) -> bool:
     if finding.added and sorted(side.op for side in step.args) in (["apply", "num"], ["num", "var"]):
         return not finding.used
     ranges = [fact.formula for fact in choices[0].facts if is_range(fact)]
-    if any(is_contradicted(condition, ranges) for condition in finding.added):
+    if any(is_contradicted(condition, ranges) for added in finding.added for condition in conjuncts(added)):
         return True
     place = defined.definitions[0].place if defined.definitions else None
     if not (finding.added and place):
@@ -114,7 +114,7 @@ def _proof(premises: Premises, tried: set[Claim], budget: Budget) -> Finding | N
         share = portion(budget, _WITH_RANGES if is_bare else _WITH_FACTS)
         outcome = prove(chosen.claim, share)
         if outcome.verdict == "proved":
-            added, used = strongest(chosen.added), (*chosen.definitions, *chosen.facts)
+            added, used = strongest(chosen.added), chosen.used
             caveat = _caveat(chosen)
             return Finding(
                 "conditional" if added or caveat else "proved",

@@ -9,8 +9,10 @@ from typing import NamedTuple
 from ...kernel.meaning.kinds import label_of
 from ...kernel.terms import BINDERS, Term, application, make, substitute, subterms, var
 from ...syntax import latex
+from ...syntax.elaborate.arrays import key_of
 from ...syntax.elaborate.ranges import unnamed_set
 from .quantities import operands
+from .subsets import is_everything
 
 _LETTER = r"(?:[pqP]|\\?pi(?:_var)?|\\math(?:bb|rm|bf)\{P(?:r)?\})"
 _PLAIN = re.compile(rf"({_LETTER}(?:_[a-z]+)*)(\[[#,]+\])?(?:\(([#,]+)\))?")
@@ -73,22 +75,28 @@ def _cells(text: str) -> Iterator[tuple[str, str]]:
 def as_joint_densities(node: Term) -> Term:
     """`p(x | y)` as `p(x, y)/p(y)`, with the arguments in a fixed order."""
     density = density_of(node)
-    if density is None or density.letter[0] not in "pqPm" or density.letter.startswith("pi"):
+    if density is None or not _is_of_a_joint_law(density):
         inside = () if node.op == "apply" else operands(node)
         return make(node.op, *map(as_joint_densities, inside), *node.args[len(inside) :]) if inside else node
     joint = _joint(density, (*density.values, *density.conditions))
     return joint / _joint(density, density.conditions) if density.conditions else joint
 
 
+def _is_of_a_joint_law(density: Density) -> bool:
+    """A capital P, a q, or an s' given an s, is more often a kernel, which need not be reversible."""
+    values, conditions = ({key_of(x) or "" for x in part} for part in (density.values, density.conditions))
+    is_a_move = any(a.partition("_")[0] == b.partition("_")[0] and a != b for a in values for b in conditions)
+    return density.letter.rstrip("#") == "p" and not is_a_move
+
+
 def _joint(density: Density, values: tuple[Term, ...]) -> Term:
     """The letters are part of the name, since `p(x)` and `p(y)` are different functions."""
     ordered = sorted(set(values), key=repr)
     names = ", ".join(re.sub(r"[^A-Za-z]", "", latex(value)) for value in ordered)
-    letter = density.letter.replace("#", "").replace("mathbb", "").replace("mathrm", "")
     scripts = "".join(", #" for _ in (*density.scripts, *density.parameters))
     holes = ", ".join("#" * len(ordered))
     return application(
-        rf"`\mathrm{{{letter}}}_{{\mathrm{{{names}}}{scripts}}} ({holes})`",
+        rf"`p_{{\mathrm{{{names}}}{scripts}}} ({holes})`",
         *density.scripts,
         *density.parameters,
         *ordered,
@@ -98,7 +106,11 @@ def _joint(density: Density, values: tuple[Term, ...]) -> Term:
 def is_worth_joining(step: Term) -> bool:
     """Whether one letter has a conditional density and another that differs from it in its arguments."""
     found = set(filter(None, map(density_of, subterms(step, inside_binders=True))))
-    return any(one.conditions and one != other and one[:2] == other[:2] for one in found for other in found)
+    return any(
+        one.conditions and _is_of_a_joint_law(one) and one != other and one[:2] == other[:2]
+        for one in found
+        for other in found
+    )
 
 
 def means_as_sums(node: Term, step: Term) -> Term:
@@ -110,7 +122,11 @@ def means_as_sums(node: Term, step: Term) -> Term:
         return make(node.op, *(means_as_sums(arg, step) for arg in node.args))
     drawn, law = label.args[1], application(_DRAWN.sub(r"`\1`", label.args[0].value), *label.args[2:])
     body = means_as_sums(node.args[0], step)
-    binders = [n for n in subterms(step, inside_binders=True) if n.op in BINDERS and n.args[2].op == "set"]
+    binders = [
+        n
+        for n in subterms(step, inside_binders=True)
+        if n.op in BINDERS and n.args[2].op == "set" and is_everything(n)
+    ]
     for binder in (binder for binder in binders if binder.args[1].value.lower() == drawn.value.lower()):
         index = binder.args[1]
         if index is drawn or index.value not in body.free | law.free:

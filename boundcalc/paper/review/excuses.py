@@ -67,6 +67,8 @@ def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
                 yield replace(premises, facts=(*kept, *instances(fact, step))).typical
     for case in (*question.special_cases, *_bits(step)):
         yield replace(premises, facts=(*premises.facts, Fact(case, Place("", 0), Role.CASE))).typical
+    if doubtful := [law for law in premises.laws if law.level == EXTREME]:
+        yield replace(typical, added=(*typical.added, *doubtful))
     if starts := tuple(Ordinary(EXTREME, rel(member, "==", 0)) for member in _before_the_start(step)):
         yield replace(typical, added=(*(c for c in typical.added if c.level == NEEDED), *starts))
     if gaps := [d for node in subterms(step, inside_binders=True) if (d := _gap_below(node, step))]:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 from ...kernel.claim import is_whole
 from ...kernel.context import assuming
@@ -17,7 +15,6 @@ from ...kernel.terms import (
     ZERO,
     Term,
     any_of,
-    application,
     make,
     negate,
     num,
@@ -32,7 +29,7 @@ from ...kernel.terms import replace as put
 from ...search.layers import summands
 from ...syntax import latex
 from ...syntax.document import Place
-from ...syntax.elaborate.derivatives import differentiated
+from ...syntax.elaborate.arrays import key_of
 from .quantities import symbols
 from .roles import Role
 
@@ -83,39 +80,29 @@ class Fact:
 def unfold(node: Term, definition: Fact) -> Term:
     """With a definition put in for each use of its name, once."""
     head, value = definition.formula.args
-    for prime, slope in (
-        _derivatives(head, value, definition.general) if "_prime" in "".join(symbols(node)) else ()
-    ):
-        node = _unfolded(node, prime, slope, definition.general)
-    return _unfolded(node, head, value, definition.general)
-
-
-def _unfolded(node: Term, head: Term, value: Term, general: frozenset[str]) -> Term:
+    general = definition.general
     if not symbols(head) - general <= symbols(node):
         return node
     if not general:
         return put(node, {head: value})
     if node.op in BINDERS and node.args[1].value in value.free - general:
         return node  # the binder would capture a name of the definition
-    inner = make(node.op, *(_unfolded(arg, head, value, general) for arg in node.args)) if node.args else node
+    inner = make(node.op, *(unfold(arg, definition) for arg in node.args)) if node.args else node
     values = _matched(head, inner, general)
     if values is None or any(name in _called(value) and new.op != "var" for name, new in values.items()):
         return inner
     return substitute(_with_functions_renamed(value, values), values)
 
 
-@lru_cache(maxsize=1 << 8)
-def _derivatives(head: Term, value: Term, general: frozenset[str]) -> list[tuple[Term, Term]]:
-    """`f'(x)` and `f''(x)`, each with its value, for a function of one variable."""
-    template, found = head.args[0].value if head.args else "", []
-    slope: Term | None = value
-    if re.fullmatch(r"[A-Za-z]+(\[[#,]+\])?\(#\)", template) and head.args[-1].value in general:
-        for primes in ("_prime", "_prime_prime"):
-            if slope := slope and differentiated(slope, head.args[-1].value):
-                found.append(
-                    (application(re.sub(r"(?=[(\[])", primes, template, count=1), *head.args[1:]), slope)
-                )
-    return found
+def depends_on(term: Term, name: str, facts: Iterable[Fact]) -> str:
+    """A letter of the term that an equation ties to the name, though it does not show it; or nothing."""
+    for fact in facts:
+        head = fact.head if name in fact.formula.free - fact.general else None
+        if head is not None and name not in head.free and head in subterms(term, inside_binders=True):
+            return key_of(head) or ""
+        if head is var(name) and (others := fact.formula.args[1].free & term.free):
+            return min(others)
+    return ""
 
 
 def underived(name: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -11,10 +11,12 @@ from ...kernel.terms import Term, fresh, subterms, var
 from ...syntax import plain
 from ...syntax.elaborate.paper import Notation
 from .densities import as_joint_densities, is_worth_joining, is_worth_summing, means_as_sums
+from .derivatives import worked_out
+from .facts import Fact
 from .matrices import Algebra, has_matrices
 from .means import by_the_tower_rule, with_events_multiplied
 from .ordinary import is_count
-from .rewriting import SPECTRAL, has_unknown_series, in_spectral_norms, up_to, with_series_cut
+from .rewriting import SPECTRAL, has_unknown_series, in_spectral_norms, replaced, up_to, with_series_cut
 from .subsets import over_the_whole, whole_of_parts
 
 
@@ -23,40 +25,61 @@ class Form(NamedTuple):
     words: str  # for the report
     is_conditional: bool = False  # it holds only where the words do
     may_accuse: bool = False  # a counterexample to it is one to the step
+    uses: tuple[Fact, ...] = ()
 
 
-def forms_of(step: Term, unfolded: Sequence[Term], notation: Notation) -> Iterator[Form]:
+def forms_of(
+    step: Term, unfolded: Sequence[Term], facts: Sequence[Fact], notation: Notation
+) -> Iterator[Form]:
     """`unfolded` are the step and its facts under each choice of premises."""
+    slopes, definitions = worked_out(step, facts)
+    if slopes:
+        words = "with its derivatives worked out, if the other letters are constants"
+        yield Form(partial(replaced, names=slopes), words, True, True, tuple(definitions))
     if has_matrices(step):
-        algebra = Algebra(unfolded, notation)
-        yield Form(algebra.normal, "with its products of matrices multiplied out")
-        if symmetric := algebra.quadratic():
-            listed = " and ".join(sorted(map(plain, symmetric)))
-            yield Form(Algebra(unfolded, notation, symmetric).normal, f"for symmetric {listed}", True)
-    if by_the_tower_rule(step) is not step:
-        yield Form(by_the_tower_rule, "with a mean of a conditional mean as the plain one")
-    if any(
-        node.op == "and" and any(p.op == "==" for p in node.args)
-        for node in subterms(step, inside_binders=True)
-    ):
-        yield Form(with_events_multiplied, "with each conjunction as a product of indicators")
-    if (whole := whole_of_parts(step)) is not None:
-        yield Form(partial(over_the_whole, whole=whole), "if its sets are parts of one range", True)
-    if {label_of(node) for node in subterms(step, inside_binders=True) if node.op == "norm"} >= {
-        None,
-        SPECTRAL,
-    }:
+        yield from _of_matrices(unfolded, notation)
+    yield from _of_chances(step, notation)
+    if {None, SPECTRAL} <= {label_of(n) for n in subterms(step, inside_binders=True) if n.op == "norm"}:
         yield Form(in_spectral_norms, "with the norm of a vector as a spectral norm")
+    yield from _of_sums(step, unfolded)
+
+
+def _of_matrices(unfolded: Sequence[Term], notation: Notation) -> Iterator[Form]:
+    algebra = Algebra(unfolded, notation)
+    yield Form(algebra.normal, "with its products of matrices multiplied out")
+    if symmetric := algebra.quadratic():
+        yield Form(Algebra(unfolded, notation, symmetric).normal, f"for symmetric {_listed(symmetric)}", True)
+    if fixed := algebra.outside_means():
+        yield Form(Algebra(unfolded, notation, fixed=fixed).normal, f"for {_listed(fixed)} not random", True)
+
+
+def _listed(names: Iterable[Term]) -> str:
+    return " and ".join(sorted(map(plain, names)))
+
+
+def _of_chances(step: Term, notation: Notation) -> Iterator[Form]:
+    tower = partial(by_the_tower_rule, random=notation.random)
+    if tower(step) is not step:
+        yield Form(tower, "by the tower rule, if no condition is an event", True)
+    conjuncts = (p for n in subterms(step, inside_binders=True) if n.op == "and" for p in n.args)
+    if any(part.op == "==" for part in conjuncts):
+        yield Form(with_events_multiplied, "with each conjunction as a product of indicators")
     if is_worth_joining(step):
         yield Form(as_joint_densities, "if the densities with one letter are of one joint law", True, True)
     if is_worth_summing(step):
         yield Form(partial(means_as_sums, step=step), "for distributions on finite sets", True, True)
+
+
+def _of_sums(step: Term, unfolded: Sequence[Term]) -> Iterator[Form]:
+    if (whole := whole_of_parts(step)) is not None:
+        span = "one range" if whole[0].op == "set" else f"{plain(whole[0])}, ..., {plain(whole[1])}"
+        yield Form(partial(over_the_whole, whole=whole), f"if its named sets lie within {span}", True)
     names = dict.fromkeys(name for formula in unfolded for name in sorted(formula.free))
     if has_unknown_series(step):
         cut = partial(with_series_cut, last=fresh("last", names))
         yield Form(cut, "for series that are cut off after any number of terms", True)
-    for count in map(var, list(filter(is_count, names))[:2]):
-        if up_to(step, count) is not step:
+    for count in list(filter(is_count, names))[:2]:
+        if up_to(step, var(count)) is not step:
             yield Form(
-                partial(up_to, count=count), f"if its sums with no range run from 1 to {count.value}", True
+                partial(up_to, count=var(count)), f"if its sums with no range run from 1 to {count}", True
             )

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from bisect import bisect, insort
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 
-from ...kernel.terms import ONE, ZERO, Term, make, subterms
+from ...kernel.terms import Term, make, subterms
 from ...syntax.elaborate.arrays import key_of
 from .facts import Fact, unfold
 from .links import is_name
@@ -38,7 +38,7 @@ class Glossary:
             if fact.role in (Role.DEFINITION, Role.HYPOTHESIS) or not (is_apart or fact.role in CONDITIONS):
                 insort(self.values[_key(fact.formula.args[0])], (self.order[passage], fact), key=_position)
 
-    def for_step(self, step: Term, passage: Passage, known: Iterable[Fact], own: Set[str]) -> list[Fact]:
+    def for_step(self, step: Term, passage: Passage, known: Sequence[Fact], own: Set[str]) -> list[Fact]:
         """For the names that one side has alone, and then for those in their values. The nearest first.
 
         `own` are the names that its scope has brought in anew.
@@ -46,6 +46,7 @@ class Glossary:
         if step.op != "==":
             return []
         seen = {(fact.formula, fact.general) for fact in known}
+        defined = {fact.head: fact.formula for fact in reversed(known) if fact.head}
         left, right = map(_keys, step.args)
         waiting, found = [key for key in (*right, *left) if (key in left) != (key in right)], list[Fact]()
         met = {*left, *right}
@@ -54,6 +55,7 @@ class Glossary:
                 f
                 for f in self._around(waiting.pop(0), passage)
                 if _may_serve(f, step) and key_of(f.formula.args[0]) not in own
+                if defined.get(f.formula.args[0], f.formula) is f.formula
             )
             for fact in list({fact.formula: fact for fact in usable}.values())[:MAX_VALUES]:
                 if (fact.formula, fact.general) not in seen:
@@ -84,7 +86,7 @@ def _keys(term: Term) -> dict[Term, None]:
 
 
 def _as_definition(fact: Fact) -> Fact | None:
-    """For every value of its indices. A value of 0 or 1 would hide a term or a factor that a step lost."""
+    """For all its indices. A number or another letter is a special case, which would hide a slip."""
     if fact.formula.op != "==":
         return None
     name, value = fact.formula.args if is_name(fact.formula.args[0]) else fact.formula.args[::-1]
@@ -92,7 +94,7 @@ def _as_definition(fact: Fact) -> Fact | None:
     general = parameters(formula)
     fact = Fact(formula, fact.place, fact.role, general, fact.steps, provisos=(formula,), is_remote=True)
     is_plain = is_name(name) and fact.head is not None and is_usable(formula)
-    return fact if is_plain and value not in (ZERO, ONE) else None
+    return fact if is_plain and magnitudes(value) and value.op != "var" else None
 
 
 def _may_serve(fact: Fact, step: Term) -> bool:

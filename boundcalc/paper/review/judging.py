@@ -11,6 +11,7 @@ from .accusing import accusation
 from .confirming import confirmation, confirmation_by_parts
 from .coordinates import basis_for
 from .dimension import if_orthogonal, one_by_one
+from .facts import Fact
 from .findings import Finding, Question
 from .forms import forms_of
 from .premises import Premises, choices, is_range
@@ -22,6 +23,7 @@ from .suprema import in_closed_form, is_over_the_same_sets
 
 MAX_SEARCHED = 4  # readings that get a search for a proof or a slip
 _FOR_SAMPLES, _FOR_PROVING, _FOR_PARTS, _FOR_A_CHARGE = 0.6, 0.8, 0.2, 0.75  # shares of the work
+_BEFORE_FORMS = 0.6
 _ONE_BY_ONE = "for matrices that are 1 by 1"
 _UNPROVED = "it seems true, but no proof was found"
 _UNBRACKETED = "it holds as shown, but the text has no brackets to put that term inside its sum or product"
@@ -39,12 +41,13 @@ def judge(question: Question, budget: Budget) -> Finding:
     for step in question.readings:
         readings.append(choices(step, question.facts, question.notation, sampler))
         is_searched = len(readings) == 1 or (len(readings) <= MAX_SEARCHED and not _puns(step))
-        if is_searched and (finding := _whole_or_parts(readings[-1], len(readings) == 1, proving)):
+        if is_searched and (finding := _whole_or_parts(readings[-1], question, proving)):
             if _repeated(step) <= _repeated(question.readings[0]):
                 return finding
             if_bracketed = Finding("unknown", _UNBRACKETED, step)
     step = question.readings[0]
-    reworded = _in_other_forms(next((r for r in readings if not has_analysis(r[0].step)), readings[0]))
+    finite = next((reading for reading in readings if not has_analysis(reading[0].step)), readings[0])
+    reworded = _in_other_forms(finite, question.facts)
     for reading in reworded:
         if finding := confirmation(reading, proving):
             return finding
@@ -56,7 +59,8 @@ def judge(question: Question, budget: Budget) -> Finding:
         readings.insert(1, written_out)
     if finding := _term_by_term(readings[0], question, proving):
         return finding
-    if question.may_define and all(choice.loose for choice in readings[0]):
+    is_worked_out = any(reading[0].form and reading[0].form.uses for reading in reworded)
+    if question.may_define and not is_worked_out and all(choice.loose for choice in readings[0]):
         return Finding("assumed", "it introduces a name", step)
     if not question.is_claimed and not (question.continues and step.op == "=="):
         return Finding("assumed", "a goal or a condition, which is not asserted", step)
@@ -68,11 +72,11 @@ def judge(question: Question, budget: Budget) -> Finding:
     return finding
 
 
-def _in_other_forms(first: list[Premises]) -> list[list[Premises]]:
+def _in_other_forms(first: list[Premises], facts: tuple[Fact, ...]) -> list[list[Premises]]:
     """For each form, the choices of premises that it makes new."""
     seen, found = {choice.claim for choice in first}, []
     unfolded = list(dict.fromkeys(formula for choice in first for formula in choice.unfolded))
-    for form in forms_of(first[0].step, unfolded, first[0].notation):
+    for form in forms_of(first[0].step, unfolded, facts, first[0].notation):
         reworded = (replace(choice, form=form) for choice in first)
         if new := [choice for choice in reworded if choice.claim not in seen]:
             seen.update(choice.claim for choice in new)
@@ -80,10 +84,15 @@ def _in_other_forms(first: list[Premises]) -> list[list[Premises]]:
     return found
 
 
-def _whole_or_parts(reading: list[Premises], is_first: bool, budget: Budget) -> Finding | None:
-    """A proof of the whole step is the better evidence, and one of its parts the easier to find."""
-    by_parts = confirmation_by_parts(reading[0], portion(budget, _FOR_PARTS)) if is_first else None
-    return confirmation(reading, portion(budget, _FOR_PARTS) if by_parts else budget) or by_parts
+def _whole_or_parts(reading: list[Premises], question: Question, budget: Budget) -> Finding | None:
+    """A proof of the step as written is the better evidence, but must leave work for the easier ways."""
+    step = reading[0].step
+    if step is not question.readings[0]:
+        return confirmation(reading, budget)
+    by_parts = confirmation_by_parts(reading[0], portion(budget, _FOR_PARTS))
+    has_forms = any(forms_of(step, [step], question.facts, question.notation))
+    share = _FOR_PARTS if by_parts else _BEFORE_FORMS if has_forms else 1
+    return confirmation(reading, portion(budget, share)) or by_parts
 
 
 def _term_by_term(first: list[Premises], question: Question, budget: Budget) -> Finding | None:
@@ -160,7 +169,10 @@ def _failing(readings: list[list[Premises]], question: Question, budget: Budget)
         if reading is not first and (reading[0].step.free - step.free) & question.notation.functions:
             continue  # to take a function for a factor can save a step, but is no ground for a charge
         if charge := accusation(reading, question, portion(budget, _FOR_A_CHARGE)):
-            found = refutation(reading, portion(budget, 0.6))
+            guesses = (
+                frozenset(f for f in charge.repair.used if f.is_remote) if charge.repair else frozenset()
+            )
+            found = refutation(reading, portion(budget, 0.6), guesses)
             # Coordinates give a meaning to the first reading, and are no rival to it.
             rivals = readings[1:] if reading[0].basis or reading[0].form else readings
             others = (other for other in rivals if other is not reading and not _is_unrelated(other))

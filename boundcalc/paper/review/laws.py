@@ -10,22 +10,23 @@ from collections.abc import Iterator
 from itertools import islice, permutations
 
 from ...kernel.meaning.kinds import label_of
-from ...kernel.terms import ONE, ZERO, Term, application, make, rel, subterms, var
+from ...kernel.terms import Term, application, make, product, rel, subterms, var
 from ...kernel.terms import replace as put
 from ...search.layers import factors, summands
 from ...syntax import latex
-from ...syntax.elaborate.arrays import is_chain, key_of
+from ...syntax.elaborate.arrays import is_chain, is_listed, key_of
 from ...syntax.elaborate.paper import Notation
-from ...syntax.elaborate.sets import UNNAMED
 from .densities import Density, density_of
 from .matrices import Algebra, has_matrices
-from .ordinary import RANGE, SIGN, Binders, Ordinary, for_all, parts_of
+from .ordinary import EXTREME, RANGE, SIGN, Binders, Ordinary, for_all, parts_of
 from .quantities import arithmetic_parts, is_measure, magnitudes, members
+from .subsets import is_everything
 
 MAX_LAWS = 8
 _SPECTRAL, _FROBENIUS = application(r"`\mathrm{op}`"), application("`F`")
-_INDUCED = (application("`1`"), application(r"`\infty`"))
+_ABSOLUTE, _LARGEST = application("`1`"), application(r"`\infty`")
 _DUAL = re.compile(r"\^\{(?:- 1|\*|\\star)\}|,? ?(?:\*|\\star),? ?")
+_CONJUGATES = tuple((application("`#`", var(name)),) for name in "pq")
 _WHOLE = "_vec"
 _SCORE = re.compile(r"`(\\nabla\S*) \\log (.*)`")
 _EIGENVALUES = {"lambda_min(#)": "<=", "lambda_max(#)": ">="}
@@ -33,9 +34,8 @@ _EIGENVALUES = {"lambda_min(#)": "<=", "lambda_max(#)": ">="}
 
 def laws(step: Term, notation: Notation) -> list[Ordinary]:
     parts = list(dict.fromkeys(parts_of(step, ())))
-    found = [
-        Ordinary(RANGE, for_all(law, binders)) for node, binders in parts for law in _of_sums(node, step)
-    ]
+    sums = ((law, binders) for node, binders in parts for law in _of_sums(node, step, notation))
+    found = [law._replace(formula=for_all(law.formula, binders)) for law, binders in sums]
     found += [
         Ordinary(SIGN, for_all(law, binders)) for node, binders in parts for law in _of_scores(node, parts)
     ]
@@ -52,39 +52,33 @@ def laws(step: Term, notation: Notation) -> list[Ordinary]:
     return list(dict.fromkeys(found))
 
 
-def _of_sums(total: Term, step: Term) -> Iterator[Term]:
-    """A distribution adds up to 1, and the set `S_cal` has S members."""
+def _of_sums(total: Term, step: Term, notation: Notation) -> Iterator[Ordinary]:
+    """The set `S_cal` has S members, a batch B has b, and a distribution adds up to 1.
+
+    A `p[i]` may as well be the chance of an event of its own. Unless words say more, its law only excuses.
+    """
     if total.op != "sum":
         return
     body, index, low, _ = total.args
-    if low.op == "set" and not low.args[1:]:
-        letter = low.args[0].value.removesuffix("_cal")
-        names = magnitudes(step) & step.free - {index.value}
-        yield from (rel(make("size", low), "==", var(n)) for n in (letter, letter.lower()) if n in names)
-    if _is_everything(total):
-        for _, term in summands(body):
-            parts = [part for power, part in factors(term) if power > 0]
-            measure = list(filter(is_measure, parts))
-            weights = [part for part in parts if (d := density_of(part)) and _is_over(d, index)]
-            if len(weights) == 1:
-                mass = weights[0] * measure[0] if measure else weights[0]
-                yield rel(make("sum", mass, *total.args[1:]), "==", 1)
-                yield from [] if measure else [for_all(rel(mass, "<=", 1), (total,))]
+    letter = low.args[0].value.removesuffix("_cal") if low.op == "set" and not low.args[1:] else ""
+    for name in sorted({letter, letter.replace("B", "b")} & magnitudes(step) & step.free - {index.value}):
+        yield Ordinary(RANGE, rel(make("size", low), "==", var(name)))
+    for _, term in summands(body):
+        parts = [part for power, part in factors(term) if power > 0]
+        weights = [part for part in parts if (density := density_of(part)) and _is_over(density, index)]
+        if len(weights) == 1:
+            is_said = "(" in weights[0].args[0].value or key_of(weights[0]) in notation.distributions
+            level, mass = (
+                RANGE if is_said and is_everything(total) else EXTREME,
+                product([*weights, *filter(is_measure, parts)]),
+            )
+            yield Ordinary(level, rel(make("sum", mass, *total.args[1:]), "==", 1))
+            yield from [Ordinary(level, for_all(rel(mass, "<=", 1), (total,)))] * (mass is weights[0])
 
 
 def _is_over(density: Density, index: Term) -> bool:
     others = (*density.scripts, *density.conditions, *density.parameters)
     return density.values == (index,) and all(index.value not in other.free for other in others)
-
-
-def _is_everything(total: Term) -> bool:
-    """Whether its range looks like all the values of its index, rather than a part of them."""
-    _, index, low, high = total.args
-    if low.op != "set":
-        return low in (ZERO, ONE) and high.op in ("var", "inf")
-    name, letter = low.args[0].value, index.value.partition("_")[0]
-    is_named_after = name.removesuffix("_cal").lower() == letter.lower()
-    return bool(is_named_after or name.startswith((UNNAMED, r"`\int")) or name.endswith("_cal"))
 
 
 def _of_scores(score: Term, parts: list[tuple[Term, Binders]]) -> Iterator[Term]:
@@ -105,7 +99,7 @@ def _bare(text: str) -> str:
 def _of_entries(norm: Term, parts: list[tuple[Term, Binders]]) -> Iterator[Term]:
     """A norm of `V - W` against the values `V(s) - W(s)` that the step has."""
     label, names = label_of(norm), [node for node in arithmetic_parts(norm.args[0]) if key_of(node)]
-    if label not in (None, *_INDUCED):
+    if label not in (None, _ABSOLUTE, _LARGEST):
         return
     entries = ((name, node, binders) for node, binders in parts for name in names if _place(name, node))
     for place, binders in {_place(name, node): binders for name, node, binders in entries}.items():
@@ -113,12 +107,12 @@ def _of_entries(norm: Term, parts: list[tuple[Term, Binders]]) -> Iterator[Term]
         entry = put(norm.args[0], values)
         if any(sum(part in values for _, part in factors(term)) != 1 for _, term in summands(norm.args[0])):
             continue
-        yield for_all(rel(make("abs", entry), "<=", norm), binders)
+        yield from [for_all(rel(make("abs", entry), "<=", norm), binders)] * (label is _LARGEST)
         own = [binder for binder in binders if binder.args[1] in place]
         if (
             len(own) == len(place) == 1
-            and (own[0].op == "sum") == (label is not _INDUCED[1])
-            and _is_everything(own[0])
+            and (own[0].op == "sum") == (label is not _LARGEST)
+            and is_everything(own[0])
         ):
             op = own[0].op if own[0].op in ("sum", "supremum") else "maximum"
             total = make(op, make("abs", entry) if label else entry**2, *own[0].args[1:])
@@ -157,8 +151,11 @@ def _of_norms(step: Term, norms: list[Term], notation: Notation) -> Iterator[Ter
     nodes = set(subterms(step, inside_binders=True))
     has_products = any(node.op == "inner" for node in nodes)
     for one, other in permutations(norms, 2) if has_products else ():
+        law = rel(make("abs", make("inner", one.args[0], other.args[0])), "<=", one * other)
         if _is_dual(label_of(one), label_of(other)):
-            yield rel(make("abs", make("inner", one.args[0], other.args[0])), "<=", one * other)
+            yield law
+        elif (one.args[1:], other.args[1:]) == _CONJUGATES:
+            yield make("and", rel(1 / var("p") + 1 / var("q"), "==", 1), law)
     if not has_matrices(step):
         return
     algebra = Algebra([step], notation)
@@ -175,7 +172,8 @@ def _of_norms(step: Term, norms: list[Term], notation: Notation) -> Iterator[Ter
                     sizes[size] = None
                     yield rel(size, "<=", matrix * other)
     for value in sorted((n for n in nodes if n.op == "apply" and n.args[0].value in _EIGENVALUES), key=repr):
-        for norm in (norm for norm in norms if not label_of(norm)):
+        is_symmetric = not is_listed(key_of(value.args[1]) or "", notation.asymmetric)
+        for norm in (norm for norm in norms if is_symmetric and not label_of(norm)):
             form = make("inner", norm.args[0], algebra.times(value.args[1], norm.args[0]))
             yield rel(value * norm**2, _EIGENVALUES[value.args[0].value], form)
 
@@ -185,11 +183,9 @@ def _ends_with(chain: Term, word: Term) -> bool:
 
 
 def _is_dual(label: Term | None, other: Term | None) -> bool:
-    """A star or an inverse marks the dual norm, and q is the conjugate of p."""
+    """A star or an inverse marks the dual norm."""
     if other is None:
         return False
-    if label and label.args[1:] == (var("p"),):
-        return other is application(label.args[0].value, var("q"))
     bare = _DUAL.sub("", other.args[0].value)
     own = "``" if label is None or label.args[0].value == r"`\cdot`" else label.args[0].value
     return bare != other.args[0].value and bare == own and other.args[1:] == (label.args[1:] if label else ())
@@ -198,8 +194,6 @@ def _is_dual(label: Term | None, other: Term | None) -> bool:
 def _label_of_product(matrix: Term, other: Term) -> tuple[Term, ...] | None:
     """That of the norm in which a product is at most the product of these two norms."""
     first, second = label_of(matrix), label_of(other)
-    if first in _INDUCED:
-        return (first,) if second is first else None
     if first not in (_SPECTRAL, _FROBENIUS) or second not in (None, _SPECTRAL, _FROBENIUS):
         return None
     return () if second is None else (_FROBENIUS if _FROBENIUS in (first, second) else _SPECTRAL,)

@@ -12,10 +12,11 @@ from ...kernel.meaning.kinds import MEASURES
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, PI, E, Term, make, num, rel, stem, subterms, var
 from ...syntax.elaborate.arrays import key_of
+from ...syntax.elaborate.operators import ANY, optimised_in
 from ...syntax.elaborate.paper import readings
 from ...syntax.read.displays import Link
 from ...syntax.read.spelling import DEFINING
-from .facts import Fact
+from .facts import Fact, depends_on
 from .quantities import has_extremum, magnitudes
 from .reading import Passage
 from .roles import Role
@@ -131,7 +132,8 @@ def varying_name(step: Term, facts: tuple[Fact, ...]) -> str:
             indices = fact.formula.args[1].free - step.free
             if any(b.args[1].value in indices and fact.head.value in magnitudes(b.args[0]) for b in binders):
                 return str(fact.head.value)
-    return ""
+    points = (name.removesuffix(ANY) for name in sorted(optimised_in(step)))
+    return next(filter(None, (depends_on(step, name, facts) for name in points)), "")
 
 
 def has_differentials(readings: list[Term], link: Link, facts: tuple[Fact, ...]) -> bool:

@@ -56,7 +56,11 @@ class Algebra:
     """Which names of some formulas are matrices and vectors, and the normal form that follows."""
 
     def __init__(
-        self, formulas: Sequence[Term], notation: Notation, symmetric: Set[Term] = frozenset()
+        self,
+        formulas: Sequence[Term],
+        notation: Notation,
+        symmetric: Set[Term] = frozenset(),
+        fixed: Set[Term] = frozenset(),
     ) -> None:
         nodes = list(subterms(make("and", *formulas), inside_binders=True))
         keys = set(filter(None, map(key_of, nodes)))
@@ -73,7 +77,9 @@ class Algebra:
         }
         self.matrices -= {key for key in last - inner if key and "nabla" in key}
         self.vectors = (vectors | named) - self.matrices
-        self.formulas, self.symmetric = formulas, symmetric
+        self.formulas, self.symmetric, self.fixed = formulas, symmetric, fixed
+        self.asymmetric = notation.asymmetric
+        self.units = set(filter(is_identity, nodes))
         self.random = {key for key in keys if is_listed(key, notation.random)}
         self.taken = {node.value for node in nodes if node.op == "var"}
         self.words = 0
@@ -87,20 +93,29 @@ class Algebra:
 
     def quadratic(self) -> set[Term]:
         """The matrices that custom takes for symmetric: never transposed, and the A of some `x^T A x`."""
-        written = make("and", *self.formulas)
         nodes = subterms(make("and", *map(self.normal, self.formulas)), inside_binders=True)
-        forms = (
-            n.args[1]
-            for n in nodes
-            if n.op == "inner" and is_chain(n.args[1]) and n.args[1].args[-1] is n.args[0]
-        )
-        inside = {part for form in forms for part in subterms(form) if key_of(part) in self.matrices}
-        turned = {node.args[1] for node in subterms(written, inside_binders=True) if _is(node, TRANSPOSE)}
+        pairs = (node.args for node in nodes if node.op == "inner" and is_chain(node.args[1]))
+        words = (column.args[1:-1] for row, column, *_ in pairs if column.args[-1] is row)
+        inside = {part for word in words if word == word[::-1] for atom in word for part in subterms(atom)}
+        written = subterms(make("and", *self.formulas), inside_binders=True)
+        inside -= {node.args[1] for node in written if _is(node, TRANSPOSE)}
         return {
             part
-            for part in inside - turned
-            if not (is_chain(part) or _is(part, POWER) or _is(part, TRANSPOSE))
+            for part in inside
+            if self._is_named(part) and not is_listed(key_of(part) or "", self.asymmetric)
         }
+
+    def outside_means(self) -> set[Term]:
+        """The matrices with no index that multiply a mean, unless the text calls them random."""
+        chains = (node for node in subterms(self.formulas[0], inside_binders=True) if is_chain(node))
+        beside = (
+            part for node in chains if any(arg.op == "expect" for arg in node.args) for part in node.args
+        )
+        return {part for part in beside if part.op == "var" and part.value in self.matrices - self.random}
+
+    def _is_named(self, term: Term) -> bool:
+        is_built = is_chain(term) or _is(term, POWER) or _is(term, TRANSPOSE) or is_identity(term)
+        return key_of(term) in self.matrices and not is_built
 
     def times(self, *arrays: Term) -> Term:
         return self.normal(chain_of(list(arrays)))
@@ -111,7 +126,7 @@ class Algebra:
         if term.op in ("div", "sum", "expect"):
             return self.is_array(term.args[0])
         is_built = is_chain(term) or any(_is(term, template) for template in (POWER, TRANSPOSE, _ROOT))
-        return is_built or key_of(term) in self.matrices or key_of(term) in self.vectors or _is_unit(term)
+        return is_built or key_of(term) in self.matrices or key_of(term) in self.vectors or is_identity(term)
 
     def is_vector(self, term: Term) -> bool:
         if term.op in ("add", "mul", "neg"):
@@ -129,8 +144,10 @@ class Algebra:
         is_square = op == "pow" and args[1] is num(2) and args[0].op == "norm" and not args[0].args[1:]
         if is_square and has_matrices(vector := args[0].args[0]):
             return self._inner(vector, vector)
-        if _is(node, TRACE):
+        if _is(node, TRACE) and len(self.units) < 2:  # two identities may differ in size
             return self._spread([args[1]], (), self._trace)
+        if _is(node, TRACE):
+            return node
         if self.is_array(node):
             return self._spread([node], (), self._joined)
         return make(op, *map(self._normal, args)) if args and op != "set" else node
@@ -169,23 +186,17 @@ class Algebra:
             return make(
                 "sum", on(substitute(core.args[0], {core.args[1].value: index})), index, *core.args[2:]
             )
-        if core.op == "expect" and all(self._is_fixed(other) for other in (*word, *rest)):
+        if core.op == "expect" and self.fixed >= {*word, *rest}:
             return make("expect", on(core.args[0]), *core.args[1:])
         if is_chain(core):
             return on(*core.args[1:])
         if is_turned and _is(core, TRANSPOSE):
             return self._spread([core.args[1], *rest], word, close)
-        if _is_unit(core):
+        if is_identity(core):
             return self._spread(rest, word, close)
         scale, atom = self._atom(core)
         value = self._spread(rest, (*word, self._turned(atom) if is_turned else atom), close)
         return value if scale is ONE else scale * value
-
-    def _is_fixed(self, term: Term) -> bool:
-        """Only a matrix that the text does not take for random may go under a mean."""
-        nodes = list(subterms(term, inside_binders=True))
-        keys = {key_of(node) for node in nodes}
-        return keys.isdisjoint(self.random | self.vectors) and all(node.op != "expect" for node in nodes)
 
     def _in_order(self, node: Term) -> list[Term]:
         """The arrays among its factors. A product of two vectors is one of coordinates, and stays whole."""
@@ -215,7 +226,7 @@ class Algebra:
                 return [(ONE, array)]
             coefficient = product_of([row for row in parts if row[1] is not arrays[0]])
             found.append((coefficient if sign > 0 else -coefficient, arrays[0]))
-        return sorted(found, key=lambda row: (_is_unit(row[1]), repr(row[1])))
+        return sorted(found, key=lambda row: (is_identity(row[1]), repr(row[1])))
 
     def _leading(self, array: Term) -> tuple[Term, Word]:
         coefficient, first = self._terms(array)[0]
@@ -284,11 +295,6 @@ class Algebra:
 
 def _is(term: Term, template: str) -> bool:
     return term.op == "apply" and term.args[0].value == template
-
-
-def _is_unit(term: Term) -> bool:
-    """`I` or `I_d`, but not the information `I(X; Y)`."""
-    return is_identity(term) and (term.op == "var" or term.args[0].value.endswith("[#]"))
 
 
 def _scaled(coefficient: Term, array: Term) -> Term:

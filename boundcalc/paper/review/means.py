@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Set
+
 from ...kernel.meaning.kinds import MEASURES, label_of
 from ...kernel.terms import BINDERS, ONE, RELATIONS, ZERO, Term, application, make, product, subterms
+from ...syntax import latex
 from .quantities import members, operands
 
 _LINEAR = (*RELATIONS, "add", "neg", "mul", "div")
+_AN_EVENT = re.compile(
+    r"[<>=]|\\(?:[lg]e|ne|in|notin|text|mathrm|Omega|xi|bar|overline)|\^\{?c|\b[ABCE]\b(?!_)|\{E\}|\bE_"
+)
 _PLAIN = application(r"`\mathrm{all}`")
 
 
@@ -29,22 +36,27 @@ def under_one_measure(node: Term, label: Term | None) -> Term:
     return make(node.op, *args)
 
 
-def by_the_tower_rule(node: Term, is_averaged: bool = False) -> Term:
-    """`E[c + E[X | F]]` as `E[c + X]`. A factor stops it, since F may not fix that."""
+def by_the_tower_rule(node: Term, random: Set[str], is_averaged: bool = False) -> Term:
+    """`E[c + E[X | F]]` as `E[c + X]`. A factor or a random limit stops it, since F may not fix that."""
     if node.op == "expect":
         label = label_of(node)
-        if (
-            is_averaged
-            and label is not None
-            and label.args[0].value.startswith(r"`\mid")
-            and "=" not in label.args[0].value
-        ):
-            return by_the_tower_rule(node.args[0], True)
-        return make("expect", by_the_tower_rule(node.args[0], label is None), *node.args[1:])
-    is_linear = node.op in ("add", "neg") or (node.op == "sum" and not members(make("tuple", *node.args[2:])))
+        if is_averaged and label is not None and _is_information(label):
+            return by_the_tower_rule(node.args[0], random, True)
+        return make("expect", by_the_tower_rule(node.args[0], random, label is None), *node.args[1:])
+    limits = make("tuple", *node.args[2:])
+    is_sure = node.op == "sum" and not members(limits) and limits.free.isdisjoint({*random, "tau"})
     inside = operands(node) if node.op != "apply" else ()
-    args = (by_the_tower_rule(arg, is_averaged and is_linear) for arg in inside)
+    args = (
+        by_the_tower_rule(arg, random, is_averaged and (is_sure or node.op in ("add", "neg")))
+        for arg in inside
+    )
     return make(node.op, *args, *node.args[len(inside) :]) if inside else node
+
+
+def _is_information(label: Term) -> bool:
+    """Whether it conditions on a sigma-algebra or on random variables, rather than on an event."""
+    text = latex(label)
+    return text.startswith(r"\mid") and not _AN_EVENT.search(text.removeprefix(r"\mid"))
 
 
 def with_events_multiplied(node: Term) -> Term:

@@ -226,6 +226,8 @@ def _in_range(node: Term, binders: Binders) -> Iterator[tuple[Term, list[Term]]]
     for binder in binders:
         _, index, low, high = binder.args
         for one, other in (node.args[0].args, node.args[0].args[::-1]):
+            if any(other is outer.args[1] and outer.args[2:] == (low, high) for outer in binders):
+                continue
             if one is index and index.value not in other.free and low.op == "set":
                 yield other, [make("member", other, low)]
             elif one is index and index.value not in other.free and scalar_sort(low) and high.op != "inf":

@@ -69,6 +69,10 @@ def _without_products(node: Term, is_averaged: bool = False) -> Term:
         pairs = [(s * t, u, v) for s, u in summands(left) for t, v in summands(right)]
         kept = [sign * make("inner", u, v, *label) for sign, u, v in pairs if _last(u) is _last(v)]
         return node if len(kept) == len(pairs) else total(kept)
+    if node.op == "piecewise":
+        return make(node.op, node.args[0], *(_without_products(arg, is_averaged) for arg in node.args[1:]))
+    if (key_of(node) or "").lower().count("cov") and len({*node.args[1:]}) == 2:
+        return ZERO
     if is_chain(node):
         return node if _last(node.args[1]) is _last(node) else ZERO
     if is_averaged and node.op == "mul" and len({arg for arg in node.args if key_of(arg)}) > 1:

@@ -71,6 +71,14 @@ class Premises:
         return under_one_measure(formula, self.measure)
 
     @property
+    def used(self) -> tuple[Fact, ...]:
+        return tuple(dict.fromkeys((*(self.form.uses if self.form else ()), *self.definitions, *self.facts)))
+
+    @property
+    def guesses(self) -> frozenset[Fact]:
+        return frozenset(fact for fact in self.definitions if fact.is_remote)
+
+    @property
     def has_a_fixed_start(self) -> bool:
         """Whether its claim takes a first iterate for its mean. A definition may bring one in."""
         formulas = map(self._in_plain_operators, (self.step, *(fact.formula for fact in self.facts)))
@@ -117,13 +125,13 @@ class Premises:
 
     @cached_property
     def _levels(self) -> list[Premises]:
-        ordinary = (*ordinary_conditions(self._pooled()), *self._laws)
+        ordinary = (*ordinary_conditions(self._pooled()), *self.laws)
         return [
             replace(self, added=tuple(c for c in ordinary if c.level <= top)) for top in range(EXTREME + 1)
         ]
 
     @cached_property
-    def _laws(self) -> list[Ordinary]:
+    def laws(self) -> list[Ordinary]:
         return laws(self.unfolded[0], self.notation)
 
     @property
@@ -168,7 +176,9 @@ class Premises:
     def tied(self) -> frozenset[str]:
         """The quantities that a fact or a law relates to another."""
         related = (names for fact in self.unfolded[1:] if len(names := magnitudes(fact)) > 1)
-        return frozenset().union(*related, *(magnitudes(law.formula) for law in self._laws))
+        return frozenset().union(
+            *related, *(magnitudes(law.formula) for law in self.laws if law.level < EXTREME)
+        )
 
     @cached_property
     def loose(self) -> frozenset[str]:

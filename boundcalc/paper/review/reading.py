@@ -25,13 +25,22 @@ from .outline import FORMULA, Mention, Scope, Sentence
 from .quantities import symbols
 from .roles import Role, has_cue, role_of
 from .statements import read_statement
-from .wording import has_binary_logarithms, is_not_euclidean, is_renamed, names_another_norm, sorts_of
+from .wording import (
+    has_binary_logarithms,
+    is_not_euclidean,
+    is_not_symmetric,
+    is_renamed,
+    names_another_norm,
+    sorts_of,
+)
 
 _ANY_NORM = re.compile(r"(?:\\left|\\right|\\[lr]?Vert|\\\||\\cdot|\\[,;:!]|[\s{}])+")
 _OTHER_NORM = re.compile(
     rf"{_ANY_NORM.pattern}:?={_ANY_NORM.pattern}_[{{\s]*(?:1|p|\*|\\infty)[}}\s]*"
     rf"|{_ANY_NORM.pattern}[a-z]{_ANY_NORM.pattern}(?::=|\\coloneqq)\s*\\(?:max|sup|sum).*"
 )
+_OBLONG = re.compile(r"\^\{\s*(\w+)\s*\\times\s*(?!\1\b)\w")
+_IN_A_SIMPLEX = re.compile(r"\\in\s*\\(?:Delta|triangle)")
 _SIGNS = {"positive": ">", "nonnegative": ">=", "negative": "<", "nonpositive": "<="}
 
 
@@ -217,6 +226,7 @@ def _share_notation(passages: list[Passage], logarithm: str) -> None:
     sentences = {passage.mention.sentence for passage in passages}
     is_euclidean = any("uclidean" in sentence.words for sentence in sentences)
     improper = {sentence for sentence in sentences if is_not_euclidean(sentence.words)}
+    asymmetric = {sentence for sentence in sentences if is_not_symmetric(sentence.words)}
     for passage, following in zip(passages, [*passages[1:], passages[-1]], strict=True):
         passage.notation = notation
         sorts = sorts_of(passage.mention) if passage.tree else set()
@@ -228,6 +238,12 @@ def _share_notation(passages: list[Passage], logarithm: str) -> None:
             notation.indices.add(passage.tree.text)
         if passage.tree and passage.mention.sentence in improper:
             notation.improper |= passage.names
+        if passage.tree and (
+            passage.mention.sentence in asymmetric or _OBLONG.search(passage.mention.maths.text)
+        ):
+            notation.asymmetric |= passage.stems
+        if passage.tree and ("distribution" in sorts or _IN_A_SIMPLEX.search(passage.mention.maths.text)):
+            notation.distributions |= passage.stems
         if "vector" in sorts and passage.tree:
             notation.vectors.update(name for name in passage.variables if name[0].islower())
         is_any_norm = _ANY_NORM.fullmatch(passage.mention.maths.text) and (

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ...kernel.terms import INF, subterms
 from ...search import Budget, refute, structured
+from .facts import Fact
 from .findings import Finding
 from .ordinary import strongest
 from .premises import Premises, is_range
@@ -15,12 +16,15 @@ from .roles import Role
 from .sampling import portion
 
 
-def refutation(reading: list[Premises], budget: Budget) -> Finding | None:
+def refutation(
+    reading: list[Premises], budget: Budget, guesses: frozenset[Fact] = frozenset()
+) -> Finding | None:
     """A counterexample under the facts that bear on the step, and the ordinary conditions.
 
     Each choice of facts under which the step seemed true needs one of its own, and so does each choice for a
     step that has no samples, such as an order. Equations, and facts about other things, can seldom be met
-    exactly, so it is enough that the samples which break the step meet them.
+    exactly, so it is enough that the samples which break the step meet them. `guesses` are the remote
+    definitions that the charge rests on.
     """
     step = reading[0].step
     if (flat := with_constant_integrands(step)) is not step and not has_analysis(flat):
@@ -31,7 +35,7 @@ def refutation(reading: list[Premises], budget: Budget) -> Finding | None:
     doubtful = [choice for choice in usable if choice.seems or not sampled]
     if not all(counterexample(premises, budget) for premises in doubtful):
         return None
-    sampled = sampled or usable
+    sampled = [choice for choice in sampled or usable if choice.guesses == guesses] or sampled or usable
     widest = max(sampled, key=lambda choice: (len(choice.facts) + len(choice.definitions), len(choice.facts)))
     facts = tuple(f for f in widest.facts if f.role is not Role.ASSERTION or f.formula.op != "==")
     ranges = tuple(filter(is_range, facts)) if widest.seems is False else facts
@@ -51,5 +55,6 @@ def counterexample(premises: Premises, budget: Budget) -> Finding | None:
     outcome = (structured.refute if is_structured else refute)(premises.claim, budget)
     if outcome.verdict != "refuted":
         return None
-    used = (*premises.definitions, *premises.facts)
-    return Finding("suspect", "", premises.step, outcome, used, strongest(premises.added), premises.names)
+    return Finding(
+        "suspect", "", premises.step, outcome, premises.used, strongest(premises.added), premises.names
+    )

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 
-from ...kernel.terms import ONE, Term, fresh, make, subterms, symbol
+from ...kernel.terms import INF, ONE, ZERO, Term, fresh, make, subterms, symbol
 from ...syntax.elaborate.ranges import unnamed_set
 from ...syntax.elaborate.sets import UNNAMED
 
+_SIZES = frozenset("dmnpABDKMNST")
 _COMPLEMENT = re.compile(r"`(?:\w+ \\notin #|#\^\{(?:c|C|\\complement)\})`")
 
 
@@ -16,7 +17,10 @@ def whole_of_parts(step: Term) -> tuple[Term, ...] | None:
     nodes = list(subterms(step, inside_binders=True))
     totals = [node for node in nodes if node.op in ("sum", "prod")]
     indices = {node.args[1] for node in totals if _part(node.args[2])}
-    others = {node.args[2:] for node in totals if node.args[1] in indices and not _part(node.args[2])}
+    wholes = [node for node in totals if node.args[1] in indices and not _part(node.args[2])]
+    if not all(map(is_everything, wholes)):
+        return None
+    others = {node.args[2:] for node in wholes}
     has_complement = any(node.op == "set" and _COMPLEMENT.fullmatch(node.args[0].value) for node in nodes)
     if len(others) == 1:
         return others.pop()
@@ -48,3 +52,13 @@ def _part(members: Term) -> Term | None:
     if _COMPLEMENT.fullmatch(name) and members.args[1].op == "var":
         return make("set", symbol(members.args[1].value))
     return None if name.startswith(("`", UNNAMED)) else members
+
+
+def is_everything(binder: Term) -> bool:
+    """Whether its range looks like all the values of its index, rather than a part of them."""
+    _, index, low, high = binder.args
+    if low.op != "set":
+        return low in (ZERO, ONE) and (high is INF or high.value in _SIZES)
+    name, letter = low.args[0].value, index.value.partition("_")[0]
+    is_named_after = name.removesuffix("_cal").lower() == letter.lower()
+    return bool(is_named_after or name.startswith((UNNAMED, r"`\int")))

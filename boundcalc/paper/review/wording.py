@@ -72,6 +72,7 @@ _SORTS = {
     "space": r"spaces?",
     "normed space": r"banach|normed",
     "matrix": r"matri(?:x|ces)|operators?",
+    "distribution": r"distributions?|probability\s+(?:vector|mass)\w*|pmf|simplex",
     "function": r"functions?|mapping|kernel",
 }
 _ADJECTIVES = r"(?:(?!(?:be|is|are|an?|and)\b)[\w-]+\s+){0,3}"
@@ -194,6 +195,14 @@ def may_reach_equality(mention: Mention) -> bool:
 def is_not_euclidean(words: str) -> bool:
     """Whether a sentence is of a space or a product that lacks the laws of a real inner product."""
     return _NOT_EUCLIDEAN.search(words) is not None
+
+
+def is_not_symmetric(words: str) -> bool:
+    denied = r"(?:not\s+(?:necessarily\s+)?|non-?|anti-?|skew\W*|\ba)symmetric"
+    return (
+        re.search(rf"{denied}|(?:transition|stochastic|rectangular)\s+matri", words, re.IGNORECASE)
+        is not None
+    )
 
 
 def names_another_norm(mention: Mention, following: str) -> bool:

@@ -23,9 +23,11 @@ POWER = "`(#)^{#}`"
 _CHAIN = re.compile("`#( #)+`")
 _WRITTEN_OUT = re.compile(r"[dD]iag$|`\\operatorname\{(?:[dD]iag|[pb]?matrix)\}")
 _VECTOR_LETTERS = frozenset((*"buvwxyz", r"`\mathbf{1}`"))  # after a matrix
-_GREEK_VECTORS = ("beta", "theta", "eta", "xi", "mu", "epsilon", "varepsilon")
+_GREEK_VECTORS = ("beta", "theta", "xi")
+_NOISES = ("eta", "epsilon", "varepsilon")  # after a transposed matrix
 _LETTER = re.compile(r"`?([a-z])(?![a-z])")  # that a name, or the template of a member, begins with
 _IDENTITIES = ("I", "I_bf")
+_DIMENSIONS = frozenset("dmnpqrDKMNT")
 _MOST_MONOMIALS = 64  # a longer expansion would help no prover
 _MOST_COPIES = 4  # of a matrix that a power is written out as
 
@@ -101,7 +103,10 @@ def is_chain(term: Term) -> bool:
 
 
 def is_identity(term: Term) -> bool:
-    return key_of(term) in _IDENTITIES
+    """`I` or `I_d`, but not a projection `I_S` or the information `I(X; Y)`."""
+    sizes = term.args[1:] if term.op == "apply" and term.args[0].value.endswith("[#]") else ()
+    is_sized = any(size.free <= _DIMENSIONS or size.op == "size" for size in sizes)
+    return key_of(term) in _IDENTITIES and (term.op == "var" or is_sized)
 
 
 def chain_of(factors: list[Term]) -> Term:
@@ -218,7 +223,7 @@ def _with_partners(factors: list[Term], scope: Scope) -> list[Term]:
         if start is not None or (scope.paper and any(kind_of(earlier, scope) == MATRIX for earlier in found)):
             for operand in operands(factor):
                 note_matrix(operand, scope)
-                if start is None and (key := key_of(operand)) and _may_follow_a_matrix(operand, key, scope):
+                if start is None and (key := key_of(operand)) and _may_follow(found[-1], operand, key, scope):
                     scope.notation.vectors.add(key)
                     scope.kinds[key] = VECTOR
         kind = kind_of(factor, scope)
@@ -245,11 +250,12 @@ def _with_partners(factors: list[Term], scope: Scope) -> list[Term]:
     return found
 
 
-def _may_follow_a_matrix(term: Term, key: str, scope: Scope) -> bool:
+def _may_follow(matrix: Term, term: Term, key: str, scope: Scope) -> bool:
     """As a vector: a usual letter, the estimate `beta_hat` of one, or a member of a sequence."""
     is_member = term.op == "apply" and key[0].islower() and term.args[0].value.endswith("[#]")
     letter = key.split("_")[0]
-    is_greek = letter in _GREEK_VECTORS and key not in scope.notation.numbers
+    is_greek = letter in _GREEK_VECTORS or (letter in _NOISES and _is_transposed(matrix))
+    is_greek &= key not in scope.notation.numbers
     return key in _VECTOR_LETTERS or is_member or is_greek or letter in scope.notation.vectors
 
 

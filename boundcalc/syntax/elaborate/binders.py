@@ -2,6 +2,7 @@ r"""Sums, products, extrema, limits and integrals as typeset, and how far the bo
 
 from __future__ import annotations
 
+import re
 from itertools import takewhile
 
 from ...kernel.terms import INF, ONE, ZERO, Term, application, fresh, make, num, product, substitute, total
@@ -126,7 +127,7 @@ def _ranged(row: Row, op: str, below: Node, upper: Node | None) -> Term:
 
 
 def _over_both(row: Row, below: Node, upper: Node | None) -> Ranges | None:
-    r"""`\sum_{i \ne j}` or `\sum_{i < j}`, which runs over j too if the formula has j nowhere else."""
+    r"""`\sum_{i \ne j}` or `\sum_{i < j}`, over j too if it is what a plain sum left, and j is not free."""
     scope = row.scope
     if below.kind != "chain" or [sign.text for sign in below.joints] not in (["!="], ["<"], [">"]):
         return None
@@ -134,7 +135,12 @@ def _over_both(row: Row, below: Node, upper: Node | None) -> Ranges | None:
     terms = row.items[row.place : row.end_of_term()]
     if len({*names}) != 2 or not all(name in _PAIRED and _needs(terms, {name}) for name in names):
         return None
-    if (names[1] in scope.notation.held) != bool(scope.choose(("both indices", below.spelt))):
+    has_a_plain_sum = re.search(
+        rf"\\sum(?:\\limits)?_\{{?\s*[{''.join(names)}]\s*(?:[,=}}]|\\in|\s(?![<>]|\\ne))", below.source.text
+    )
+    if names[0] > names[1] or not has_a_plain_sum or names[1] in scope.notation.held:
+        return None
+    if scope.choose(("both indices", below.spelt)):
         return None
     scope.evidence.paired.add(names[1])
     over = Span(ONE, limit(upper, scope), True) if upper else None

@@ -22,7 +22,6 @@ from . import binders, probability
 from .applications import named
 from .arrays import MATRIX, function_of_array, is_whole_vector, kind_of
 from .complaints import unexpected
-from .derivatives import read_derivative
 from .functions import at_function, read_function
 from .norms import inner_product, norm
 from .opaque import forgiven, opaque
@@ -33,6 +32,7 @@ from .sets import named_set
 from .signatures import is_iverson, needs_no_bracket
 from .symbols import member_of, symbol_of
 
+DERIVATIVE = r"`\frac{\partial}{\partial #} (#)`"
 _REACHING = frozenset({"function", "big", "operator"})
 
 
@@ -113,7 +113,7 @@ def _operand(node: Node, row: Row) -> Term:
         return _bracketed(node, scope)
     if kind == "frac":
         if _is_derivative(node):
-            if scope.paper and row.previous is node and (slope := read_derivative(row, node)):
+            if scope.paper and row.previous is node and (slope := _derivative(row, node)):
                 return slope
             raise not_understood(node, "unsupported: a derivative; write out its formula")
         return quotient(*arguments(node, scope, "the numerator", "the denominator"))
@@ -167,6 +167,18 @@ def _is_derivative(node: Node) -> bool:
         and len(bottom) > 1
         and core_of(bottom[1]).kind in ("name", "accent")
     )
+
+
+def _derivative(row: Row, sign: Node) -> Term | None:
+    """The row stands after the fraction. A factor after brackets may be outside, and leaves it unread."""
+    top, bottom = (items_of(unbraced(child)) for child in sign.children)
+    if len(top) != 1 or len(bottom) != 2 or top[0] is not core_of(top[0]) or not row.at_operand():
+        return None
+    variable, is_last = row.scope.term(bottom[1]), row.end_of_term() == row.place + 1
+    if variable.op != "var" or (is_group(core_of(row.item), "()", "[]") and not is_last):
+        return None
+    operand = row.product()
+    return application(DERIVATIVE, variable, operand) if variable.value in operand.free else None
 
 
 def _bracketed(node: Node, scope: Scope) -> Term:

@@ -19,7 +19,8 @@ from .scope import Row, Scope
 from .symbols import Symbol, index_name, symbol_of, variable_named
 
 _TRACES = ("tr", "Tr", "trace", "Trace")
-_ANY = "_any"
+ANY = "_any"
+_DENSITIES = ("p", "q", "P", "pi", "mu", "rho")
 _SIGNS = ("sgn", "sign")
 SCALAR_VALUED = (*_TRACES, *_SIGNS, "det", "rank", "dim", "deg", "gcd")
 
@@ -74,6 +75,8 @@ def _optimiser(row: Row, sign: Node) -> Term | None:
     name = index_name(below.parts[0] if below.kind == "chain" else below, scope) if below else None
     if name is None or "_" in name.replace("_bf", "").replace("_prime", "") or not below:
         return None
+    if is_group(core_of(row.item), "()", "[]", "\\{\\}") and row.peek().kind in ("+", "-"):
+        return None  # the next term may be added to the optimiser
     with scope.binding([name]):
         objective = scope.term(row_of(row.rest))
     index, (text, arguments) = (
@@ -86,13 +89,13 @@ def _optimiser(row: Row, sign: Node) -> Term | None:
         return None
     row.move_to(len(row.items) - 1)
     return application(
-        f"`{text} #`", *arguments, substitute(objective, {index.value: var(index.value + _ANY)})
+        f"`{text} #`", *arguments, substitute(objective, {index.value: var(index.value + ANY)})
     )
 
 
 def optimised_in(term: Term) -> frozenset[str]:
     """The variables of the objectives in it."""
-    return frozenset(name for name in term.free if name.endswith(_ANY))
+    return frozenset(name for name in term.free if name.endswith(ANY))
 
 
 def _sign(value: Term) -> Term:
@@ -118,7 +121,9 @@ def _skip_operand(row: Row, takes_all: bool) -> None:
     while core_of(row.item).kind == "operator":
         row.advance()
     first = core_of(row.advance())
-    if first.text == "log" and symbol_of(row.item) and is_group(core_of(row.peek()), "()"):
+    after = symbol_of(row.items[min(row.place + 2, len(row.items) - 1)])
+    is_product = after is not None and after.letter in _DENSITIES
+    if first.text == "log" and symbol_of(row.item) and is_group(core_of(row.peek()), "()") and not is_product:
         row.move_to(row.place + 2)  # the score of a density, which a weight may follow
     elif first.kind in ("function", "big"):
         row.move_to(row.end_of_term())

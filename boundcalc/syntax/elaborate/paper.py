@@ -12,7 +12,7 @@ from ...kernel.claim import Claim
 from ...kernel.errors import InputError
 from ...kernel.terms import Term, make, subterms
 from ..read.tree import Node
-from .arrays import MATRIX, VECTOR, is_identity, is_listed, key_of, kind_of
+from .arrays import MATRIX, VECTOR, is_chain, is_identity, is_listed, key_of, kind_of
 from .flattening import flat_names as flat_names
 from .flattening import flatten as flatten
 from .kinds import random_in, vectors_in
@@ -97,7 +97,8 @@ def _misfits(terms: list[Term], scope: Scope) -> set[str]:
         found = (array for array in arrays if kind_of(array, scope) == MATRIX)
         return set(filter(None, (key_of(n) for array in found for n in subterms(array, inside_binders=True))))
 
-    divisors = set() if any(map(is_identity, nodes)) else names(below)
+    has_products = any(is_identity(node) or is_chain(node) for node in nodes)
+    divisors = set() if has_products and any(divisor.op == "add" for divisor in below) else names(below)
     return {
         name for name in divisors | set(filter(str.islower, names(compared))) if "_bf" not in name
     } & scope.notation.matrices

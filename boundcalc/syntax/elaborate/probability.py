@@ -35,6 +35,7 @@ _SIGNS = {"<": "Lt", "<=": "Le", ">": "Gt", ">=": "Ge"}  # in the name of a spec
 _BRACKETS = ("()", "[]", "\\{\\}")
 _MAY_MEASURE = frozenset({*_WORDS, *_LETTERS, "bb", "bf", "rm", "sf", "{}"})
 MEASURES = ("expect", "variance", "prob")
+_ALGEBRAS = ("F_cal", "G_cal", "H_cal", "X", "Y", "Z")
 
 
 def _operator(core: Node) -> tuple[str, bool] | None:
@@ -191,7 +192,9 @@ def _may_be_a_ratio(condition: Node, scope: Scope) -> bool:
     text = re.sub(r"\s|\\left|\\right|\\[,;!]", "", condition.source.text)
     is_plain = re.search(rf"(?:[(\[{{,]|\\cap){event}(?:\^\W*c\}}?)?(?:[)\],|]|\\[}}]|\\mid|\\cap)", text)
     is_event = holds_formula(condition) or bool(
-        (name := symbol_of(core_of(condition))) and _may_be_event(name.letter)
+        (name := symbol_of(core_of(condition)))
+        and _may_be_event(name.letter)
+        and name.letter not in _ALGEBRAS
     )
     return bool(is_plain and is_event and "P" in text and scope.choose("ratios"))
 

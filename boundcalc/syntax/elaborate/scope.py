@@ -64,6 +64,8 @@ class Notation:
     complex: set[str] = field(default_factory=set)
     iterates: set[str] = field(default_factory=set)  # their superscripts count steps, as in x^0 and x^{k+1}
     means: set[str] = field(default_factory=set)  # the fonts in which E has stood for an expectation
+    asymmetric: set[str] = field(default_factory=set)  # matrices that the words do not let be symmetric
+    distributions: set[str] = field(default_factory=set)  # whose entries add up to 1
     held: set[str] = field(default_factory=set)  # the j of a sum over i != j that also stands outside it
     logarithm: str = "log"  # what \log stands for
 

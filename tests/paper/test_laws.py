@@ -1,0 +1,103 @@
+"""Steps that hold by what their notation implies: each is confirmed with its reason, and its slip is not."""
+
+import pytest
+
+import boundcalc as bc
+from boundcalc.cli import main
+from boundcalc.syntax import plain
+
+from .test_standings import CONFIRMED, proof, steps
+
+MATRICES = "Let $A, B$ be matrices. "
+RIDGE = r"(X^\top X + \lambda I)^{-1}"
+PAIRS = r"\sum_{i \ne j} \langle x_i, x_j\rangle"
+BREGMAN = r"Let $D_f(x, y) = f(x) - f(y) - \langle\nabla f(y), x - y\rangle$. Then"
+GRADIENTS = r"\langle\nabla\psi(u) - \nabla\psi(v), u - v\rangle"
+SPLIT = r"\sum_{t=1}^T 1\{A_t = i, N_t \le u\} + \sum_{t=1}^T 1\{A_t = i, N_t > u\}"
+SERIES = r"\sum_{t=0}^\infty \gamma^t r_t = r_0 + "
+
+# The text before the step, the step, a part of it and a slip for that, and what the report must say.
+CASES = [
+    ("", r"\|Ax - b\|^2 = x^\top A^\top A x - 2 b^\top A x + \|b\|^2", "2 b", "b", "multiplied out"),
+    (
+        "",
+        rf"{RIDGE} X^\top X \beta = \beta - \lambda {RIDGE} \beta",
+        r"- \lambda",
+        r"+ \lambda",
+        "multiplied",
+    ),
+    ("", r"(x + y)^\top A (x + y) = x^\top A x + 2 x^\top A y + y^\top A y", "2 x", "x", "symmetric A"),
+    ("", r"\mathbb{E}[x^\top A x] = \mathrm{tr}(A \mathbb{E}[x x^\top])", "(A", "(2 A", "A not random"),
+    (MATRICES, r"\|A B x\| \le \|A\| \|B\| \|x\|", r"\|B\| ", "", "norm"),
+    ("", r"\langle x, y\rangle \le \|x\|_{V} \|y\|_{V^{-1}}", "^{-1}", "", "abs(inner"),
+    ("", r"x^\top A x \ge \lambda_{\min}(A) \|x\|^2", "min", "max", "lambda_min"),
+    ("", r"\sum_{a \in A} \pi(a|s) Q(s, a) \le \max_{a \in A} Q(s, a)", "max", "min", "== 1"),
+    ("", r"\sum_{s \in \mathcal{S}} c = S c", "S c", "S^2 c", "size(S_cal) == S"),
+    ("", r"\sum_{s'} P(s'|s) |V(s') - U(s')| \le \|V - U\|_\infty", r"\le", r"\ge", "norm"),
+    ("", r"\pi_\theta(a) \nabla \log \pi_\theta(a) = \nabla \pi_\theta(a)", "= ", "= 2", "nabla"),
+    ("", r"p(z|x) = \frac{p(x|z) p(z)}{p(x)}", "{p(x)}", "{p(z)}", "joint law"),
+    ("", r"\mathbb{E}_{x \sim p}[f(x)] = \sum_x p(x) f(x)", "p(x) ", "", "finite sets"),
+    ("", r"\mathbb{E}[X] = \mathbb{E}[\mathbb{E}[X \mid \mathcal{F}]]", r"[X \mid", r"[X^2 \mid", "tower"),
+    ("", r"\mathbb{P}(A \cap B) = \mathbb{P}(A \mid B) \mathbb{P}(B)", "P}(B)", "P}(B^c)", "!= 0"),
+    ("", rf"\sum_{{t=1}}^T 1\{{A_t = i\}} = {SPLIT}", "> u", r"\ge u", "product of indicators"),
+    ("", r"\sum_{i \in S} x_i + \sum_{i \notin S} x_i = \sum_{i=1}^n x_i", "+", "-", "within 1, ..., n"),
+    ("", r"\sum_{(s,a) \in D} (x_{s,a} + 1) = |D| + \sum_{(s,a) \in D} x_{s,a}", "|D|", "1", ""),
+    ("", rf"\|\sum_{{i=1}}^n x_i\|^2 = \sum_{{i=1}}^n \|x_i\|^2 + {PAIRS}", "+", "+ 2", ""),
+    ("", SERIES + r"\gamma \sum_{t=0}^\infty \gamma^t r_{t+1}", "{t+1}", "t", "cut off"),
+    ("", r"1 + \gamma + \gamma^2 + \dots = \frac{1}{1 - \gamma}", "{1}", r"{\gamma}", "gamma < 1"),
+    ("", r"\frac{d}{dx} (x^2 + \log x) = 2x + 1/x", "2x", "x", "derivatives"),
+    (r"Let $f(x) = x \log x$. Then", r"f''(x) = 1/x", "1/x", "-1/x", "derivatives"),
+    (BREGMAN, rf"D_\psi(u, v) + D_\psi(v, u) = {GRADIENTS}", "+", "-", ""),
+    ("", r"\arg\min_x (x - a)^2 = \arg\min_x x^2 - 2 a x", "2 a", "a", "parts"),
+    ("", r"\sum_{a \in A} \int_1^T t^{-1/2} dt \le \sum_{a \in A} (2\sqrt{T} - 2)", "- 2", "- 3", "parts"),
+]
+
+
+@pytest.mark.parametrize(("before", "step", "part", "slip", "words"), CASES)
+def test_a_step_is_confirmed_with_what_it_took_and_its_certificate_verifies(
+    tmp_path, before, step, part, slip, words
+):
+    paper, saved = tmp_path / "main.tex", tmp_path / "proof.json"
+    paper.write_text(proof(rf"{before} We have \[ {step} \]"))
+    finding = steps(paper.read_text())[-1].finding
+    assert finding.standing in CONFIRMED
+    assert words in " ".join([finding.reason, *map(plain, finding.added)])
+    assert main(["review", str(paper), "--jobs", "1", "--timeout", "60", "--certificate", str(saved)]) == 0
+    assert main(["verify", str(saved)]) == 0
+
+
+@pytest.mark.parametrize(("before", "step", "part", "slip", "words"), CASES)
+def test_its_slip_is_not_confirmed(before, step, part, slip, words):
+    start = step.rindex(part)
+    wrong = step[:start] + slip + step[start + len(part) :]
+    assert steps(proof(rf"{before} We have \[ {wrong} \]"))[-1].finding.standing not in CONFIRMED
+
+
+ERROR = r"\section{A} The error is \[ \delta_t = r_t + V(s_{t+1}) - V(s_t). \] \section{B} "
+
+
+def test_a_value_from_another_section_makes_an_equation_conditional(tmp_path):
+    paper = tmp_path / "main.tex"
+    paper.write_text(ERROR + proof(r"\[ L = 2 r_t + V(s_{t+1}) - V(s_t) = \delta_t + r_t \]"))
+    step = bc.review(paper, jobs=1).steps[-1]
+    assert step.standing == "conditional"
+    assert "outside its scope" in step.step.finding.reason
+
+
+@pytest.mark.parametrize(
+    ("text", "meant"),
+    [
+        (ERROR + proof(r"\[ L = 2 r_t + V(s_{t+1}) - V(s_t) = \delta_t - r_t \]"), "r[t]"),
+        (proof(r"\[ L = (x + y)^2 - z = x^2 + 2 x x + y^2 - z \]"), "y"),
+        (proof(r"Let $f(x) = x \log x$. Then \[ f'(x) = \log x - 1 \]"), "1"),
+    ],
+)
+def test_a_slip_is_found_with_its_repair(text, meant):
+    finding = steps(text)[-1].finding
+    assert finding.standing == "suspect"
+    assert plain(finding.slip.new) == meant
+
+
+def test_a_sum_over_ordered_pairs_has_a_standing():
+    step = r"\[ (\sum_{i=1}^n a_i)^2 = \sum_{i=1}^n a_i^2 + 2\sum_{1 \le i < j \le n} a_i a_j \]"
+    assert steps(proof(step))[-1].finding.standing in (*CONFIRMED, "unknown")
