@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ...kernel.claim import is_whole
 from ...kernel.context import assuming
@@ -68,7 +69,7 @@ class Fact:
         sides = self.formula.args[:2] if self.formula.op not in BINDERS else ()
         return next((side for side in sides if side.op == "var"), None)
 
-    @property
+    @cached_property
     def head(self) -> Term | None:
         """The name that it gives a value: `x` in `x == t`, or `a[t + 1]` in a recurrence."""
         if self.formula.op != "==" or self.formula.args[0].op not in ("var", "apply"):

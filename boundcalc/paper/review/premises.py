@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from operator import xor
 
 from ...kernel.claim import Claim
@@ -109,7 +109,7 @@ class Premises:
     def claim(self) -> Claim:
         return flatten(self.unflattened)
 
-    @property
+    @cached_property
     def unflattened(self) -> Claim:
         return self._pooled(*(condition.formula for condition in self.added))
 
@@ -126,9 +126,11 @@ class Premises:
     @cached_property
     def _levels(self) -> list[Premises]:
         ordinary = (*ordinary_conditions(self._pooled()), *self.laws)
-        return [
-            replace(self, added=tuple(c for c in ordinary if c.level <= top)) for top in range(EXTREME + 1)
-        ]
+        levels = [tuple(c for c in ordinary if c.level <= top) for top in range(EXTREME + 1)]
+        distinct = {added: replace(self, added=added) for added in levels}
+        for premises in distinct.values():  # what the conditions do not change is worked out once
+            vars(premises).update(unfolded=self.unfolded, laws=self.laws)
+        return [distinct[added] for added in levels]
 
     @cached_property
     def laws(self) -> list[Ordinary]:
@@ -210,6 +212,7 @@ def choices(step: Term, facts: tuple[Fact, ...], notation: Notation, sampler: Sa
     return [premises for premises in found if distinct[premises.claim] is premises]
 
 
+@lru_cache(maxsize=1 << 12)
 def is_usable(formula: Term) -> bool:
     """`x == x + y` is an assignment, or has two names that were read as one. It would say that y is 0.
 
@@ -294,9 +297,10 @@ def _all_named(step: Term, definitions: list[Fact]) -> tuple[Fact, ...]:
 
 def is_range(fact: Fact) -> bool:
     """Whether it only bounds a quantity, by numbers or by other plain variables."""
-    nodes = list(subterms(fact.formula, inside_binders=True))
-    is_plain = all(node.op != "apply" for node in nodes) and fact.formula.size <= 12
-    return fact.head is None and fact.formula.size <= 25 and (is_plain or len(magnitudes(fact.formula)) == 1)
+    formula = fact.formula
+    if formula.size > 25 or fact.head is not None:
+        return False
+    return len(magnitudes(formula)) == 1 or (formula.size <= 12 and not members(formula))
 
 
 def _with_ranges(premises: Premises, facts: tuple[Fact, ...]) -> Premises:

@@ -91,7 +91,7 @@ class _Batch:
     def __init__(self, hunt: Hunt, setting: Setting) -> None:
         self.hunt, self.template, self.solved = hunt, setting.template, setting.space.solved
         _, scores, self.columns = sampled(setting.space, _SAMPLES, hunt.random)
-        self.tables = self.template.tables
+        self.tables, self.seen = self.template.tables, dict[Term, Term]()
         self.admissible, self.breaks = scores < UNDEFINED, bool((scores < 0).any())
 
     @cached_property
@@ -113,7 +113,7 @@ class _Batch:
             np.errstate(all="ignore"),
             suppress(Undecided, Undefined, RecursionError, LookupError, ValueError),
         ):
-            goal = put(unrolled(self.template), self.solved)
+            goal = put(unrolled(self.template), self.solved, self.seen)
             self.hunt.budget.spend((MOST_NODES - self.template.nodes_left) / NODES_PER_UNIT)
             for name in sorted(goal.free - self.columns.values.keys()):
                 self.columns.values[name] = self.hunt.random.uniform(0.1, 1, _SAMPLES)
