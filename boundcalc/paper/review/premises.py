@@ -16,8 +16,9 @@ from .chances import are_unrelated, chance_ranges, with_chances_named
 from .coordinates import Basis
 from .facts import MAX_UNFOLDED, Fact, instances, unfold
 from .forms import Form
-from .laws import laws, whole_functions
+from .laws import laws
 from .means import measure_of, under_one_measure, with_starts_averaged
+from .norms import whole_functions
 from .ordinary import EXTREME, NEEDED, TYPICAL, Ordinary, ordinary_conditions, restricted
 from .quantities import has_analysis, magnitudes, members, symbols, terms_of, unmatched
 from .rewriting import in_space, over_finite_sets, random_sizes, replaced, space_of, with_shared_totals_named

@@ -34,7 +34,7 @@ from .quantities import arithmetic_parts, has_analysis, is_analytic, is_arithmet
 
 _ATTAINED = {"supremum": "maximum", "infimum": "minimum"}
 _PRODUCTS = ("norm", "inner")
-_FROBENIUS, _EUCLIDEAN = application("`F`"), application("`2`")
+FROBENIUS, _EUCLIDEAN = application("`F`"), application("`2`")
 SPECTRAL = application(r"`\mathrm{op}`")
 _EXPONENTS = (application("`1`"), application(r"`\infty`"))
 _LEAST_NAMED = 20  # nodes
@@ -125,9 +125,9 @@ def space_of(step: Term, notation: Notation) -> Term | None:
     """The one label of its norms and inner products, if the chapter has an inner product with that label."""
     found = {label_of(node) for node in subterms(step, inside_binders=True) if node.op in _PRODUCTS}
     label = found.pop() if len(found) == 1 else None
-    if label is None or not (label in notation.spaces or label is _FROBENIUS):
+    if label is None or not (label in notation.spaces or label is FROBENIUS):
         return None
-    names = {"F"} if label is _FROBENIUS else {name.split("_")[0] for name in label.free}
+    names = {"F"} if label is FROBENIUS else {name.split("_")[0] for name in label.free}
     is_exponent = "p" in names or label in _EXPONENTS
     return label if names.isdisjoint(notation.improper) and not is_exponent else None
 
