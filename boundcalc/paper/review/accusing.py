@@ -40,11 +40,7 @@ _NUMBERS = "with its definitions put in, it compares two numbers"
 def accusation(choices: list[Premises], question: Question, budget: Budget) -> Finding | None:
     """Why a step that fails under each choice of premises is suspect, and its proved repair if any."""
     step = choices[0].step
-    close = [
-        choice.workable
-        for choice in choices
-        if len(choice.loose) <= 1 and all(map(_is_lasting, choice.guesses))
-    ]
+    close = [choice.workable for choice in choices if len(choice.loose) <= 1 and _is_firm(choice)]
     if step.op not in RELATIONS or step.op == "!=" or not close:
         return None
     reason = "" if question.is_one_by_one else _evident_failure(close, question)
@@ -76,6 +72,12 @@ def accusation(choices: list[Premises], question: Question, budget: Budget) -> F
     needs_repair = question.is_restricted or question.has_more_readings
     needs_repair |= (question.is_inline and reason != _NUMBERS) or "asymptotics" in close[0].claim.theories
     return Finding("suspect", reason) if reason and not needs_repair else None
+
+
+def _is_firm(choice: Premises) -> bool:
+    """Whether its definitions surely mean here what they were read as."""
+    values = (fact for fact in choice.used if fact.head is not None)
+    return all(map(_is_lasting, choice.guesses)) and not any(fact.is_unbracketed for fact in values)
 
 
 def _is_lasting(guess: Fact) -> bool:

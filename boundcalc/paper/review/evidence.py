@@ -29,11 +29,9 @@ def may_tell(edit: Edit, question: Question) -> bool:
     left, right = edit.step.args
     is_kept = edit.kind != "variable" or all(magnitudes(p) <= magnitudes(left) for p in _changed(edit))
     is_rearranged = edit.step.op == "==" and is_kept and (left is not right or question.is_reworded)
-    if is_empty(edit.step) and not is_rearranged:
+    if (is_empty(edit.step) and not is_rearranged) or _trivial(edit.step) > _trivial(question.readings[0]):
         return False
-    is_value = (
-        sorted(side.op for side in question.readings[0].args) == ["num", "var"] and edit.step.op == "=="
-    )
+    is_value = edit.step.op == "==" and {side.op for side in question.readings[0].args} == {"num", "var"}
     if is_value or (edit.new in (left, right) and edit.new.op == "num"):
         return False  # a value that is stated outright comes from somewhere
     if edit.new is left and edit.kind in ("index", "name"):
@@ -55,9 +53,8 @@ def may_tell(edit: Edit, question: Question) -> bool:
     if edit.kind == "exponent" and edit.new is ONE and edit.old.op == "var" and question.readings[1:]:
         return False  # the superscript may be a label
     if edit.kind in ("offset", "swap"):
-        return (question.continues or not question.is_inline and edit.step.size > _LONG) and not is_empty(
-            edit.step
-        )
+        is_calculation = question.continues or (not question.is_inline and edit.step.size > _LONG)
+        return is_calculation and not is_empty(edit.step)
     if edit.kind == "letter":  # on the left, or with equal sides, it would only undo a substitution
         return question.continues and left is question.readings[0].args[0] and not is_empty(edit.step)
     if edit.step.op == "==":
@@ -74,6 +71,12 @@ def may_tell(edit: Edit, question: Question) -> bool:
     if edit.kind == "direction":
         return question.is_contrary or not (question.cites or question.is_inline)
     return edit.kind != "index" and not question.is_inline  # the sequence may be monotone
+
+
+def _trivial(step: Term) -> int:
+    """How many of its fractions have the same sum above and below, which nobody meant to write."""
+    fractions = (node.args for node in subterms(step, inside_binders=True) if node.op == "div")
+    return sum(above.op == "add" and shape(above) is shape(below) for above, below in fractions)
 
 
 def _may_be_one(edit: Edit, step: Term) -> bool:
@@ -121,6 +124,10 @@ def tells(edit: Edit, question: Question, trial: Trial) -> bool:
         unaided = replace(trial.failing, step=edit.step, added=added)
         return trial.is_sharp(edit) and bool(unaided.seems)
     choice = trial.choice
+    if edit.kind in ("operator", "swap") and not all(map(is_range, choice.facts)):
+        return False  # facts can make a term vanish, and then any change of its form will do
+    if edit.kind == "swap" and unmatched(choice.put_into(edit.step)):
+        return False  # a definition has only made the sides look alike
     is_short = question.is_inline or any(side.op == "num" for side in choice.step.args)
     if is_short and not (choice.definitions or scalar_sort(choice.step)):
         return False

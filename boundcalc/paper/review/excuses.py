@@ -13,7 +13,7 @@ from ...kernel.terms import ONE, ZERO, Term, make, num, rel, subterms, var
 from ...search import Budget
 from ...search.layers import residual, shape
 from ...syntax.document import Place
-from ...syntax.elaborate.arrays import is_chain, key_of
+from ...syntax.elaborate.arrays import is_chain, is_identity, key_of
 from .facts import Fact, instances, is_left_standing
 from .findings import Question
 from .forms import Form
@@ -65,7 +65,8 @@ def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
             # Another value of a name that the step does not have belongs to another case.
             if len(kept) == len(premises.facts) or symbols(fact.formula.args[0]) <= known:
                 yield replace(premises, facts=(*kept, *instances(fact, step))).typical
-    for case in (*question.special_cases, *_bits(step)):
+    identities = (rel(node, "==", 1) for node in subterms(step) if is_identity(node))
+    for case in (*question.special_cases, *_bits(step), *identities):
         yield replace(premises, facts=(*premises.facts, Fact(case, Place("", 0), Role.CASE))).typical
     if doubtful := [law for law in premises.laws if law.level == EXTREME]:
         yield replace(typical, added=(*typical.added, *doubtful))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...kernel.terms import BINDERS, Term, subterms
 from ...search import Budget
-from ...search.layers import residual, summands
+from ...search.layers import residual
 from .accusing import accusation
 from .confirming import confirmation, confirmation_by_parts
 from .coordinates import basis_for
@@ -15,7 +15,7 @@ from .facts import Fact
 from .findings import Finding, Question
 from .forms import forms_of
 from .premises import Premises, choices, is_range
-from .quantities import has_analysis, magnitudes, symbols
+from .quantities import has_analysis, magnitudes, repeated, symbols
 from .refuting import refutation
 from .rewriting import over_named_intervals
 from .sampling import Sampler, nonsense, portion
@@ -42,7 +42,7 @@ def judge(question: Question, budget: Budget) -> Finding:
         readings.append(choices(step, question.facts, question.notation, sampler))
         is_searched = len(readings) == 1 or (len(readings) <= MAX_SEARCHED and not _puns(step))
         if is_searched and (finding := _whole_or_parts(readings[-1], question, proving)):
-            if _repeated(step) <= _repeated(question.readings[0]):
+            if repeated(step) <= repeated(question.readings[0]):
                 return finding
             if_bracketed = Finding("unknown", _UNBRACKETED, step)
     step = question.readings[0]
@@ -125,15 +125,6 @@ def _meaningful(question: Question, sampler: Sampler) -> tuple[Term, ...]:
 def _puns(step: Term) -> set[str]:
     """The letters that a reading takes both for a number and for a function."""
     return {name for name in step.free if f"{name}(#)" in symbols(step)}
-
-
-def _repeated(term: Term) -> int:
-    r"""How many terms stand inside a sum or a product without its index.
-
-    To take `\mu` into `\sum_i x_i - \mu` may be what is meant, or may hide a lost factor n.
-    """
-    parts = summands(term.args[0]) if term.op in ("sum", "prod") else ()
-    return sum(term.args[1].value not in part.free for _, part in parts) + sum(map(_repeated, term.args))
 
 
 def _in_any_dimension(readings: list[list[Premises]], question: Question, budget: Budget) -> Finding:

@@ -10,7 +10,7 @@ from ...kernel.meaning.kinds import MEASURES
 from ...kernel.operators import OPERATORS
 from ...kernel.sorts import scalar_sort
 from ...kernel.terms import BINDERS, RELATIONS, Term, make, substitute, subterms, var
-from ...search.layers import shape
+from ...search.layers import shape, summands
 from ...syntax.elaborate.arrays import key_of
 
 _ARITHMETIC = frozenset({"add", "mul", "neg", "div", "pow", "and", "or", *RELATIONS, *FUNCTIONS})
@@ -64,6 +64,15 @@ def is_between_the_same(step: Term) -> bool:
 
 def has_extremum(term: Term) -> bool:
     return any(node.op[:3] in ("max", "min", "sup", "inf") for node in subterms(term, inside_binders=True))
+
+
+def repeated(term: Term) -> int:
+    r"""How many terms stand inside a sum or a product without its index.
+
+    To take `\mu` into `\sum_i x_i - \mu` may be what is meant, or may hide a lost factor n.
+    """
+    parts = summands(term.args[0]) if term.op in ("sum", "prod") else ()
+    return sum(term.args[1].value not in part.free for _, part in parts) + sum(map(repeated, term.args))
 
 
 def has_means(term: Term) -> bool:

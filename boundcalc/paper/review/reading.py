@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, groupby, zip_longest
 
@@ -22,7 +22,7 @@ from ...syntax.read.spelling import DEFINING
 from ...syntax.read.tree import Node, cells_of, core_of, holds_formula, names_in, walk
 from .facts import Fact
 from .outline import FORMULA, Mention, Scope, Sentence
-from .quantities import symbols
+from .quantities import repeated, symbols
 from .roles import Role, has_cue, role_of
 from .statements import read_statement
 from .wording import (
@@ -302,10 +302,10 @@ def facts_in(
     ):
         return []
     try:
-        stated = readings(tree, notation)[0]
+        stated, *others = readings(tree, notation)
     except InputError:
         return None
-    facts = []
+    facts, is_unbracketed = [], any(repeated(other) > repeated(stated) for other in others)
     for part in conjuncts(stated):
         own = general
         while part.op == "forall" and _is_unrestricted(part):
@@ -319,7 +319,7 @@ def facts_in(
             fact = Fact(part, place, role, parameters(part))
         elif role is Role.DEFINITION:
             fact = Fact(part, place, Role.HYPOTHESIS, fact.general)
-        facts.append(fact)
+        facts.append(replace(fact, is_unbracketed=is_unbracketed))
     return facts
 
 

@@ -127,7 +127,9 @@ class _Editor:
         for kind, new in _at(node, self.lost, is_summand, is_base):
             yield Edit(kind, node, new, new)
         if node.op == "num":
-            others = (num(value) for value in self.numbers[:_MOST_NUMBERS] if value and value != node.value)
+            others = (
+                num(value) for value in self.numbers[:_MOST_NUMBERS] if value > 0 and value != node.value
+            )
             yield from (Edit("constant", node, other, other) for other in others)
         if node.op == "var" and node.value in self.mistyped and len(self.meant) == 1:
             yield Edit("letter", node, var(self.meant[0]), var(self.meant[0]))
@@ -201,7 +203,8 @@ def _swaps(step: Term) -> Iterator[Edit]:
         for path, old in _quantities(step.args[1]):
             is_argument = min(path, default=0) < 0
             is_alike = old.op == new.op == "var" if is_argument else magnitudes(new) <= magnitudes(step)
-            if right[old] > 1 and new is not old and is_alike and not is_chain(new):
+            frees_an_index = not old.free <= step.free and new.free <= step.free
+            if right[old] > 1 and new is not old and is_alike and not (frees_an_index or is_chain(new)):
                 whole = _with_argument(step, 1, _put_at(step.args[1], path, new))
                 yield from [Edit("swap", old, new, whole)] * (whole.free <= step.free)
 

@@ -59,7 +59,8 @@ class Trial:
         return by_quadrature(self.failing.put_into(step))
 
     def ratio(self, one: Term, other: Term) -> fmpq | None:
-        return self.screen.ratio(*self._rough(make("==", one, other)).args)
+        sides = self._rough(make("==", one, other))  # in coordinates, vectors have no one ratio
+        return self.screen.ratio(*sides.args) if sides.op == "==" else None
 
     def gap(self, step: Term) -> float:
         """How near it comes to failing in a sample. Below 0 if it does fail."""

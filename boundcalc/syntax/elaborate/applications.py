@@ -65,6 +65,9 @@ def named(row: Row, symbol: Symbol) -> Term:
             and scope.choose("increment")
         ):
             return opaque(row_of([row.advance(), row.advance()]), scope)
+        if scope.paper and _is_a_divergence(row):
+            letters, (bracket, marks) = [row.advance(), row.advance()], peeled(row.advance())
+            return raised(row, opaque(row_of([*letters, bracket]), scope), marks)
         if binders.is_spelt_out(word, row):
             return binders.read_binder(row)
         if (
@@ -97,6 +100,13 @@ def named(row: Row, symbol: Symbol) -> Term:
             raise not_understood(first, f"unsupported: this subscript of {symbol.letter}; use a plainer name")
         value = _labelled(symbol, None, scope, keeps=0)
     return raised(row, value, symbol.after) if symbol.after else value
+
+
+def _is_a_divergence(row: Row) -> bool:
+    """`TV(P, Q)` with no font for its name, which is no product of T and V."""
+    first, second, bracket, *_ = (*row.items[row.place : row.place + 3], row.end, row.end)
+    is_called = is_group(core_of(bracket), "()") and len(cells_of(core_of(bracket).children[0])) == 2
+    return first.kind == second.kind == "name" and first.text + second.text in ("TV", "KL") and is_called
 
 
 def _labelled(symbol: Symbol, bracket: Node | None, scope: Scope, keeps: int = 1) -> Term:
