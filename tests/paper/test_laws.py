@@ -14,6 +14,7 @@ PAIRS = r"\sum_{i \ne j} \langle x_i, x_j\rangle"
 BREGMAN = r"Let $D_f(x, y) = f(x) - f(y) - \langle\nabla f(y), x - y\rangle$. Then"
 GRADIENTS = r"\langle\nabla\psi(u) - \nabla\psi(v), u - v\rangle"
 SPLIT = r"\sum_{t=1}^T 1\{A_t = i, N_t \le u\} + \sum_{t=1}^T 1\{A_t = i, N_t > u\}"
+SIZED = r"\newcommand{\size}[2][-1]{\ifcase#1\relax |#2|\or\big|#2\big|\else\left|#2\right|\fi}"
 SERIES = r"\sum_{t=0}^\infty \gamma^t r_t = r_0 + "
 
 # The text before the step, the step, a part of it and a slip for that, and what the report must say.
@@ -47,6 +48,8 @@ CASES = [
     ("", r"1 + \gamma + \gamma^2 + \dots = \frac{1}{1 - \gamma}", "{1}", r"{\gamma}", "gamma < 1"),
     ("", r"\frac{d}{dx} (x^2 + \log x) = 2x + 1/x", "2x", "x", "derivatives"),
     (r"Let $f(x) = x \log x$. Then", r"f''(x) = 1/x", "1/x", "-1/x", "derivatives"),
+    ("", r"p \cdot 2^{\log(1/p) - c} = 2^{-c}", "-c", "c", "base 2"),
+    (SIZED, r"\size{x + y} \le \size[1]{x} + \size[0]{y}", "} +", "} -", ""),
     (BREGMAN, rf"D_\psi(u, v) + D_\psi(v, u) = {GRADIENTS}", "+", "-", ""),
     ("", r"\arg\min_x (x - a)^2 = \arg\min_x x^2 - 2 a x", "2 a", "a", "parts"),
     ("", r"\sum_{a \in A} \int_1^T t^{-1/2} dt \le \sum_{a \in A} (2\sqrt{T} - 2)", "- 2", "- 3", "parts"),

@@ -124,8 +124,11 @@ def tells(edit: Edit, question: Question, trial: Trial) -> bool:
         unaided = replace(trial.failing, step=edit.step, added=added)
         return trial.is_sharp(edit) and bool(unaided.seems)
     choice = trial.choice
-    if edit.kind in ("operator", "swap") and not all(map(is_range, choice.facts)):
-        return False  # facts can make a term vanish, and then any change of its form will do
+    facts = (node for fact in choice.facts for node in subterms(fact.formula, inside_binders=True))
+    if edit.kind in ("operator", "swap") and any(
+        node.op == "==" and node.args[0].op != "floor" for node in facts
+    ):
+        return False  # equations can make a term vanish, and then any change of its form will do
     if edit.kind == "swap" and unmatched(choice.put_into(edit.step)):
         return False  # a definition has only made the sides look alike
     is_short = question.is_inline or any(side.op == "num" for side in choice.step.args)

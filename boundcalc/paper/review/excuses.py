@@ -16,7 +16,7 @@ from ...syntax.document import Place
 from ...syntax.elaborate.arrays import is_chain, is_identity, key_of
 from .facts import Fact, instances, is_left_standing
 from .findings import Question
-from .forms import Form
+from .forms import IN_BITS
 from .ordinary import EXTREME, NEEDED, SIGN, Ordinary, at_most_one
 from .orthogonality import without_cross_terms
 from .premises import Premises
@@ -80,7 +80,7 @@ def _variants(premises: Premises, question: Question) -> Iterator[Premises]:
     if any(
         node.op == "log" for formula in premises.unfolded for node in subterms(formula, inside_binders=True)
     ):
-        yield replace(premises, form=Form(_in_bits, "for logarithms to base 2")).typical
+        yield replace(premises, form=IN_BITS).typical
     if question.cites and len({shape(_unsigned(side)) for side in step.args}) == 1:
         yield replace(typical, step=_unsigned(step))
     if step.op == "==":
@@ -145,11 +145,6 @@ def _complements(premises: Premises) -> Iterator[Premises]:
     if {"p", "q"} <= premises.step.free:
         p, q = var("p"), var("q")
         yield from (_with(premises.up_to(SIGN), rel(q, "==", value)) for value in (1 - p, p / (p - 1)))
-
-
-def _in_bits(step: Term) -> Term:
-    inside = make(step.op, *map(_in_bits, step.args)) if step.args else step
-    return inside / make("log", num(2)) if step.op == "log" else inside
 
 
 def _unsigned(node: Term) -> Term:

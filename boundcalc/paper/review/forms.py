@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from ...kernel.meaning.kinds import label_of
-from ...kernel.terms import Term, fresh, subterms, var
+from ...kernel.terms import Term, fresh, num, subterms, var
 from ...syntax import plain
 from ...syntax.elaborate.paper import Notation
 from .densities import as_joint_densities, is_worth_joining, is_worth_summing, means_as_sums
@@ -16,7 +16,15 @@ from .facts import Fact
 from .matrices import Algebra, has_matrices
 from .means import by_the_tower_rule, with_events_multiplied
 from .ordinary import is_count
-from .rewriting import SPECTRAL, has_unknown_series, in_spectral_norms, replaced, up_to, with_series_cut
+from .rewriting import (
+    SPECTRAL,
+    has_unknown_series,
+    in_bits,
+    in_spectral_norms,
+    replaced,
+    up_to,
+    with_series_cut,
+)
 from .subsets import over_the_whole, whole_of_parts
 
 
@@ -26,6 +34,9 @@ class Form(NamedTuple):
     is_conditional: bool = False  # it holds only where the words do
     may_accuse: bool = False  # a counterexample to it is one to the step
     uses: tuple[Fact, ...] = ()
+
+
+IN_BITS = Form(in_bits, "for logarithms to base 2", True)
 
 
 def forms_of(
@@ -41,6 +52,9 @@ def forms_of(
     yield from _of_chances(step, notation)
     if {None, SPECTRAL} <= {label_of(n) for n in subterms(step, inside_binders=True) if n.op == "norm"}:
         yield Form(in_spectral_norms, "with the norm of a vector as a spectral norm")
+    powers = (n.args[1] for n in subterms(step, inside_binders=True) if n.op == "pow" and n.args[0] is num(2))
+    if any(node.op == "log" for power in powers for node in subterms(power)):
+        yield IN_BITS
     yield from _of_sums(step, unfolded)
 
 

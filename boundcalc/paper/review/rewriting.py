@@ -18,6 +18,7 @@ from ...kernel.terms import (
     application,
     fresh,
     make,
+    num,
     substitute,
     subterms,
     symbol,
@@ -146,6 +147,11 @@ def in_spectral_norms(node: Term) -> Term:
     """That of a vector is the Euclidean one, which matters where it is unclear which terms are vectors."""
     args = list(map(in_spectral_norms, node.args))
     return make(node.op, *args, *[SPECTRAL] * (node.op == "norm" and not args[1:])) if args else node
+
+
+def in_bits(step: Term) -> Term:
+    inside = make(step.op, *map(in_bits, step.args)) if step.args else step
+    return inside / make("log", num(2)) if step.op == "log" else inside
 
 
 def random_sizes(formulas: Iterable[Term]) -> dict[Term, Term]:

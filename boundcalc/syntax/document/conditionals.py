@@ -35,9 +35,20 @@ class Conditionals:
         return text in self.switches or text in (r"\ifmmode", r"\ifx", r"\if") or following != "{"
 
     def begin(self, text: str) -> None:
+        if text == r"\ifcase" and (number := self._number()) is not None:
+            self._case(number)
+            return
         outcome = self._outcome(text)
         if outcome is not False or self._skip(r"\else") == r"\else":
             self.open.append(outcome is not None)
+
+    def _case(self, number: int) -> None:
+        r"""Go to that branch, or else to the `\else`."""
+        reached = r"\or"
+        while number and reached == r"\or":
+            reached, number = self._skip(r"\or", r"\else"), number - 1
+        if reached != r"\fi":
+            self.open.append(True)
 
     def otherwise(self) -> None:
         if self.open and self.open[-1]:
@@ -55,12 +66,12 @@ class Conditionals:
     def end(self) -> None:
         del self.open[-1:]
 
-    def _skip(self, stop: str) -> str:
+    def _skip(self, *stops: str) -> str:
         depth, directives = 0, len(self.stream.directives)
         while token := self.stream.next():
             if token.text[0] != "\\":
                 continue
-            if not depth and token.text in (stop, r"\fi"):
+            if not depth and token.text in (*stops, r"\fi"):
                 del self.stream.directives[directives:]
                 return token.text
             if token.text == END_OF_FILE:

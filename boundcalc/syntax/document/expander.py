@@ -185,6 +185,7 @@ class Expander:
             r"\begingroup": plain(self._open),
             r"\endgroup": plain(self._close),
             r"\else": plain(self.conditionals.otherwise),
+            r"\or": plain(self.conditionals.otherwise),
             r"\fi": plain(self.conditionals.end),
             r"\newif": plain(lambda: self.conditionals.switches.update({self.stream.name(): False})),
             r"\expandafter": self._expand_after,

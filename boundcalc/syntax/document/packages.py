@@ -32,7 +32,7 @@ _KERNEL = r"""
 _CUSTOMARY = r"""
 \NewDocumentCommand\abs{s o m}{\left\lvert#3\right\rvert}
 \NewDocumentCommand\norm{s o m}{\left\lVert#3\right\rVert}
-\def\E{\mathbb{E}}\def\R{\mathbb{R}}
+\NewDocumentCommand\paren{s o m}{\left(#3\right)}\def\E{\mathbb{E}}\def\R{\mathbb{R}}
 """
 _PACKAGES = {
     "physics": r"""

@@ -316,7 +316,7 @@ def _body(row: Row, names: list[str]) -> Term:
     parts = [row.product()]
     if not scope.paper or any(scope.bound.count(name) > 1 for name in names):
         return parts[0]
-    start = end = nearest = row.place
+    start = end = nearest = farthest = row.place
     while row.item.kind in ("+", "-"):
         following = row.end_of_term()
         nodes = [node for item in row.items[row.place : following] for node in walk(item)]
@@ -328,11 +328,15 @@ def _body(row: Row, names: list[str]) -> Term:
         if any(use.kind == "_" or use.start not in stems for use in uses):
             end = following
         elif uses or (row.place == start and row.item.kind == "-" and not signs):
-            nearest = following
+            nearest = farthest = following
+        elif row.place == farthest > start and row.item.kind == "-" and not signs:
+            farthest = following
         row.move_to(following)
     row.move_to(start)
     if max(end, nearest) > start and scope.choose(("reach", first.spelt, *names)):
         end = start if end > start else nearest
+    elif farthest > max(end, nearest) and scope.choose(("reach on", first.spelt, *names)):
+        end = farthest
     while row.place < end and row.item.kind in ("+", "-"):
         parts.append(row.product() if row.advance().kind == "+" else -row.product())
     return total(parts)
