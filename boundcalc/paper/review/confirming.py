@@ -32,7 +32,8 @@ def confirmation(choices: list[Premises], budget: Budget) -> Finding | None:
     tried: set[Claim] = set()
     for premises in islice(_plausible(choices), ATTEMPTS):
         if not budget.exhausted and (finding := _proof(premises, tried, budget)):
-            return None if _begs_the_question(finding, choices) else finding
+            is_empty = _begs_the_question(finding, choices) or _only_vanishes(finding, premises)
+            return None if is_empty else finding
     return None
 
 
@@ -83,6 +84,14 @@ def _begs_the_question(finding: Finding, choices: list[Premises]) -> bool:
         and bare.seems is not None
         and not bare.sampler.budget.exhausted
     )
+
+
+def _only_vanishes(finding: Finding, premises: Premises) -> bool:
+    """Whether a calculation holds because an earlier step makes both sides 0. That step is then false."""
+    step, is_derived = premises.step, any(fact.steps and fact.head is None for fact in finding.used)
+    if step.op != "==" or not is_derived or magnitudes(step.args[0]) != magnitudes(step.args[1]):
+        return False
+    return bool(replace(premises, step=rel(step.args[0], "==", 0)).seems)
 
 
 def _plausible(choices: list[Premises]) -> Iterator[Premises]:

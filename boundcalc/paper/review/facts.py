@@ -126,10 +126,10 @@ def _with_functions_renamed(value: Term, values: dict[str, Term]) -> Term:
 
 
 def is_left_standing(fact: Fact, step: Term) -> bool:
-    """Whether it gives a number for a name that both sides still have, so that the step did not put it in."""
-    if (name := fact.head) is None or symbols(fact.formula.args[1]):
+    """Whether it gives a number for a term that both sides still have, so that the step did not put it in."""
+    if fact.formula.op != "==" or symbols(fact.formula.args[1]):
         return False
-    return all(name in subterms(side, inside_binders=True) for side in step.args)
+    return all(fact.formula.args[0] in subterms(side, inside_binders=True) for side in step.args)
 
 
 def _matched(pattern: Term, node: Term, general: frozenset[str]) -> dict[str, Term] | None:
