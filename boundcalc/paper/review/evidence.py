@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...kernel.sorts import scalar_sort
-from ...kernel.terms import BINDERS, ONE, Term, subterms
+from ...kernel.terms import BINDERS, ONE, ZERO, Term, subterms
 from ...search.layers import factors, residual, shape, summands
 from .findings import Question
 from .ordinary import NEEDED, TYPICAL, Ordinary, is_never_one
@@ -129,7 +129,8 @@ def tells(edit: Edit, question: Question, trial: Trial) -> bool:
         node.op == "==" and node.args[0].op != "floor" for node in facts
     ):
         return False  # equations can make a term vanish, and then any change of its form will do
-    if edit.kind == "swap" and unmatched(choice.put_into(edit.step)):
+    values = {definition.formula.args[1] for definition in choice.definitions}
+    if edit.kind == "swap" and (edit.old in values or unmatched(choice.put_into(edit.step))):
         return False  # a definition has only made the sides look alike
     is_short = question.is_inline or any(side.op == "num" for side in choice.step.args)
     if is_short and not (choice.definitions or scalar_sort(choice.step)):
@@ -146,5 +147,7 @@ def _is_a_guess(condition: Ordinary, edit: Edit) -> bool:
 
 def _has_kinks(step: Term) -> bool:
     """Then its truth may turn on signs, and the ordinary ones are only a guess."""
-    kinks = (node for node in subterms(step, inside_binders=True) if node.op in ("abs", "min", "max"))
-    return not all(map(is_measure, kinks))
+    nodes = list(subterms(step, inside_binders=True))
+    tests = (node.args[0] for node in nodes if node.op == "piecewise")
+    has_signs = any(test.op[0] in "<>" and ZERO in test.args for test in tests)
+    return has_signs or not all(is_measure(node) for node in nodes if node.op in ("abs", "min", "max"))
