@@ -34,7 +34,7 @@ V_t^\pi(s)  ->  `V_{#}^{#} (#)`(t, pi_var, s)
 \mathbf A(2\mathbf B + \mathbf C)\cdot 3  ->  2*3*`# #`(A_bf, B_bf) + 3*`# #`(A_bf, C_bf) ¦ A_bf(2*B_bf + C_bf)*3
 \nabla f(x_t)^\top (y - x_t)  ->  inner(`\nabla f (#)`(x[t]), y - x[t])
 \mathbf I_n + \mathbb 1_A  ->  I_bf[n] + indicator(occurs(A))
-\arg\max_a Q_a  ->  `\arg\max_{a} Q_{a}`
+\arg\max_a Q_a  ->  `\arg\max_{a} #`(Q[a_any])
 2 + a_1 + \dots + a_n  ->  2 + sum(a[i], i, 1, n)
 \int_X c \,d\mu + 1  ->  abs(`\mathrm{d}#, #`(mu, X))*E[c; `#, #`(mu, X)] + 1
 \sum_{\substack{x, y \\ p_x > q_y}} p_x  ->  sum(sum(piecewise(p[x] > q[y], p[x], 0), y in all_y), x in all_x)
