@@ -221,6 +221,9 @@ class Ledger:
         on_indices = (c.formula for c in picking if c.role is Role.CASE or not c.indices)
         if fact.head is not None and any(c.free & general and not is_domain(c) for c in on_indices):
             general = frozenset()  # it defines only some members
+        constant_in = general - fact.formula.args[1].free if fact.head is not None else frozenset()
+        if any(c.formula.op == "member" and c.formula.args[0].free & constant_in for c in conditions + later):
+            general = frozenset()  # one value for the members of a set, which others need not share
         is_defined = _is_named(fact)
         return replace(
             fact,
